@@ -1,0 +1,21 @@
+/** libcogmap: cognitive maps from camera frames. Start with base.h. */
+#ifndef COGMAP_COGMAP_H
+#define COGMAP_COGMAP_H
+
+#include "analyzer.h"
+#include "base.h"
+#include "config.h"
+#include "context.h"
+#include "dataset.h"
+#include "ddc.h"
+#include "environment.h"
+#include "experiment.h"
+#include "files.h"
+#include "localizer.h"
+#include "model.h"
+#include "report.h"
+#include "result.h"
+#include "stream.h"
+#include "trainer.h"
+
+#endif

@@ -1,0 +1,24 @@
+project('cogmap', 'c',
+        version: '0.1.0',
+        license: 'MIT',
+        meson_version: '>=1.0',
+        default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release'])
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-fno-math-errno', '-Wshadow', '-Wstrict-prototypes',
+                      '-Wmissing-prototypes', '-Wvla', language: 'c')
+
+has_codecs = get_option('codecs').allowed()
+has_cli = has_codecs and get_option('cli').allowed()
+public_includes = include_directories('include')
+
+subdir('src')
+install_subdir('include/cogmap', install_dir: get_option('includedir'))
+import('pkgconfig').generate(name: 'cogmap', libraries: ['-L${libdir}', '-lcogmap'],
+                             description: 'Cognitive maps from camera frames')
+
+check = dependency('check', required: get_option('tests'))
+if check.found()
+  subdir('examples')
+  subdir('tests')
+endif

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cogmap/context.h>
+
+#include "core/object.h"
+#include "core/pool.h"
+
+typedef enum {
+    CM_ISA_BASELINE, // SSE2 on x86-64, NEON on aarch64
+    CM_ISA_AVX2,
+    CM_ISA_AVX512,
+} cm_isa;
+
+struct cogmap_context {
+    cm_object object;
+    size_t threads;
+    cm_isa isa;
+    atomic_bool cancelled;
+    cm_pool *_Atomic pool; // NULL with one thread
+};
+
+/** The widest instruction set that this processor has. */
+cm_isa cm_best_isa(void);
+
+/**
+ * Run tasks 0..count and wait for them. Which worker takes which task varies, so `worker` may pick
+ * scratch memory, but sums must be kept by `index`. With a NULL context, or inside another loop,
+ * the tasks run in order on the caller's thread as worker 0.
+ */
+void cm_parallel_for(cogmap_context *context, size_t count, cm_task *task, void *job);
+
+/** Long calls ask this several times a second. */
+cogmap_status cm_check_cancelled(const cogmap_context *context, cogmap_error *error);

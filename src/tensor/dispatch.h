@@ -1,0 +1,24 @@
+// Choosing among the builds of a vector source. Its header says
+//     typedef void cm_thing_kernel(float *values, size_t count);
+//     CM_DECLARE_KERNEL(cm_thing_kernel, cm_thing);
+// the source defines CM_KERNEL(cm_thing), and callers write CM_DISPATCH(isa, cm_thing)(values, 3).
+#pragma once
+
+#include "core/context.h"
+
+/** Rows that kernels work on are padded to this many floats: the widest vector. */
+#define CM_PADDING 16
+
+static inline size_t cm_padded(size_t count)
+{
+    return cm_round_up(count, CM_PADDING);
+}
+
+#if defined(__x86_64__)
+#define CM_DECLARE_KERNEL(type, name) extern type name##_baseline, name##_avx2, name##_avx512
+#define CM_DISPATCH(isa, name) \
+    ((isa) == CM_ISA_AVX512 ? name##_avx512 : (isa) == CM_ISA_AVX2 ? name##_avx2 : name##_baseline)
+#else
+#define CM_DECLARE_KERNEL(type, name) extern type name##_baseline
+#define CM_DISPATCH(isa, name) ((void)(isa), name##_baseline)
+#endif

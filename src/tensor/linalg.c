@@ -1,0 +1,120 @@
+#include "tensor/linalg.h"
+
+#include <cblas.h>
+#include <lapacke.h>
+
+#include "core/arena.h"
+#include "tensor/blas_threads.h"
+
+// BLAS prints a complaint about a leading dimension of 0, even for an empty matrix.
+static int leading(size_t columns)
+{
+    return (int)CM_MAX(columns, 1);
+}
+
+#define GEMM(routine)                                                                            \
+    routine(CblasRowMajor, a_is ? CblasTrans : CblasNoTrans, b_is ? CblasTrans : CblasNoTrans,   \
+            (int)m, (int)n, (int)k, 1, a, leading(a_is ? m : k), b, leading(b_is ? k : n), keep, \
+            c, leading(n))
+#define SYRK(routine)                                                                         \
+    routine(CblasRowMajor, CblasUpper, CblasTrans, (int)n, (int)rows, 1, a, leading(n), keep, \
+            gram, leading(n))
+
+void cm_matmul(cm_orientation a_is, cm_orientation b_is, size_t m, size_t n, size_t k,
+               const double *a, const double *b, double keep, double *c)
+{
+    cm_blas_enter();
+    GEMM(cblas_dgemm);
+    cm_blas_leave();
+}
+
+void cm_matmul_float(cm_orientation a_is, cm_orientation b_is, size_t m, size_t n, size_t k,
+                     const float *a, const float *b, float keep, float *c)
+{
+    cm_blas_enter();
+    GEMM(cblas_sgemm);
+    cm_blas_leave();
+}
+
+void cm_gram(size_t rows, size_t n, const double *a, double keep, double *gram)
+{
+    cm_blas_enter();
+    SYRK(cblas_dsyrk);
+    cm_blas_leave();
+}
+
+void cm_gram_float(size_t rows, size_t n, const float *a, float keep, float *gram)
+{
+    cm_blas_enter();
+    SYRK(cblas_ssyrk);
+    cm_blas_leave();
+}
+
+// LAPACKE's row-major and workspace-free forms allocate, and print when that fails. So the calls
+// below are its column-major _work forms, to which our upper triangle is the lower one.
+
+static void transpose(size_t rows, size_t columns, const double *from, double *to)
+{
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = 0; j < columns; j++)
+            to[j * rows + i] = from[i * columns + j];
+}
+
+static cogmap_status solve(bool symmetric, size_t n, size_t columns, double *a, double *b,
+                           cogmap_error *error)
+{
+    cm_arena arena = {0};
+    double *x = CM_NEW(&arena, double, cm_times(n, columns));
+    lapack_int *pivots = CM_NEW(&arena, lapack_int, n);
+    if (!x || !pivots) {
+        cm_arena_free(&arena);
+        return CM_OUT_OF_MEMORY(error);
+    }
+    const int side = (int)n, count = (int)columns, stride = leading(n);
+    transpose(n, columns, b, x);
+    cm_blas_enter();
+    lapack_int info =
+        symmetric ? LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', side, count, a, stride, x, stride)
+                  : LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, side, side, a, stride, pivots);
+    if (!symmetric && info == 0)
+        info =
+            LAPACKE_dgetrs_work(LAPACK_COL_MAJOR, 'T', side, count, a, stride, pivots, x, stride);
+    cm_blas_leave();
+    bool solved = info == 0;
+    for (size_t i = 0; i < n * columns; i++)
+        solved = solved && isfinite(x[i]);
+    transpose(columns, n, x, b);
+    cm_arena_free(&arena);
+    return solved ? COGMAP_OK
+                  : CM_FAIL(error, COGMAP_ERROR_NUMERIC,
+                            "a system of %zu equations is singular or not finite", n);
+}
+
+cogmap_status cm_solve_ridge(size_t n, size_t columns, double *a, double ridge, double *b,
+                             cogmap_error *error)
+{
+    for (size_t i = 0; i < n; i++)
+        a[i * n + i] += ridge;
+    return solve(true, n, columns, a, b, error);
+}
+
+cogmap_status cm_solve(size_t n, size_t columns, double *a, double *b, cogmap_error *error)
+{
+    return solve(false, n, columns, a, b, error);
+}
+
+cogmap_status cm_eigen_symmetric(size_t n, double *a, double *values, cogmap_error *error)
+{
+    cm_arena arena = {0};
+    const size_t work_size = 66 * n + 1; // (block size + 2) n, as dsyev recommends
+    double *work = CM_NEW(&arena, double, work_size);
+    CM_TRY(cm_arena_check(&arena, error));
+    cm_blas_enter();
+    const lapack_int info = LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'L', (int)n, a, leading(n),
+                                               values, work, (int)work_size);
+    cm_blas_leave();
+    cm_arena_free(&arena);
+    return info == 0 ? COGMAP_OK
+                     : CM_FAIL(error, COGMAP_ERROR_NUMERIC,
+                               "the eigenvalues of a %zu x %zu matrix did not converge", n, n);
+}

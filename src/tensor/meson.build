@@ -1,0 +1,23 @@
+sources += files('blas_threads.c', 'linalg.c')
+vector_sources += files('gemm.c')
+
+# A private OpenBLAS has its own symbols and thread count, whatever BLAS the host has loaded.
+openblas = dependency('openblas')
+blas_folder = openblas.get_variable(pkgconfig: 'libdir', default_value: get_option('prefix') / 'lib')
+blas_archive = cc.find_library('openblas', static: true, dirs: blas_folder,
+                               required: get_option('private_blas'))
+lapacke_archive = cc.find_library('lapacke', static: true, required: get_option('private_blas'))
+private_blas = blas_archive.found() and lapacke_archive.found()
+settings.set10('CM_PRIVATE_BLAS', private_blas)
+if private_blas
+  dependencies += [
+    openblas.partial_dependency(compile_args: true, includes: true),
+    lapacke_archive,
+    blas_archive,
+    declare_dependency(link_args: ['-Wl,--wrap=openblas_num_threads_env',
+                                   '-Wl,--undefined=__wrap_openblas_num_threads_env']),
+    cc.find_library('gfortran', required: false),
+  ]
+else
+  dependencies += [openblas, dependency('lapacke', required: false)]
+endif

@@ -1,0 +1,132 @@
+// Vectors of floats, for the sources that are compiled once for each instruction set. The usual
+// operators work on them, also with a float on one side; a comparison gives a cm_ivec of 0 or -1.
+#pragma once
+
+#include <string.h>
+
+#include "tensor/dispatch.h"
+
+#if defined(__AVX512F__)
+#include <immintrin.h>
+#define CM_LANES 16
+#define CM_REGISTERS 32
+#define CM_INTRINSIC(name) _mm512_##name##_ps
+#elif defined(__AVX2__)
+#include <immintrin.h>
+#define CM_LANES 8
+#define CM_REGISTERS 16
+#define CM_INTRINSIC(name) _mm256_##name##_ps
+#elif defined(__x86_64__)
+#include <emmintrin.h>
+#define CM_LANES 4
+#define CM_REGISTERS 16
+#define CM_INTRINSIC(name) _mm_##name##_ps
+#else
+#define CM_LANES 4
+#define CM_REGISTERS 32
+#endif
+
+#define CM_JOIN_NOW(name, isa) name##_##isa
+#define CM_JOIN(name, isa) CM_JOIN_NOW(name, isa)
+#define CM_KERNEL(name) CM_JOIN(name, CM_ISA)
+
+#define CM_INLINE static inline __attribute__((always_inline))
+#define CM_UNROLL _Pragma("GCC unroll 16")
+
+typedef float cm_vec __attribute__((vector_size(CM_LANES * 4)));
+typedef int32_t cm_ivec __attribute__((vector_size(CM_LANES * 4)));
+typedef uint32_t cm_uvec __attribute__((vector_size(CM_LANES * 4)));
+typedef float cm_unaligned_vec __attribute__((vector_size(CM_LANES * 4), aligned(4)));
+
+CM_INLINE cm_vec cm_load(const float *from)
+{
+    return *(const cm_unaligned_vec *)from;
+}
+
+CM_INLINE void cm_store(float *to, cm_vec value)
+{
+    *(cm_unaligned_vec *)to = value;
+}
+
+CM_INLINE cm_vec cm_splat(float value)
+{
+    return value - (cm_vec){0};
+}
+
+CM_INLINE cm_vec cm_select(cm_ivec mask, cm_vec yes, cm_vec no)
+{
+    return (cm_vec)((mask & (cm_ivec)yes) | (~mask & (cm_ivec)no));
+}
+
+/** Where either is NaN, both of these give `b`. */
+CM_INLINE cm_vec cm_max(cm_vec a, cm_vec b)
+{
+#ifdef CM_INTRINSIC
+    return CM_INTRINSIC(max)(a, b);
+#else
+    return cm_select(a > b, a, b);
+#endif
+}
+
+CM_INLINE cm_vec cm_min(cm_vec a, cm_vec b)
+{
+#ifdef CM_INTRINSIC
+    return CM_INTRINSIC(min)(a, b);
+#else
+    return cm_select(a < b, a, b);
+#endif
+}
+
+CM_INLINE cm_vec cm_sqrt(cm_vec value)
+{
+#ifdef CM_INTRINSIC
+    return CM_INTRINSIC(sqrt)(value);
+#else
+    for (int lane = 0; lane < CM_LANES; lane++)
+        value[lane] = sqrtf(value[lane]);
+    return value;
+#endif
+}
+
+CM_INLINE float cm_sum(cm_vec value)
+{
+#if CM_LANES == 16
+    return _mm512_reduce_add_ps(value);
+#elif CM_LANES == 8
+    return ((value[0] + value[4]) + (value[2] + value[6])) +
+           ((value[1] + value[5]) + (value[3] + value[7]));
+#else
+    return (value[0] + value[2]) + (value[1] + value[3]);
+#endif
+}
+
+/** 0, 1, 2, ... */
+CM_INLINE cm_ivec cm_lane_numbers(void)
+{
+    cm_ivec numbers = {0};
+    for (int lane = 0; lane < CM_LANES; lane++)
+        numbers[lane] = lane;
+    return numbers;
+}
+
+/** e^x to 2e-7, with x held within [-87, 87]. */
+CM_INLINE cm_vec cm_exp(cm_vec x)
+{
+    const float rounder = 0x1.8p23F; // adding it leaves the nearest integer in the low bits
+    x = cm_min(cm_splat(87), cm_max(cm_splat(-87), x));
+    const cm_vec shifted = x * 1.44269504F + rounder, twos = shifted - rounder;
+    const cm_vec r = x - twos * 0.693359375F + twos * 2.12194440e-4F;
+    const cm_vec tail = 1.F / 24 + r * (1.F / 120 + r * (1.F / 720));
+    const cm_vec series = 1 + r * (1 + r * (0.5F + r * (1.F / 6 + r * tail)));
+    return series * (cm_vec)(((cm_uvec)shifted + 127) << 23);
+}
+
+CM_INLINE cm_vec cm_sigmoid(cm_vec x)
+{
+    return 1 / (1 + cm_exp(-x));
+}
+
+CM_INLINE cm_vec cm_tanh(cm_vec x)
+{
+    return 2 * cm_sigmoid(2 * x) - 1;
+}

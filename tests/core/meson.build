@@ -1,0 +1,1 @@
+suite = files('test_config.c', 'test_context.c', 'test_result.c')

@@ -1,0 +1,56 @@
+// Whole files in and out. Every message names the file.
+#pragma once
+
+#include <limits.h>
+
+#include "core/object.h"
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} cm_bytes;
+
+/** Read a file or a pipe of at most `limit` bytes. A NUL follows the contents. */
+cogmap_status cm_file_read(const char *path, size_t limit, cm_arena *arena, cm_bytes *contents,
+                           cogmap_error *error);
+
+/** Bytes that a file backs, so they may exceed memory. Let go with cm_release. */
+typedef struct {
+    cm_object object;
+    uint8_t *data;
+    size_t size;
+} cm_mapping;
+
+/** Map a file for reading. */
+cogmap_status cm_file_map(const char *path, cm_mapping **mapping, cogmap_error *error);
+
+/** Zeroed, writable space in a nameless file under TMPDIR, or else /var/tmp. */
+cogmap_status cm_file_map_scratch(size_t size, cm_mapping **mapping, cogmap_error *error);
+
+/** A file that replaces its path only once it is whole and on the disk. */
+typedef struct {
+    const char *path;
+    int descriptor;
+    int failure;                                // errno of the first write that failed
+    char target[PATH_MAX], temporary[PATH_MAX]; // no temporary for a device or a pipe
+} cm_output;
+
+/** Makes the folders above `path` too. After success, cm_output_finish must follow. */
+cogmap_status cm_output_open(cm_output *output, const char *path, cogmap_error *error);
+
+/** A failure is remembered, and cm_output_finish reports it. */
+void cm_output_write(cm_output *output, const void *bytes, size_t size);
+
+/** Put the file in place, or discard it if `status` or any write failed. */
+cogmap_status cm_output_finish(cm_output *output, cogmap_status status, cogmap_error *error);
+
+/** Those three steps in one. */
+cogmap_status cm_file_write(const char *path, const void *bytes, size_t size, cogmap_error *error);
+
+/** Make a folder and those above it, unless they exist. */
+cogmap_status cm_make_folders(const char *path, cogmap_error *error);
+
+/** Record an errno as "PATH: cannot ACTION: reason". */
+void cm_file_error(const char *path, const char *action, int number, cogmap_error *error);
+#define CM_FILE_FAIL(path, action, number, error) \
+    (cm_file_error(path, action, number, error), (cogmap_status)COGMAP_ERROR_FILE)

@@ -1,0 +1,10 @@
+// Times as decimal seconds. A double would lose the nanoseconds of any recent date.
+#pragma once
+
+#include "core/text.h"
+
+/** Exact, with no trailing zeros. */
+cm_real_text cm_format_seconds(int64_t nanoseconds);
+
+/** Read a decimal number of units of 10^power nanoseconds. False if it is none, or too large. */
+bool cm_parse_time(const char *text, int power, int64_t *nanoseconds);

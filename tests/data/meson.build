@@ -1,0 +1,1 @@
+suite = files('test_dataset.c', 'test_resize.c')

@@ -1,0 +1,244 @@
+// Making data sets, and looking at them.
+#include "data/dataset.h"
+
+#include <string.h>
+
+#include "data/camera.h"
+#include "data/resize.h"
+#include "io/file.h"
+#include "io/view.h"
+
+#define MAX_FRAME_BYTES_IN_MEMORY ((size_t)1 << 30)
+
+CM_DEFINE_HANDLE(dataset);
+
+static void destroy(void *object)
+{
+    const cogmap_dataset *dataset = object;
+    cm_release(dataset->notes);
+    cm_release(dataset->storage);
+}
+
+cogmap_status cm_dataset_create_bare(const cm_dataset_layout *layout, cogmap_dataset **dataset,
+                                     cogmap_error *error)
+{
+    if (!layout->count || !layout->episode_count || layout->episode_count > layout->count)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "a data set needs an episode, and a frame in each; this has %zu frames and "
+                       "%zu episodes",
+                       layout->count, layout->episode_count);
+    const cm_frame frame = cm_rgb_frame((const uint8_t *)"", layout->height, layout->width);
+    CM_TRY(cm_frame_check(&frame, error));
+    cogmap_dataset *self = cm_object_create(sizeof *self, destroy);
+    if (!self)
+        return CM_OUT_OF_MEMORY(error);
+    self->count = layout->count;
+    self->height = layout->height;
+    self->width = layout->width;
+    self->episode_count = layout->episode_count;
+    const cogmap_status status = cm_result_create(&self->notes, error);
+    return CM_DELIVER(status, self, dataset);
+}
+
+static cogmap_status allocate_arrays(cogmap_dataset *self, const cm_dataset_layout *layout,
+                                     cogmap_error *error)
+{
+    cm_arena *arena = &self->object.arena;
+    const size_t count = self->count, frame_bytes = cm_times(count, cm_dataset_frame_size(self));
+    if (frame_bytes > MAX_FRAME_BYTES_IN_MEMORY) {
+        cm_mapping *scratch;
+        CM_TRY(cm_file_map_scratch(frame_bytes, &scratch, error));
+        self->storage = scratch;
+        self->frames = scratch->data;
+    } else {
+        self->frames = CM_NEW(arena, uint8_t, frame_bytes);
+    }
+    self->poses = layout->has_poses ? CM_NEW(arena, double, 3 * count) : NULL;
+    self->odometry = layout->has_odometry ? CM_NEW(arena, double, 3 * count) : NULL;
+    self->compass = layout->has_compass ? CM_NEW(arena, double, count) : NULL;
+    self->times = CM_NEW(arena, int64_t, count);
+    self->episode_starts = CM_NEW(arena, int64_t, self->episode_count);
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t i = 0; i < count; i++)
+        self->times[i] = (int64_t)i * CM_DEFAULT_FRAME_INTERVAL;
+    return COGMAP_OK;
+}
+
+cogmap_status cm_dataset_create(const cm_dataset_layout *layout, cogmap_dataset **dataset,
+                                cogmap_error *error)
+{
+    cogmap_dataset *self;
+    CM_TRY(cm_dataset_create_bare(layout, &self, error));
+    const cogmap_status status = allocate_arrays(self, layout, error);
+    return CM_DELIVER(status, self, dataset);
+}
+
+static cogmap_status check_episodes(const cogmap_dataset *self, cogmap_error *error)
+{
+    const int64_t *starts = self->episode_starts;
+    for (size_t i = 0; i < self->episode_count; i++)
+        if ((i ? starts[i] <= starts[i - 1] : starts[i] != 0) || starts[i] >= (int64_t)self->count)
+            return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                           "episode %zu starts at frame %lld; starts must rise from 0 and stay "
+                           "below %zu",
+                           i, (long long)starts[i], self->count);
+    return COGMAP_OK;
+}
+
+static cogmap_status check_values(const char *name, const double *values, size_t count,
+                                  size_t columns, bool allows_nan, cogmap_error *error)
+{
+    for (size_t i = 0; values && i < count * columns; i++)
+        if (isinf(values[i]) || (isnan(values[i]) && !allows_nan))
+            return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                           "the %s of frame %zu holds %g; it must be finite%s", name, i / columns,
+                           values[i], allows_nan ? ", or NaN if it is not known" : "");
+    return COGMAP_OK;
+}
+
+static cogmap_status check(const cogmap_dataset *self, cogmap_error *error)
+{
+    CM_TRY(cm_arena_check(&self->object.arena, error));
+    CM_TRY(cm_arena_check(&self->notes->object.arena, error));
+    CM_TRY(check_episodes(self, error));
+    CM_TRY(check_values("pose", self->poses, self->count, 3, true, error));
+    CM_TRY(check_values("odometry", self->odometry, self->count, 3, false, error));
+    return check_values("compass", self->compass, self->count, 1, false, error);
+}
+
+cogmap_status cm_dataset_finish(cogmap_dataset *dataset, cogmap_status status,
+                                cogmap_dataset **destination, cogmap_error *error)
+{
+    if (status == COGMAP_OK)
+        status = check(dataset, error);
+    return CM_DELIVER(status, dataset, destination);
+}
+
+static void copy_if_given(void *to, const void *from, size_t count, size_t size)
+{
+    if (from)
+        memcpy(to, from, count * size);
+}
+
+cogmap_status cogmap_dataset_create(cogmap_context *context, const cogmap_config *config,
+                                    const uint8_t *pixels, size_t frames, size_t height,
+                                    size_t width, cogmap_pixel_format format, const double *poses,
+                                    const double *odometry, const double *compass,
+                                    const int64_t *times, const int64_t *episode_starts,
+                                    size_t episodes, cogmap_dataset **dataset, cogmap_error *error)
+{
+    CM_REQUIRE(context, error);
+    CM_REQUIRE(dataset, error);
+    const cm_frame first = {pixels, height, width, width * cm_pixel_size(format), format};
+    CM_TRY(cm_frame_check(&first, error));
+    cm_dataset_layout layout = {frames, height,   width,  episode_starts ? episodes : 1,
+                                poses,  odometry, compass};
+    CM_TRY(cm_camera_override(config, &layout.height, &layout.width, error));
+
+    cogmap_dataset *self;
+    CM_TRY(cm_dataset_create(&layout, &self, error));
+    copy_if_given(self->poses, poses, frames, 3 * sizeof *poses);
+    copy_if_given(self->odometry, odometry, frames, 3 * sizeof *odometry);
+    copy_if_given(self->compass, compass, frames, sizeof *compass);
+    copy_if_given(self->times, times, frames, sizeof *times);
+    copy_if_given(self->episode_starts, episode_starts, episodes, sizeof *episode_starts);
+    cogmap_status status = check_episodes(self, error);
+    if (status == COGMAP_OK) {
+        cm_dataset_derive_motion(self);
+        status = cm_resize_frames(context, &first, frames, self->frames, self->height, self->width,
+                                  error);
+    }
+    return cm_dataset_finish(self, status, dataset, error);
+}
+
+size_t cogmap_dataset_count(const cogmap_dataset *dataset)
+{
+    return dataset ? dataset->count : 0;
+}
+
+static void describe_poses(const cogmap_dataset *self, cogmap_result *result)
+{
+    double low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY}, length = 0;
+    size_t posed = 0;
+    for (size_t episode = 0; self->poses && episode < self->episode_count; episode++) {
+        const cm_range frames = cm_dataset_episode(self, episode);
+        const double *last = NULL;
+        for (size_t i = frames.begin; i < frames.end; i++) {
+            const double *pose = &self->poses[3 * i];
+            if (isnan(pose[0]) || isnan(pose[1]))
+                continue;
+            for (size_t axis = 0; axis < 2; axis++) {
+                low[axis] = fmin(low[axis], pose[axis]);
+                high[axis] = fmax(high[axis], pose[axis]);
+            }
+            length += last ? hypot(pose[0] - last[0], pose[1] - last[1]) : 0;
+            last = pose;
+            posed++;
+        }
+    }
+    cm_result_integer(result, "posed_frames", (int64_t)posed);
+    if (!posed)
+        return;
+    cm_result_real(result, "path_length", length);
+    cm_result_real(result, "x_min", low[0]);
+    cm_result_real(result, "x_max", high[0]);
+    cm_result_real(result, "y_min", low[1]);
+    cm_result_real(result, "y_max", high[1]);
+}
+
+static double duration(const cogmap_dataset *self)
+{
+    long double nanoseconds = 0; // exact, and safe from overflow
+    for (size_t episode = 0; episode < self->episode_count; episode++) {
+        const cm_range frames = cm_dataset_episode(self, episode);
+        nanoseconds += (long double)self->times[frames.end - 1] - self->times[frames.begin];
+    }
+    return (double)nanoseconds / 1e9;
+}
+
+cogmap_status cogmap_dataset_describe(const cogmap_dataset *dataset, cogmap_result **description,
+                                      cogmap_error *error)
+{
+    CM_REQUIRE(dataset, error);
+    CM_REQUIRE(description, error);
+    cogmap_result *result;
+    CM_TRY(cm_result_create(&result, error));
+    cm_result_integer(result, "frames", (int64_t)dataset->count);
+    cm_result_integer(result, "episodes", (int64_t)dataset->episode_count);
+    cm_result_integer(result, "frame_height", (int64_t)dataset->height);
+    cm_result_integer(result, "frame_width", (int64_t)dataset->width);
+    cm_result_real(result, "duration", duration(dataset));
+    describe_poses(dataset, result);
+    cm_result_integer(result, "has_odometry", dataset->odometry != NULL);
+    cm_result_integer(result, "has_compass", dataset->compass != NULL);
+    cm_result_integer(result, "odometry_is_derived", dataset->odometry_is_derived);
+    cm_result_integer(result, "unmatched_frames", (int64_t)dataset->unmatched_frames);
+    cm_result_integer(result, "unmatched_poses", (int64_t)dataset->unmatched_poses);
+    cm_result_merge(result, "", dataset->notes);
+    return cm_result_finish(result, COGMAP_OK, description, error);
+}
+
+cogmap_status cogmap_dataset_arrays(const cogmap_dataset *dataset, cogmap_result **arrays,
+                                    cogmap_error *error)
+{
+    CM_REQUIRE(dataset, error);
+    CM_REQUIRE(arrays, error);
+    cogmap_result *result;
+    CM_TRY(cm_result_create(&result, error));
+    const size_t count = dataset->count;
+    cm_result_view(result, dataset, "frames", dataset->frames, COGMAP_UINT8,
+                   CM_SHAPE(count, dataset->height, dataset->width, 3));
+    cm_result_view(result, dataset, "times", dataset->times, COGMAP_INT64, CM_SHAPE(count));
+    cm_result_view(result, dataset, "episode_starts", dataset->episode_starts, COGMAP_INT64,
+                   CM_SHAPE(dataset->episode_count));
+    if (dataset->poses)
+        cm_result_view(result, dataset, "poses", dataset->poses, COGMAP_FLOAT64,
+                       CM_SHAPE(count, 3));
+    if (dataset->odometry)
+        cm_result_view(result, dataset, "odometry", dataset->odometry, COGMAP_FLOAT64,
+                       CM_SHAPE(count, 3));
+    if (dataset->compass)
+        cm_result_view(result, dataset, "compass", dataset->compass, COGMAP_FLOAT64,
+                       CM_SHAPE(count));
+    return cm_result_finish(result, COGMAP_OK, arrays, error);
+}

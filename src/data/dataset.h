@@ -1,0 +1,79 @@
+// A data set's arrays. Whoever creates one fills them; once handed over it is constant.
+#pragma once
+
+#include <cogmap/dataset.h>
+
+#include "io/safetensors.h"
+
+/** Frames with no clock of their own are this many nanoseconds apart. */
+#define CM_DEFAULT_FRAME_INTERVAL 100000000
+
+struct cogmap_dataset {
+    cm_object object;
+    size_t count, height, width, episode_count; // none is 0
+    uint8_t *frames;                            // count x height x width x 3
+    double *poses;            // NULL, or count x (x, y, yaw); a yaw or a whole row may be NaN
+    double *odometry;         // NULL, or count x (dx, dy, dyaw) in the last frame's body frame;
+                              // finite, and 0 at an episode's first frame
+    double *compass;          // NULL, or count headings; finite
+    int64_t *times;           // count, in nanoseconds
+    int64_t *episode_starts;  // episode_count, rising from 0
+    bool odometry_is_derived; // from the poses, so it must not help to estimate them
+    size_t unmatched_frames;  // that an importer found no pose or no image for
+    size_t unmatched_poses;   // that an importer found no frame for
+    cogmap_result *notes;     // texts that are saved and described, as from cm_config_record
+    void *storage;            // the object that holds arrays which are not in the arena
+};
+
+typedef struct {
+    size_t count, height, width, episode_count;
+    bool has_poses, has_odometry, has_compass;
+} cm_dataset_layout;
+
+/** Zeroed arrays to fill, but for evenly spaced times. Over 1 GiB of frames go to a scratch file.
+ */
+cogmap_status cm_dataset_create(const cm_dataset_layout *layout, cogmap_dataset **dataset,
+                                cogmap_error *error);
+
+/** The same with no arrays, for a caller that points them into `storage`. */
+cogmap_status cm_dataset_create_bare(const cm_dataset_layout *layout, cogmap_dataset **dataset,
+                                     cogmap_error *error);
+
+/** Check the promises above and hand the data set over, or release it if that or `status` fails. */
+cogmap_status cm_dataset_finish(cogmap_dataset *dataset, cogmap_status status,
+                                cogmap_dataset **destination, cogmap_error *error);
+
+/**
+ * Derive whichever of odometry and compass is missing from the poses, if they have any yaw. Given
+ * odometry is set to 0 where an episode starts.
+ */
+void cm_dataset_derive_motion(cogmap_dataset *dataset);
+
+/** The data set in a saved file, which it retains. */
+cogmap_status cm_dataset_read(cm_section file, cogmap_dataset **dataset, cogmap_error *error);
+
+/** One data set of all the episodes, with frames of the given size. */
+cogmap_status cm_dataset_join(cogmap_context *context, const cogmap_dataset *const *parts,
+                              size_t count, size_t height, size_t width, cogmap_dataset **joined,
+                              cogmap_error *error);
+
+/** The motion dx, dy, dyaw from one pose to another, in the body frame of the first. */
+void cm_motion_between(const double from[3], const double to[3], double motion[3]);
+
+static inline size_t cm_dataset_frame_size(const cogmap_dataset *dataset)
+{
+    return dataset->height * dataset->width * 3;
+}
+
+static inline uint8_t *cm_dataset_frame(const cogmap_dataset *dataset, size_t index)
+{
+    return dataset->frames + index * cm_dataset_frame_size(dataset);
+}
+
+/** The frames of an episode. */
+static inline cm_range cm_dataset_episode(const cogmap_dataset *dataset, size_t episode)
+{
+    const bool is_last = episode + 1 == dataset->episode_count;
+    return (cm_range){(size_t)dataset->episode_starts[episode],
+                      is_last ? dataset->count : (size_t)dataset->episode_starts[episode + 1]};
+}

@@ -1,0 +1,61 @@
+// Odometry and headings from poses.
+#include <string.h>
+
+#include "data/dataset.h"
+
+void cm_motion_between(const double from[3], const double to[3], double motion[3])
+{
+    const double dx = to[0] - from[0], dy = to[1] - from[1];
+    const double cosine = cos(from[2]), sine = sin(from[2]);
+    motion[0] = cosine * dx + sine * dy;
+    motion[1] = cosine * dy - sine * dx;
+    motion[2] = cm_wrap_angle(to[2] - from[2]);
+}
+
+static const double *whole_pose(const cogmap_dataset *dataset, size_t frame)
+{
+    const double *pose = &dataset->poses[3 * frame];
+    return isfinite(pose[0] + pose[1] + pose[2]) ? pose : NULL;
+}
+
+static const double *first_whole_pose(const cogmap_dataset *dataset, cm_range frames)
+{
+    for (size_t i = frames.begin; i < frames.end; i++)
+        if (whole_pose(dataset, i))
+            return whole_pose(dataset, i);
+    return NULL;
+}
+
+// Through a gap in the poses the agent seems to wait, and then to make the whole move at once.
+static void derive_episode(const cogmap_dataset *dataset, cm_range frames, double *odometry,
+                           double *compass)
+{
+    const double *last = first_whole_pose(dataset, frames);
+    for (size_t i = frames.begin; last && i < frames.end; i++) {
+        const double *pose = whole_pose(dataset, i) ? whole_pose(dataset, i) : last;
+        if (odometry && pose != last)
+            cm_motion_between(last, pose, &odometry[3 * i]);
+        if (compass)
+            compass[i] = pose[2];
+        last = pose;
+    }
+}
+
+void cm_dataset_derive_motion(cogmap_dataset *dataset)
+{
+    for (size_t i = 0; dataset->odometry && i < dataset->episode_count; i++)
+        memset(&dataset->odometry[3 * dataset->episode_starts[i]], 0, 3 * sizeof(double));
+    if (!dataset->poses || !first_whole_pose(dataset, (cm_range){0, dataset->count}))
+        return;
+
+    cm_arena *arena = &dataset->object.arena;
+    double *odometry = NULL, *compass = NULL;
+    if (!dataset->odometry) {
+        dataset->odometry = odometry = CM_NEW(arena, double, 3 * dataset->count);
+        dataset->odometry_is_derived = true;
+    }
+    if (!dataset->compass)
+        dataset->compass = compass = CM_NEW(arena, double, dataset->count);
+    for (size_t i = 0; i < dataset->episode_count; i++)
+        derive_episode(dataset, cm_dataset_episode(dataset, i), odometry, compass);
+}

@@ -1,0 +1,36 @@
+// An agent that picks its own way. Its position runs on past the seam of a world that wraps.
+#pragma once
+
+#include "env/floor_plan.h"
+#include "env/walk_options.h"
+
+/** A smooth random signal with a standard deviation of 1. */
+typedef struct {
+    double rough, smooth;
+} cm_drift;
+
+double cm_drift_next(cm_drift *drift, cm_random *random);
+
+typedef struct {
+    const cm_walk_params *params;
+    cm_floor_plan plan;
+    cm_search search;
+    size_t target; // among the search's points; always in plain sight
+
+    cm_random random;
+    cm_point position;
+    double heading, turn; // of travel, and its latest change
+    double yaw;           // of the camera
+    cm_drift pace, gaze, wander;
+} cm_agent;
+
+cogmap_status cm_agent_create(cm_arena *arena, const cm_world *world, const cm_walk_params *params,
+                              cm_agent *agent, cogmap_error *error);
+
+/** Begin an episode at a random place. */
+void cm_agent_start(cm_agent *agent, cm_random random);
+
+void cm_agent_step(cm_agent *agent);
+
+/** `from`, turned towards `to` by no more than walk.turn_rate. */
+double cm_turn_towards(double from, double to, const cm_walk_params *params);

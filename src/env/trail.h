@@ -1,0 +1,21 @@
+// Poses along a path that the user supplies.
+#pragma once
+
+#include "env/walk_options.h"
+#include "env/world.h"
+
+typedef struct {
+    double (*poses)[3]; // x, y, yaw
+    size_t count;
+    bool has_yaw;
+} cm_trail;
+
+cogmap_status cm_trail_from_array(cm_arena *arena, const double *points, size_t count,
+                                  size_t columns, cm_trail *path, cogmap_error *error);
+
+/**
+ * Fit and resample the path as `params` ask, keep at most `most` poses, and give them a yaw.
+ * A path that leaves the world or runs into an obstacle is refused.
+ */
+cogmap_status cm_trail_lay_out(cm_arena *arena, const cm_world *world, const cm_walk_params *params,
+                               size_t most, cm_random *random, cm_trail *path, cogmap_error *error);

@@ -1,0 +1,184 @@
+// A walk as a data set: first the poses, then what the sensors make of them.
+#include <string.h>
+
+#include "data/camera.h"
+#include "data/dataset.h"
+#include "env/agent.h"
+#include "env/environment.h"
+#include "env/trail.h"
+
+typedef struct {
+    const cogmap_environment *environment;
+    const cm_world *world;
+    const cogmap_config *config;
+    cm_walk_params params;
+    uint64_t seed;
+    cm_arena scratch;
+    cm_trail trail;
+} walker;
+
+static cm_range episode_frames(const walker *self, size_t episode)
+{
+    return cm_share(self->trail.count, episode, (size_t)self->params.episodes);
+}
+
+static cogmap_status roam(walker *self, cogmap_error *error)
+{
+    cm_agent agent;
+    CM_TRY(cm_agent_create(&self->scratch, self->world, &self->params, &agent, error));
+    self->trail.count = (size_t)self->params.frames;
+    self->trail.poses =
+        cm_arena_alloc(&self->scratch, self->trail.count, sizeof *self->trail.poses);
+    CM_TRY(cm_arena_check(&self->scratch, error));
+    for (size_t episode = 0; episode < (size_t)self->params.episodes; episode++) {
+        const cm_range frames = episode_frames(self, episode);
+        for (size_t i = frames.begin; i < frames.end; i++) {
+            CM_TRY(cm_check_cancelled(self->environment->context, error));
+            if (i == frames.begin)
+                cm_agent_start(&agent, cm_random_seeded(self->seed, "walk", episode));
+            else
+                cm_agent_step(&agent);
+            self->trail.poses[i][0] = agent.position.x;
+            self->trail.poses[i][1] = agent.position.y;
+            self->trail.poses[i][2] = agent.yaw;
+        }
+    }
+    return COGMAP_OK;
+}
+
+static cogmap_status follow(walker *self, cogmap_error *error)
+{
+    const bool is_counted = cogmap_config_get(self->config, "walk.frames") != NULL;
+    const size_t most = is_counted ? (size_t)self->params.frames : CM_MAX_WALK_FRAMES;
+    cm_random random = cm_random_seeded(self->seed, "walk", 0);
+    CM_TRY(cm_trail_lay_out(&self->scratch, self->world, &self->params, most, &random, &self->trail,
+                            error));
+    if (is_counted && self->trail.count < most)
+        return CM_FAIL(error, COGMAP_ERROR_OPTION,
+                       "walk.frames is %zu, but the path ends after %zu; leave it unset to follow "
+                       "the whole path",
+                       most, self->trail.count);
+    self->params.frames = (int64_t)self->trail.count;
+    return COGMAP_OK;
+}
+
+static void bring_into_extent(const cm_world *world, double *pose)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        const double low = world->extent[2 * axis], period = world->size[axis];
+        if (world->wraps[axis])
+            pose[axis] -= period * floor((pose[axis] - low) / period);
+    }
+}
+
+// The noise has a generator of its own, so that it changes neither the poses nor the frames.
+static void log_motion(const walker *self, size_t episode, cogmap_dataset *dataset)
+{
+    const cm_walk_params *params = &self->params;
+    const cm_range frames = episode_frames(self, episode);
+    cm_random random = cm_random_seeded(self->seed, "sensors", episode);
+    dataset->episode_starts[episode] = (int64_t)frames.begin;
+    for (size_t i = frames.begin; i < frames.end; i++) {
+        const double *pose = self->trail.poses[i];
+        dataset->compass[i] =
+            cm_wrap_angle(pose[2] + cm_radians(params->compass_noise) * cm_random_normal(&random));
+        if (i == frames.begin)
+            continue;
+        const double *last = self->trail.poses[i - 1];
+        const double from[3] = {0, 0, last[2]};
+        const double to[3] = {cm_world_offset(self->world, 0, last[0], pose[0]),
+                              cm_world_offset(self->world, 1, last[1], pose[1]), pose[2]};
+        double *motion = dataset->odometry + 3 * i;
+        cm_motion_between(from, to, motion);
+        const double stretch = 1 + params->odometry_noise * cm_random_normal(&random);
+        motion[0] *= stretch;
+        motion[1] *= stretch;
+        motion[2] += cm_radians(params->turn_noise) * cm_random_normal(&random);
+    }
+}
+
+static void note_options(const walker *self, cogmap_dataset *dataset)
+{
+    const cm_camera_params camera = cm_camera_of(dataset->height, dataset->width);
+    char seed[24];
+    cm_format(seed, sizeof seed, "%llu", (unsigned long long)self->seed);
+    cm_result_text(dataset->notes, "world", self->world->name);
+    cm_result_text(dataset->notes, "options.seed", seed);
+    cm_environment_record(self->environment, dataset->notes);
+    cm_config_record(&cm_walk_options, &self->params, dataset->notes);
+    cm_config_record(&cm_camera_options, &camera, dataset->notes);
+}
+
+static cogmap_status record(walker *self, cogmap_dataset **destination, cogmap_error *error)
+{
+    cm_dataset_layout layout = {.count = self->trail.count,
+                                .episode_count = (size_t)self->params.episodes,
+                                .has_poses = self->params.poses,
+                                .has_odometry = true,
+                                .has_compass = true};
+    if (layout.episode_count > layout.count)
+        return CM_FAIL(error, COGMAP_ERROR_OPTION,
+                       "walk.episodes is %zu, which is more than the %zu frames",
+                       layout.episode_count, layout.count);
+    CM_TRY(cm_camera_size(self->config, NULL, &layout.height, &layout.width, error));
+    cogmap_dataset *dataset;
+    CM_TRY(cm_dataset_create(&layout, &dataset, error));
+
+    for (size_t i = 0; i < layout.count; i++)
+        bring_into_extent(self->world, self->trail.poses[i]);
+    if (dataset->poses)
+        memcpy(dataset->poses, self->trail.poses, layout.count * sizeof *self->trail.poses);
+    for (size_t episode = 0; episode < layout.episode_count; episode++)
+        log_motion(self, episode, dataset);
+    note_options(self, dataset);
+    const cogmap_status status = cogmap_environment_render(
+        self->environment, *self->trail.poses, layout.count, layout.height, layout.width,
+        dataset->frames, layout.count * cm_dataset_frame_size(dataset), error);
+    return cm_dataset_finish(dataset, status, destination, error);
+}
+
+static walker start(const cogmap_environment *environment, const cogmap_config *config)
+{
+    walker self = {.environment = environment,
+                   .world = &environment->world,
+                   .config = config,
+                   .seed = cm_config_seed(config)};
+    cm_config_read(config, self.world->walk, &cm_walk_options, &self.params);
+    return self;
+}
+
+static cogmap_status finish(walker *self, cogmap_status status, cogmap_dataset **dataset,
+                            cogmap_error *error)
+{
+    if (status == COGMAP_OK)
+        status = record(self, dataset, error);
+    cm_arena_free(&self->scratch);
+    return status;
+}
+
+cogmap_status cogmap_environment_walk(const cogmap_environment *environment,
+                                      const cogmap_config *config, cogmap_dataset **dataset,
+                                      cogmap_error *error)
+{
+    CM_REQUIRE(environment, error);
+    CM_REQUIRE(dataset, error);
+    walker self = start(environment, config);
+    return finish(&self, roam(&self, error), dataset, error);
+}
+
+cogmap_status cogmap_environment_follow(const cogmap_environment *environment, const double *points,
+                                        size_t count, size_t columns, const cogmap_config *config,
+                                        cogmap_dataset **dataset, cogmap_error *error)
+{
+    CM_REQUIRE(environment, error);
+    CM_REQUIRE(points, error);
+    CM_REQUIRE(dataset, error);
+    walker self = start(environment, config);
+    self.params.fit = self.params.fit && cogmap_config_get(config, "walk.fit");
+    self.params.resample = self.params.resample && cogmap_config_get(config, "walk.resample");
+    cogmap_status status =
+        cm_trail_from_array(&self.scratch, points, count, columns, &self.trail, error);
+    if (status == COGMAP_OK)
+        status = follow(&self, error);
+    return finish(&self, status, dataset, error);
+}

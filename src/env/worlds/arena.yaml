@@ -5,7 +5,7 @@ ground: grass
 walk: {route: forage, clearance: 0.5}
 
 blocks:
-  card: {colour: [250, 250, 250]}
+  card: {colour: [250, 250, 250], light: 1}
   blue_bricks: {colour: [70, 104, 200], texture: bricks}
 
 shapes:

@@ -1,0 +1,125 @@
+#include "support/allocations.h"
+#include "worlds.h"
+
+TEST(the_built_in_worlds_have_their_stated_sizes)
+{
+    const cogmap_result *forest = describe(open_world("forest", ""));
+    ck_assert_mem_eq(test_array(forest, "extent", COGMAP_FLOAT64, 4),
+                     ((double[]){-20, 20, -30, 35}), 32);
+    ck_assert_mem_eq(test_array(forest, "period", COGMAP_FLOAT64, 2), ((double[]){0, 0}), 16);
+    ck_assert_double_eq(test_number(forest, "eye_height"), 1.62);
+    const double(*trees)[2] = test_array(forest, "trees", COGMAP_FLOAT64, 2 * 23);
+    for (int i = 0; i < 13; i++)
+        ck_assert(trees[i][0] > -12 && trees[i][0] < 11 && trees[i][1] > -5 && trees[i][1] < 8);
+
+    const cogmap_result *corridor = describe(open_world("corridor", ""));
+    ck_assert_mem_eq(test_array(corridor, "period", COGMAP_FLOAT64, 2), ((double[]){30, 0}), 16);
+    ck_assert_mem_eq(test_array(corridor, "regions.red_2", COGMAP_FLOAT64, 4),
+                     ((double[]){12, 18, 0, 5}), 32);
+}
+
+TEST(a_built_in_world_saved_as_a_file_is_the_same_world)
+{
+    const cogmap_environment *built_in = open_world("arena", "");
+    const cogmap_environment *copy =
+        open_world(cm_result_find(describe(built_in), "source")->data, "");
+    ck_assert_mem_eq(render(built_in, 1, 2, 3, 20, 20), render(copy, 1, 2, 3, 20, 20), 1200);
+}
+
+TEST(a_tree_seed_moves_the_trees_and_nothing_else)
+{
+    const cogmap_environment *before = open_world("forest", "seed=9");
+    const cogmap_environment *after = open_world("forest", "world.tree_seed=1");
+    const cogmap_environment *reseeded = open_world("forest", "world.seed=2");
+    const size_t size = 24 * 24 * 3;
+    const uint8_t *cave = render(before, 2, -10, -CM_PI / 2, 24, 24);
+    ck_assert_mem_eq(cave, render(after, 2, -10, -CM_PI / 2, 24, 24), size);
+    ck_assert_mem_ne(cave, render(reseeded, 2, -10, -CM_PI / 2, 24, 24), size);
+    ck_assert_double_gt(mean_difference(render(before, 2, -10, CM_PI / 2, 24, 24),
+                                        render(after, 2, -10, CM_PI / 2, 24, 24), size),
+                        5);
+}
+
+TEST(trees_scattered_anywhere_keep_off_the_river)
+{
+    const cogmap_result *forest = describe(open_world("forest", "world.trees_anywhere=true"));
+    const double(*trees)[2] = test_array(forest, "trees", COGMAP_FLOAT64, 2 * 23);
+    int outside_their_areas = 0;
+    for (int i = 0; i < 23; i++) {
+        ck_assert(trees[i][1] < 12 || trees[i][1] > 27);
+        outside_their_areas += trees[i][1] < -5;
+    }
+    ck_assert_int_gt(outside_their_areas, 0);
+}
+
+#define SMALL "extent: [0, 8, 0, 8]\n"
+
+static const char *const mistakes[][2] = {
+    {"ground: grass", "needs an extent"},
+    {"extent: [0, 8, 0]", "world.yaml:1: extent must be [x0, x1, y0, y1]"},
+    {"extent: [0, 8.5, 0, 8]", "whole numbers"},
+    {"extent: [8, 0, 0, 8]", "lower edge before"},
+    {"extent: [0, 513, 0, 8]", "at most 512"},
+    {SMALL "shape: []", "did you mean \"shapes\""},
+    {SMALL "ground: gras", "world.yaml:2: unknown block \"gras\"; did you mean \"grass\""},
+    {SMALL "ground: air", "cannot be air"},
+    {SMALL "sky: [0, 0, 256]", "0 to 255"},
+    {SMALL "blocks: {air: {}}", "air cannot be redefined"},
+    {SMALL "blocks: {a: {texture: wool}}", "texture"},
+    {SMALL "blocks: {a: {parts: [[0, 2, 0, 1, 0, 1]]}}", "a part must be"},
+    {SMALL "blocks: {a: {parts: [1, 2, 3, 4, 5]}}", "at most 4 parts"},
+    {SMALL "shapes: [{x: [0, 1]}]", "either box"},
+    {SMALL "shapes: [{box: stone, z: [0, 65]}]", "-1 to 64"},
+    {SMALL "shapes: [{box: air, z: [-1, 0]}]", "cannot be air"},
+    {SMALL "shapes: [{box: stone, x: [50, 51]}]", "outside the extent"},
+    {SMALL "shapes: [{box: stone, repeat: 2}]", "needs a step"},
+    {SMALL "shapes: [{box: stone, repeat: 9, step: [0, 0, 9]}]", "must stay within"},
+    {SMALL "trees: [{count: 30}]", "of 30 trees"},
+    {SMALL "trees: [{count: 1}, {count: 4096}]", "at most 4096 trees"},
+    {SMALL "regions: {home: 3}", "home must be"},
+    {SMALL "walk: {sped: 2}", "speed"},
+    {"extent: [0, 200, 0, 200]\nshapes: [{box: fence_x, z: [0, 2]}]", "visible faces"},
+    {"extent: [0, 512, 0, 512]\nshapes: [{box: stone, z: [0, 64], repeat: 99, step: [0, 0, 0]}]",
+     "cells in all"},
+};
+
+TEST_EACH(a_mistake_is_named, CM_COUNT(mistakes))
+{
+    test_write_file("world.yaml", mistakes[_i][0], strlen(mistakes[_i][0]));
+    cogmap_environment *environment;
+    ck_assert_int_ne(
+        cogmap_environment_create(test_context(""), "world.yaml", NULL, &environment, &test_error),
+        COGMAP_OK);
+    ck_assert_msg(strstr(test_error.message, mistakes[_i][1]), "%s", test_error.message);
+}
+
+TEST(an_unknown_world_lists_the_known_ones)
+{
+    cogmap_environment *environment;
+    ASSERT_FAILS(
+        cogmap_environment_create(test_context(""), "forrest", NULL, &environment, &test_error),
+        COGMAP_ERROR_FILE, "forest, corridor, arena");
+}
+
+static cogmap_status use_everything(void *context)
+{
+    cogmap_environment *world = NULL;
+    cogmap_result *description = NULL, *view = NULL;
+    cogmap_status status = cogmap_environment_create(context, "world.yaml", NULL, &world, NULL);
+    if (status == COGMAP_OK)
+        status = cogmap_environment_describe(world, &description, NULL);
+    if (status == COGMAP_OK)
+        status = cogmap_environment_top_view(world, 1, &view, NULL);
+    cogmap_result_release(view);
+    cogmap_result_release(description);
+    cogmap_environment_release(world);
+    return status;
+}
+
+TEST(a_failed_allocation_in_a_world_is_an_error)
+{
+    const char yaml[] =
+        "extent: [0, 4, 0, 4]\nwrap: both\nclouds: 0\nregions: {a: [0, 1, 0, 1]}\nwalk: {gaze: 0}";
+    test_write_file("world.yaml", yaml, strlen(yaml));
+    fail_each_allocation(use_everything, test_context(""));
+}

@@ -42,6 +42,15 @@ cogmap_status cm_config_create(const cm_option_table *const *tables, cogmap_conf
     return COGMAP_OK;
 }
 
+cogmap_status cm_config_merge(cogmap_config *config, const cogmap_config *source,
+                              cogmap_error *error)
+{
+    for (size_t i = 0; source && i < source->count; i++)
+        CM_TRY(
+            cogmap_config_set(config, source->settings[i].key, source->settings[i].value, error));
+    return COGMAP_OK;
+}
+
 cogmap_status cogmap_config_copy(const cogmap_config *config, cogmap_config **copy,
                                  cogmap_error *error)
 {
@@ -49,9 +58,7 @@ cogmap_status cogmap_config_copy(const cogmap_config *config, cogmap_config **co
     CM_REQUIRE(copy, error);
     cogmap_config *self;
     CM_TRY(cm_config_create(config->tables, &self, error));
-    cogmap_status status = COGMAP_OK;
-    for (size_t i = 0; i < config->count && status == COGMAP_OK; i++)
-        status = cogmap_config_set(self, config->settings[i].key, config->settings[i].value, error);
+    const cogmap_status status = cm_config_merge(self, config, error);
     return CM_DELIVER(status, self, copy);
 }
 

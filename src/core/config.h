@@ -13,6 +13,10 @@ typedef struct {
 cogmap_status cm_config_create(const cm_option_table *const *tables, cogmap_config **config,
                                cogmap_error *error);
 
+/** Set everything that `source`, which may be NULL, has set. */
+cogmap_status cm_config_merge(cogmap_config *config, const cogmap_config *source,
+                              cogmap_error *error);
+
 /**
  * Fill `params` with the table's defaults, then the preset's values, then the config's. The config
  * and the preset may be NULL. It cannot fail, as values are checked when they are set.

@@ -1,5 +1,6 @@
 sources += files('blas_threads.c', 'linalg.c')
-vector_sources += files('gemm.c')
+vector_sources += files('frames.c', 'gemm.c', 'max_pool.c', 'port.c', 'update.c', 'winograd.c',
+                        'winograd_weights.c')
 
 # A private OpenBLAS has its own symbols and thread count, whatever BLAS the host has loaded.
 openblas = dependency('openblas')

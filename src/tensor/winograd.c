@@ -1,0 +1,287 @@
+#include "tensor/winograd.h"
+
+#include "tensor/gemm.h"
+#include "tensor/port_lanes.h"
+
+// B transposed: six inputs to six points.
+CM_INLINE void inputs_to_points(const cm_vec d[CM_SPAN], cm_vec p[CM_SPAN])
+{
+    const cm_vec even_near = d[4] - 4 * d[2], odd_near = d[3] - 4 * d[1];
+    const cm_vec even_far = d[4] - d[2], odd_far = d[3] - d[1];
+    p[0] = 4 * d[0] + (d[4] - 5 * d[2]);
+    p[1] = even_near + odd_near;
+    p[2] = even_near - odd_near;
+    p[3] = even_far + 2 * odd_far;
+    p[4] = even_far - 2 * odd_far;
+    p[5] = 4 * d[1] + (d[5] - 5 * d[3]);
+}
+
+// A transposed: six points to four outputs.
+CM_INLINE void points_to_outputs(const cm_vec p[CM_SPAN], cm_vec y[CM_TILE])
+{
+    const cm_vec even_near = p[1] + p[2], odd_near = p[1] - p[2];
+    const cm_vec even_far = p[3] + p[4], odd_far = p[3] - p[4];
+    y[0] = p[0] + even_near + even_far;
+    y[1] = odd_near + 2 * odd_far;
+    y[2] = even_near + 4 * even_far;
+    y[3] = odd_near + 8 * odd_far + p[5];
+}
+
+// A: four outputs to six points.
+CM_INLINE void outputs_to_points(const cm_vec y[CM_TILE], cm_vec p[CM_SPAN])
+{
+    const cm_vec even_near = y[0] + y[2], odd_near = y[1] + y[3];
+    const cm_vec even_far = y[0] + 4 * y[2], odd_far = y[1] + 4 * y[3];
+    p[0] = y[0];
+    p[1] = even_near + odd_near;
+    p[2] = even_near - odd_near;
+    p[3] = even_far + 2 * odd_far;
+    p[4] = even_far - 2 * odd_far;
+    p[5] = y[3];
+}
+
+// A tile's corner on the coarse grid, and a bit for each row and column of its 6 x 6 window that
+// lies inside the frame. The window starts one step before the corner.
+typedef struct {
+    size_t frame, y, x;
+    unsigned rows, columns;
+} tile;
+
+// One phase of the input or the output, and the points that are moved to or from it.
+typedef struct {
+    size_t channels, start, column_step, row_step, frame_step;
+    uint64_t points;
+} view;
+
+static view view_phase(const cm_convolution *shape, size_t channels, bool fine, int phase,
+                       uint64_t points)
+{
+    const size_t step = fine ? 2 : 1, row = step * shape->width * channels;
+    return (view){
+        .channels = channels,
+        .start = fine ? (size_t)(phase / 2) * row + (size_t)(phase % 2) * channels : 0,
+        .column_step = step * channels,
+        .row_step = step * row,
+        .frame_step = step * shape->height * row,
+        .points = points,
+    };
+}
+
+CM_INLINE size_t corner_of(const view *v, const tile *t)
+{
+    return v->start + t->frame * v->frame_step + t->y * v->row_step + t->x * v->column_step;
+}
+
+static unsigned window_inside(size_t corner, size_t side)
+{
+    return ((1U << CM_MIN(side - corner + 1, CM_SPAN)) - 1) - (corner == 0);
+}
+
+static void locate_tiles(const cm_convolution *shape, size_t first, size_t count, tile *tiles)
+{
+    const size_t across = cm_divide_up(shape->width, CM_TILE),
+                 down = cm_divide_up(shape->height, CM_TILE);
+    tile t = {first / across / down, first / across % down * CM_TILE, first % across * CM_TILE, 0,
+              0};
+    for (size_t i = 0; i < count; i++) {
+        t.rows = window_inside(t.y, shape->height);
+        t.columns = window_inside(t.x, shape->width);
+        tiles[i] = t;
+        t.x = t.x + CM_TILE < shape->width ? t.x + CM_TILE : 0;
+        if (t.x == 0)
+            t.y = t.y + CM_TILE < shape->height ? t.y + CM_TILE : 0;
+        t.frame += t.x == 0 && t.y == 0;
+    }
+}
+
+// Take a square of side 6 (a window of inputs) or 4 (a tile of outputs) to its points.
+CM_INLINE void gather_square(const cm_reader *reader, const view *v, const tile *t, float *points,
+                             const int side, const bool paired)
+{
+    const int skipped = side == CM_TILE;
+    const size_t column_step = v->column_step, row_step = v->row_step;
+    const size_t start = corner_of(v, t) - (skipped ? 0 : row_step + column_step);
+    const unsigned rows = t->rows >> skipped, columns = t->columns >> skipped;
+    cm_vec across[CM_SPAN][CM_SPAN], line[CM_SPAN], result[CM_SPAN];
+    CM_UNROLL
+    for (int i = 0; i < side; i++) {
+        const unsigned inside = rows >> i & 1 ? columns : 0;
+        CM_UNROLL
+        for (int j = 0; j < side; j++) {
+            const size_t at = start + i * row_step + j * column_step;
+            line[j] = !(inside >> j & 1) ? (cm_vec){0}
+                      : paired           ? cm_read_pair(reader, at)
+                                         : cm_read(reader, at);
+        }
+        (skipped ? outputs_to_points : inputs_to_points)(line, across[i]);
+    }
+    const size_t stride = cm_winograd_point_stride(v->channels);
+    const uint64_t wanted = v->points;
+    CM_UNROLL
+    for (int j = 0; j < CM_SPAN; j++) {
+        CM_UNROLL
+        for (int i = 0; i < side; i++)
+            line[i] = across[i][j];
+        (skipped ? outputs_to_points : inputs_to_points)(line, result);
+        CM_UNROLL
+        for (int i = 0; i < CM_SPAN; i++)
+            if (wanted >> (i * CM_SPAN + j) & 1)
+                cm_store(points + (i * CM_SPAN + j) * stride, result[i]);
+    }
+}
+
+CM_INLINE void gather(const cm_source *source, const view *v, const tile *tiles, size_t count,
+                      float *points, const int side, const bool paired)
+{
+    for (size_t t = 0; t < count; t++) {
+        for (size_t channel = 0; channel < v->channels; channel += CM_LANES) {
+            const cm_reader reader = cm_open_source(source, channel);
+            gather_square(&reader, v, &tiles[t], points + t * v->channels + channel, side, paired);
+        }
+    }
+}
+
+static __attribute__((noinline)) void gather_windows(const cm_source *source, const view *v,
+                                                     const tile *tiles, size_t count, float *points)
+{
+    if (source->other)
+        gather(source, v, tiles, count, points, CM_SPAN, true);
+    else
+        gather(source, v, tiles, count, points, CM_SPAN, false);
+}
+
+static __attribute__((noinline)) void gather_tiles(const cm_source *source, const view *v,
+                                                   const tile *tiles, size_t count, float *points)
+{
+    gather(source, v, tiles, count, points, CM_TILE, false);
+}
+
+CM_INLINE void scatter_tile(const float *points, const view *v, const tile *t, cm_writer *writer)
+{
+    const size_t stride = cm_winograd_point_stride(v->channels);
+    const uint64_t present = v->points;
+    cm_vec down[CM_TILE][CM_SPAN], line[CM_SPAN], result[CM_TILE];
+    CM_UNROLL
+    for (int j = 0; j < CM_SPAN; j++) {
+        CM_UNROLL
+        for (int i = 0; i < CM_SPAN; i++) {
+            const int point = i * CM_SPAN + j;
+            line[i] = present >> point & 1 ? cm_load(points + point * stride) : (cm_vec){0};
+        }
+        points_to_outputs(line, result);
+        CM_UNROLL
+        for (int i = 0; i < CM_TILE; i++)
+            down[i][j] = result[i];
+    }
+    const size_t corner = corner_of(v, t), column_step = v->column_step, row_step = v->row_step;
+    const unsigned rows = t->rows >> 1, columns = t->columns >> 1;
+    for (int i = 0; i < CM_TILE && rows >> i & 1; i++) {
+        points_to_outputs(down[i], result);
+        CM_UNROLL
+        for (int j = 0; j < CM_TILE; j++)
+            if (columns >> j & 1)
+                cm_write(writer, corner + i * row_step + j * column_step, result[j]);
+    }
+}
+
+static __attribute__((noinline)) void scatter_tiles(const float *points, const view *v,
+                                                    const tile *tiles, size_t count,
+                                                    const cm_sink *sink)
+{
+    for (size_t t = 0; t < count; t++) {
+        for (size_t channel = 0; channel < v->channels; channel += CM_LANES) {
+            cm_writer writer = cm_open_sink(sink, channel);
+            scatter_tile(points + t * v->channels + channel, v, &tiles[t], &writer);
+            cm_close_sink(&writer, v->channels);
+        }
+    }
+}
+
+// A block of tiles on its way through the phases.
+typedef struct {
+    const cm_winograd_job *job;
+    size_t count;
+    bool is_first;
+    float *inputs, *outputs, *layer_inputs; // each is points x tiles x channels
+    size_t matrix_offset;                   // of the next point's weights
+    uint64_t summed;                        // points of `outputs` that hold something
+} block;
+
+static void multiply_points(block *b, uint64_t points)
+{
+    const cm_winograd_job *job = b->job;
+    const size_t inputs = job->shape.inputs, outputs = job->shape.outputs;
+    for (uint64_t left = points; left; left &= left - 1, b->matrix_offset += inputs * outputs) {
+        const size_t point = (size_t)__builtin_ctzll(left);
+        const float *in = b->inputs + point * cm_winograd_point_stride(inputs);
+        const size_t out = point * cm_winograd_point_stride(outputs);
+        if (job->weight_gradient)
+            CM_KERNEL(cm_gemm)
+        (&(cm_product){.m = outputs,
+                       .n = inputs,
+                       .k = b->count,
+                       .a = b->layer_inputs + out,
+                       .a_stride = outputs,
+                       .a_transposed = true,
+                       .b = in,
+                       .b_stride = inputs,
+                       .c = job->weight_gradient + b->matrix_offset,
+                       .c_stride = inputs,
+                       .accumulate = !b->is_first});
+        if (job->sink.data)
+            CM_KERNEL(cm_gemm)
+        (&(cm_product){.m = b->count,
+                       .n = outputs,
+                       .k = inputs,
+                       .a = in,
+                       .a_stride = inputs,
+                       .b = job->weights + b->matrix_offset,
+                       .b_stride = outputs,
+                       .c = b->outputs + out,
+                       .c_stride = outputs,
+                       .accumulate = b->summed >> point & 1});
+    }
+    b->summed |= points;
+}
+
+static void convolve_block(const cm_winograd_job *job, size_t first, size_t count)
+{
+    const cm_convolution *shape = &job->shape;
+    const bool shrinks = shape->stride == 2 && !shape->transposed;
+    const bool grows = shape->stride == 2 && shape->transposed;
+    const int phases = cm_winograd_phases(shape);
+    uint64_t points[4], any_points = 0;
+    for (int phase = 0; phase < phases; phase++)
+        any_points |= points[phase] = cm_winograd_points(shape, phase);
+    tile tiles[CM_TILE_BLOCK];
+    locate_tiles(shape, first, count, tiles);
+
+    block b = {
+        .job = job, .count = count, .is_first = first == job->tiles.begin, .inputs = job->scratch};
+    b.outputs = b.inputs + CM_POINTS * cm_winograd_point_stride(shape->inputs);
+    // Unless later phases need them, a point's layer inputs give way to its outputs.
+    b.layer_inputs =
+        b.outputs + (shrinks ? CM_POINTS * cm_winograd_point_stride(shape->outputs) : 0);
+
+    for (int phase = 0; phase < phases; phase++) {
+        const view in =
+            view_phase(shape, shape->inputs, shrinks, phase, shrinks ? points[phase] : any_points);
+        const view out =
+            view_phase(shape, shape->outputs, grows, phase, grows ? points[phase] : any_points);
+        if ((shrinks || phase == 0) && in.points)
+            gather_windows(&job->source, &in, tiles, count, b.inputs);
+        if ((grows || phase == 0) && out.points && job->weight_gradient)
+            gather_tiles(&job->layer_input, &out, tiles, count, b.layer_inputs);
+        multiply_points(&b, points[phase]);
+        if ((grows || phase == phases - 1) && job->sink.data) {
+            scatter_tiles(b.outputs, &out, tiles, count, &job->sink);
+            b.summed = 0;
+        }
+    }
+}
+
+void CM_KERNEL(cm_winograd)(const cm_winograd_job *job)
+{
+    for (size_t first = job->tiles.begin; first < job->tiles.end; first += CM_TILE_BLOCK)
+        convolve_block(job, first, CM_MIN(job->tiles.end - first, CM_TILE_BLOCK));
+}

@@ -1,0 +1,1 @@
+suite = files('test_gradients.c', 'test_memory_plan.c')

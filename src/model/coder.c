@@ -1,0 +1,129 @@
+// The predictive coder and the auto-encoder: a ResNet, attention over time, and the ResNet's
+// mirror.
+#include "model/network.h"
+
+typedef enum {
+    SAME,
+    DOWN,
+    UP
+} block_kind;
+
+#define CONVOLVE(graph, input, ...) \
+    cm_add_convolution(graph, input, (cm_convolution_spec){__VA_ARGS__})
+
+static cm_value *add_block(cm_graph *g, const char *name, cm_value *input, size_t channels,
+                           block_kind kind)
+{
+    const bool same = kind == SAME;
+    cm_value *hidden = CONVOLVE(g, input, cm_graph_name(g, name, "conv1"), channels, .kernel = 3,
+                                .stride = same ? 1 : 2, .transposed = kind == UP,
+                                .norm = cm_graph_name(g, name, "norm1"), .rectified = true);
+    cm_value *residual = CONVOLVE(g, hidden, cm_graph_name(g, name, "conv2"), channels, .kernel = 3,
+                                  .norm = cm_graph_name(g, name, "norm2"),
+                                  .addend = same ? input : NULL, .rectified = same);
+    if (same)
+        return residual;
+    return CONVOLVE(g, input, cm_graph_name(g, name, "shortcut"), channels,
+                    .kernel = kind == UP ? 4 : 1, .stride = 2, .transposed = kind == UP,
+                    .biased = true, .addend = residual, .rectified = true);
+}
+
+// Only a stage's first block changes the size.
+static cm_value *add_stage(cm_graph *g, const char *side, size_t number, cm_value *x,
+                           size_t channels, block_kind kind, size_t blocks)
+{
+    const char *name = cm_graph_numbered(g, side, number);
+    for (size_t i = 0; i < blocks; i++)
+        x = add_block(g, cm_graph_numbered(g, name, i), x, channels, i == 0 ? kind : SAME);
+    return x;
+}
+
+static cm_value *add_attention_layer(cm_graph *g, const char *name, cm_value *x, size_t channels,
+                                     const cm_model_params *params)
+{
+    cm_attention_spec attention = {
+        .addend = x, .heads = (size_t)params->heads, .position_code = params->position_code};
+    attention.queries = CONVOLVE(g, x, cm_graph_name(g, name, "query"), .channels = channels);
+    attention.keys = CONVOLVE(g, x, cm_graph_name(g, name, "key"), .channels = channels);
+    attention.values = CONVOLVE(g, x, cm_graph_name(g, name, "value"), .channels = channels);
+    x = cm_add_layer_norm(g, cm_add_attention(g, attention));
+    cm_value *hidden = CONVOLVE(g, x, cm_graph_name(g, name, "hidden"), channels, .biased = true,
+                                .rectified = true);
+    return cm_add_layer_norm(g, CONVOLVE(g, hidden, cm_graph_name(g, name, "output"), channels,
+                                         .biased = true, .addend = x));
+}
+
+// Scale 0 is the latent's; each later one has half the side and twice the channels.
+static size_t channels_at(size_t scale, const cm_model_params *params)
+{
+    return (size_t)params->width << (scale + 1);
+}
+
+static cm_value *add_attention(cm_graph *g, size_t scale, cm_value *x,
+                               const cm_model_params *params)
+{
+    const char *name = cm_graph_numbered(g, "attention", scale);
+    for (size_t i = 0; i < (size_t)params->attention_layers && params->kind == CM_PREDICTIVE; i++)
+        x = add_attention_layer(g, cm_graph_numbered(g, name, i), x, channels_at(scale, params),
+                                params);
+    return x;
+}
+
+cm_value *cm_add_encoder(cm_graph *graph, cm_value *frames, const cm_model_params *params)
+{
+    const size_t width = (size_t)params->width, blocks = (size_t)params->blocks;
+    cm_value *x = CONVOLVE(graph, frames, "stem.conv", width, .kernel = 7, .stride = 2,
+                           .norm = "stem.norm", .rectified = true);
+    x = add_stage(graph, "encoder", 0, cm_add_max_pool(graph, x, 3), width, SAME, blocks);
+    return add_stage(graph, "encoder", 1, x, channels_at(0, params), DOWN, blocks);
+}
+
+// The U-Net's way down from one scale and back up to it, joined to that scale's attended map.
+static cm_value *add_deeper_scales(cm_graph *g, size_t scale, size_t scales, cm_value *features,
+                                   cm_value *attended, const cm_model_params *params)
+{
+    if (scale + 1 == scales)
+        return attended;
+    const size_t blocks = (size_t)params->blocks;
+    cm_value *x =
+        add_stage(g, "encoder", scale + 2, features, channels_at(scale + 1, params), DOWN, blocks);
+    x = add_deeper_scales(g, scale + 1, scales, x, add_attention(g, scale + 1, x, params), params);
+    x = add_stage(g, "decoder", scales - scale - 2, x, channels_at(scale, params), UP, blocks);
+    return cm_add_concatenation(g, x, attended);
+}
+
+cogmap_status cm_build_coder(const cm_model_params *params, size_t height, size_t width,
+                             cm_network *network, cogmap_error *error)
+{
+    const size_t scales = params->preset == CM_RESNET18_UNET ? 3 : 1, stride = (size_t)4 << scales;
+    if (height % stride || width % stride)
+        return CM_FAIL(error, COGMAP_ERROR_OPTION,
+                       "camera.size is %zu x %zu; this model.preset needs multiples of %zu", height,
+                       width, stride);
+    if (params->kind == CM_PREDICTIVE && channels_at(0, params) % (size_t)params->heads)
+        return CM_FAIL(
+            error, COGMAP_ERROR_OPTION,
+            "model.heads is %zu, which does not divide the %zu units (twice model.width)",
+            (size_t)params->heads, channels_at(0, params));
+
+    cm_graph *g = &network->graph;
+    network->frames = cm_graph_plain_input(g, height, width, 3);
+    network->target = cm_graph_plain_input(g, height, width, 3);
+    cm_value *features = cm_add_encoder(g, network->frames, params);
+    network->latent = add_attention(g, 0, features, params);
+    network->encoder_layers = g->layer_count;
+    network->lead = params->kind == CM_PREDICTIVE;
+
+    cm_value *x = add_deeper_scales(g, 0, scales, features, network->latent, params);
+    for (size_t i = 0; i < 3; i++)
+        x = add_stage(g, "decoder", scales - 1 + i, x, (size_t)params->width, UP,
+                      i < 2 ? (size_t)params->blocks : 1);
+    network->prediction = CONVOLVE(g, x, "head", 3, .biased = true, .loss = CM_SQUARED_ERROR,
+                                   .target = network->target);
+    CM_TRY(cm_arena_check(g->arena, error));
+
+    // A stream may be asked for its prediction more than once.
+    features->is_kept = scales > 1;
+    network->latent->is_kept = true;
+    return COGMAP_OK;
+}

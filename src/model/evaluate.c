@@ -1,0 +1,166 @@
+// Scoring a model's predictions against the frames that came.
+#include "model/evaluate.h"
+
+#include "model/encoder.h"
+
+enum {
+    SEEN,
+    TARGET,
+    PREDICTED,
+    PICTURES
+};
+
+typedef struct {
+    cm_arena arena;
+    cm_encoder encoder;
+    const cogmap_dataset *dataset;
+    bool can_be_cancelled;
+    float *target;
+    size_t scored, scorable;
+    double error, copy_error; // summed over frames
+    uint8_t *pictures[PICTURES];
+    size_t examples, drawn;
+} scoring;
+
+size_t cm_frames_with_lead(const cogmap_dataset *dataset, size_t lead)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < dataset->episode_count; i++) {
+        const cm_range episode = cm_dataset_episode(dataset, i);
+        count += CM_MAX(episode.end - episode.begin, lead) - lead;
+    }
+    return count;
+}
+
+static cogmap_status open_scoring(scoring *s, cogmap_model *model, const cogmap_dataset *dataset,
+                                  cogmap_error *error)
+{
+    s->dataset = dataset;
+    s->scorable = cm_frames_with_lead(dataset, model->network.lead);
+    if (!s->scorable)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "no episode has a second frame to predict");
+    s->target = CM_NEW(&s->arena, float, cm_value_size(model->network.target));
+    return cm_encoder_open(&s->encoder, model, false, &s->arena, error);
+}
+
+static void close_scoring(scoring *s)
+{
+    cm_encoder_close(&s->encoder);
+    cm_arena_free(&s->arena);
+}
+
+static double mean_squared_error(const float *guess, size_t stride, const float *target,
+                                 size_t pixels)
+{
+    double sum = 0;
+    for (size_t pixel = 0; pixel < pixels; pixel++, guess += stride, target += 3) {
+        const float red = guess[0] - target[0], green = guess[1] - target[1],
+                    blue = guess[2] - target[2];
+        sum += red * red + green * green + blue * blue;
+    }
+    return sum / (double)(3 * pixels);
+}
+
+static void score_frame(scoring *s, size_t index, const float *seen, const float *predicted)
+{
+    const cm_encoder *encoder = &s->encoder;
+    const cm_network *network = encoder->network;
+    const size_t pixels = network->target->height * network->target->width,
+                 stride = network->prediction->stride;
+    cm_standardize_frame(encoder->pass.isa, &encoder->colours,
+                         cm_frame_at(s->dataset, index + network->lead), network->target,
+                         encoder->rgb, s->target);
+    s->error += mean_squared_error(predicted, stride, s->target, pixels);
+    s->copy_error += mean_squared_error(seen, 3, s->target, pixels);
+
+    // Each example is the middle frame of an equal share.
+    if (s->drawn < s->examples &&
+        s->scored == (2 * s->drawn + 1) * s->scorable / (2 * s->examples)) {
+        const float *const values[] = {
+            [SEEN] = seen, [TARGET] = s->target, [PREDICTED] = predicted};
+        for (size_t i = 0; i < PICTURES; i++)
+            cm_draw_frame(&encoder->colours, values[i], pixels, i == PREDICTED ? stride : 3,
+                          s->pictures[i] + s->drawn * pixels * 3);
+        s->drawn++;
+    }
+    s->scored++;
+}
+
+// Score a stretch of the data set, starting afresh there and at each episode within it.
+static cogmap_status score_stretch(scoring *s, cm_range stretch, cogmap_error *error)
+{
+    const cm_network *network = s->encoder.network;
+    const cm_pass *pass = &s->encoder.pass;
+    for (size_t i = 0; i < s->dataset->episode_count; i++) {
+        const cm_range episode = cm_dataset_episode(s->dataset, i);
+        const size_t end = CM_MIN(episode.end - network->lead, stretch.end);
+        cm_encoder_reset(&s->encoder);
+        for (size_t first = CM_MAX(episode.begin, stretch.begin); first < end;
+             first += pass->capacity) {
+            if (s->can_be_cancelled)
+                CM_TRY(cm_check_cancelled(pass->context, error));
+            cm_encoder_take_frames(&s->encoder, s->dataset,
+                                   (cm_range){first, CM_MIN(first + pass->capacity, end)});
+            const float *predicted = cm_encoder_predict(&s->encoder),
+                        *seen = cm_pass_data(pass, network->frames);
+            for (size_t frame = 0; frame < pass->frames; frame++)
+                score_frame(s, first + frame, seen + frame * cm_value_size(network->frames),
+                            predicted + frame * cm_value_size(network->prediction));
+        }
+    }
+    return COGMAP_OK;
+}
+
+cogmap_status cm_sample_loss(cogmap_model *model, const cogmap_dataset *dataset, size_t frames,
+                             double *loss, cogmap_error *error)
+{
+    enum {
+        STRETCH = 64
+    };
+    const size_t stretches = cm_divide_up(CM_MIN(frames, dataset->count), STRETCH);
+    scoring s = {0};
+    cogmap_status status = open_scoring(&s, model, dataset, error);
+    for (size_t i = 0; status == COGMAP_OK && i < stretches; i++) {
+        const cm_range share = cm_share(dataset->count, i, stretches);
+        status = score_stretch(
+            &s, (cm_range){share.begin, CM_MIN(share.begin + STRETCH, share.end)}, error);
+    }
+    if (status == COGMAP_OK && !s.scored) // the stretches met only episodes of one frame
+        status = score_stretch(&s, (cm_range){0, dataset->count}, error);
+    *loss = s.error / (double)s.scored;
+    close_scoring(&s);
+    return status;
+}
+
+static cogmap_status score_all(scoring *s, size_t examples, cogmap_result *result,
+                               cogmap_error *error)
+{
+    static const char *const names[] = {
+        [SEEN] = "seen", [TARGET] = "target", [PREDICTED] = "predicted"};
+    const cm_value *shape = s->encoder.network->target;
+    s->examples = CM_MIN(examples, s->scorable);
+    for (size_t i = 0; i < PICTURES && s->examples; i++)
+        s->pictures[i] = cm_result_array(result, names[i], COGMAP_UINT8,
+                                         CM_SHAPE(s->examples, shape->height, shape->width, 3));
+    CM_TRY(cm_arena_check(&result->object.arena, error));
+    CM_TRY(score_stretch(s, (cm_range){0, s->dataset->count}, error));
+    cm_result_real(result, "loss", s->error / (double)s->scored);
+    cm_result_real(result, "copy_loss", s->copy_error / (double)s->scored);
+    return COGMAP_OK;
+}
+
+cogmap_status cogmap_model_evaluate(cogmap_model *model, const cogmap_dataset *dataset,
+                                    size_t examples, cogmap_result **scores, cogmap_error *error)
+{
+    CM_REQUIRE(model, error);
+    CM_REQUIRE(dataset, error);
+    CM_REQUIRE(scores, error);
+    cogmap_result *result;
+    CM_TRY(cm_result_create(&result, error));
+    scoring s = {.can_be_cancelled = true};
+    cogmap_status status = open_scoring(&s, model, dataset, error);
+    if (status == COGMAP_OK)
+        status = score_all(&s, examples, result, error);
+    close_scoring(&s);
+    return cm_result_finish(result, status, scores, error);
+}

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cogmap/model.h>
+#include <pthread.h>
+
+#include "io/safetensors.h"
+#include "model/colours.h"
+#include "model/network.h"
+#include "nn/pass.h"
+
+/** What training changes besides the weights. */
+typedef struct {
+    cm_colours colours;
+    int64_t window, trained_frames;
+} cm_model_state;
+
+struct cogmap_model {
+    cm_object object;
+    cogmap_context *context;
+    cm_model_params params;
+    cm_network network;
+
+    // To change what follows, hold both locks, taken in this order. To read it, hold either.
+    pthread_mutex_t training_lock, weights_lock;
+    float *weights;
+    cm_model_state state;
+    cm_packed *packed; // made on demand, under weights_lock alone; NULL when out of date
+};
+
+/** A model whose weights are still zero. */
+cogmap_status cm_model_build(cogmap_context *context, const cm_model_params *params, size_t height,
+                             size_t width, cogmap_model **model, cogmap_error *error);
+
+/** The present weights, packed for inference, and the state that goes with them. Release `packed`.
+ */
+cogmap_status cm_model_snapshot(cogmap_model *model, cm_packed **packed, cm_model_state *state,
+                                cogmap_error *error);
+
+/** A model as a section of a file. The caller of the first holds one of its locks. */
+void cm_put_model(cm_section section, const cogmap_model *model);
+cogmap_status cm_get_model(cogmap_context *context, cm_section section, cogmap_model **model,
+                           cogmap_error *error);

@@ -1,0 +1,78 @@
+#include "model/presets.h"
+
+static const cm_option model_rows[] = {
+    CM_CHOICE_OPTION(cm_model_params, preset, "small", "small|paper|resnet18-unet",
+                     "The network, with its own frame size, optimiser and length of training. The "
+                     "other defaults of model and train are those of small."),
+    CM_CHOICE_OPTION(cm_model_params, kind, "predictive", "predictive|autoencoder",
+                     "An auto-encoder has no attention, and draws the frame that it sees."),
+    CM_INT_OPTION(cm_model_params, width, 16, 1, 256,
+                  "Channels of the first stage. The latent has twice as many units."),
+    CM_INT_OPTION(cm_model_params, blocks, 1, 1, 8, "Residual blocks in each stage."),
+    CM_INT_OPTION(cm_model_params, attention_layers, 1, 1, 8,
+                  "Attention layers, one after another."),
+    CM_INT_OPTION(cm_model_params, heads, 8, 1, 64, "Attention heads. They must divide the units."),
+    CM_BOOL_OPTION(cm_model_params, position_code, false,
+                   "Let attention tell how long ago a frame was, by a penalty on its score that "
+                   "grows with the lag."),
+};
+const cm_option_table cm_model_options = CM_OPTION_TABLE("model", model_rows);
+
+static const cm_option train_rows[] = {
+    CM_INT_OPTION(cm_train_params, epochs, 200, 0, 1e6,
+                  "Stop after this many times the frames in the data set. Setting it lifts the "
+                  "preset's train.frames. 0 is no limit."),
+    CM_INT_OPTION(
+        cm_train_params, frames, 400000, 0, 1e13,
+        "Stop after this many frames. Setting it lifts the preset's train.epochs. 0 is no limit."),
+    CM_INT_OPTION(cm_train_params, batch, 8, 1, 65536,
+                  "Sequences in each update. Unless set, it shrinks to give a small data set four "
+                  "updates an epoch."),
+    CM_INT_OPTION(
+        cm_train_params, micro_batch, 16, 1, 4096,
+        "The most sequences in memory at once. Batch norm takes its statistics from these."),
+    CM_INT_OPTION(cm_train_params, sequence_length, 10, 1, CM_LONGEST_SEQUENCE,
+                  "Frames in a training sequence, and so how far attention looks back."),
+    CM_CHOICE_OPTION(cm_train_params, optimizer, "adamw", "sgd|adamw",
+                     "SGD has Nesterov momentum."),
+    CM_CHOICE_OPTION(cm_train_params, schedule, "one-cycle", "one-cycle|constant",
+                     "How the learning rate changes."),
+    CM_REAL_OPTION(cm_train_params, learning_rate, 0.005, 0, 1e6,
+                   "The rate, or its peak in the one cycle."),
+    CM_REAL_OPTION(cm_train_params, warm_up, 0.1, 0, 1,
+                   "The share of the one cycle in which the rate rises."),
+    CM_REAL_OPTION(cm_train_params, momentum, 0.9, 0, 0.9999,
+                   "SGD's momentum, or AdamW's first beta."),
+    CM_REAL_OPTION(cm_train_params, weight_decay, 0.01, 0, 10,
+                   "Added to SGD's gradient; decoupled in AdamW."),
+};
+const cm_option_table cm_train_options = CM_OPTION_TABLE("train", train_rows);
+
+static const cm_setting small_settings[] = {{"camera.size", "32"}, {NULL, NULL}};
+
+static const cm_setting paper_settings[] = {
+    {"camera.size", "64"},
+    {"model.width", "64"},
+    {"model.blocks", "2"},
+    {"train.frames", "0"},
+    {"train.batch", "64"},
+    {"train.micro_batch", "8"},
+    {"train.optimizer", "sgd"},
+    {"train.learning_rate", "0.1"},
+    {"train.warm_up", "0.3"},
+    {"train.weight_decay", "5e-6"},
+    {NULL, NULL},
+};
+
+const cm_setting *cm_preset_settings(cm_preset preset)
+{
+    return preset == CM_SMALL ? small_settings : paper_settings;
+}
+
+cm_model_params cm_model_params_of(const cogmap_config *config)
+{
+    cm_model_params params;
+    cm_config_read(config, NULL, &cm_model_options, &params);
+    cm_config_read(config, cm_preset_settings(params.preset), &cm_model_options, &params);
+    return params;
+}

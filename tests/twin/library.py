@@ -1,0 +1,100 @@
+"""The few calls into libcogmap that the twins need, with no use of the Python package."""
+
+import ctypes
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors import safe_open
+
+Handle = ctypes.c_void_p
+Size = ctypes.c_size_t
+
+
+class Library:
+    """Calls cogmap_NAME, passing the error record. Handles live until the process ends."""
+
+    def __init__(self, build: str | None = None) -> None:
+        folder = Path(build or os.environ["COGMAP_BUILD"])
+        self.raw = ctypes.CDLL(str(folder / "src" / "libcogmap.so"))
+
+    def call(self, name: str, *arguments: Any) -> None:
+        error = ctypes.create_string_buffer(1024)
+        converted = [os.fsencode(a) if isinstance(a, str | Path) else a for a in arguments]
+        if getattr(self.raw, f"cogmap_{name}")(*converted, error):
+            raise RuntimeError(error.raw[4:].split(b"\0")[0].decode())
+
+    def make(self, name: str, *arguments: Any) -> Handle:
+        handle = Handle()
+        self.call(name, *arguments, ctypes.byref(handle))
+        return handle
+
+    def config(self, settings: str) -> Handle:
+        config = self.make("config_create")
+        for setting in settings.split():
+            self.call("config_set", config, *setting.split("="))
+        return config
+
+    def dataset(
+        self,
+        context: Handle,
+        frames: np.ndarray,
+        odometry: np.ndarray | None = None,
+        compass: np.ndarray | None = None,
+    ) -> Handle:
+        motion = [None if array is None else array.ctypes for array in (odometry, compass)]
+        sizes = [Size(side) for side in frames.shape[:3]]
+        return self.make(
+            "dataset_create",
+            context,
+            None,
+            frames.ctypes,
+            *sizes,
+            0,
+            None,
+            *motion,
+            None,
+            None,
+            Size(0),
+        )
+
+    def encode(self, model: Handle, dataset: Handle) -> np.ndarray:
+        shape = self.raw.cogmap_dataset_count(dataset), self.raw.cogmap_model_units(model)
+        latents = np.empty(shape, np.float32)
+        self.call("model_encode", model, dataset, latents.ctypes, Size(latents.size))
+        return latents
+
+    def number(self, result: Handle, name: str) -> float:
+        value = ctypes.c_double()
+        self.call("result_number", result, name, ctypes.byref(value))
+        return value.value
+
+    def read(
+        self, kind: str, handle: Handle, path: Path
+    ) -> tuple[dict[str, torch.Tensor], dict[str, str]]:
+        """Save a model or a trainer, and open the file with the safetensors package."""
+        self.call(f"{kind}_save", handle, path)
+        with safe_open(path, "pt") as file:
+            return {name: file.get_tensor(name).clone() for name in file.keys()}, file.metadata()  # noqa: SIM118
+
+
+def load_weights(twin: torch.nn.Module, tensors: dict[str, torch.Tensor]) -> None:
+    """Strictly, but for the input's colours and PyTorch's own counters."""
+    counters = {name: value for name, value in twin.state_dict().items() if "num_batches" in name}
+    ours = {
+        name: value
+        for name, value in tensors.items()
+        if not name.startswith(("input.", "trainer."))
+    }
+    twin.load_state_dict(ours | counters)
+
+
+def standardise(
+    frames: np.ndarray, tensors: dict[str, torch.Tensor], dtype: torch.dtype
+) -> torch.Tensor:
+    values = (torch.from_numpy(frames).to(dtype) / 255 - tensors["input.mean"]) / tensors[
+        "input.deviation"
+    ]
+    return values.permute(0, 3, 1, 2)

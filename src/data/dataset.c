@@ -8,8 +8,6 @@
 #include "io/file.h"
 #include "io/view.h"
 
-#define MAX_FRAME_BYTES_IN_MEMORY ((size_t)1 << 30)
-
 CM_DEFINE_HANDLE(dataset);
 
 static void destroy(void *object)
@@ -44,15 +42,11 @@ static cogmap_status allocate_arrays(cogmap_dataset *self, const cm_dataset_layo
                                      cogmap_error *error)
 {
     cm_arena *arena = &self->object.arena;
-    const size_t count = self->count, frame_bytes = cm_times(count, cm_dataset_frame_size(self));
-    if (frame_bytes > MAX_FRAME_BYTES_IN_MEMORY) {
-        cm_mapping *scratch;
-        CM_TRY(cm_file_map_scratch(frame_bytes, &scratch, error));
-        self->storage = scratch;
-        self->frames = scratch->data;
-    } else {
-        self->frames = CM_NEW(arena, uint8_t, frame_bytes);
-    }
+    const size_t count = self->count;
+    cm_mapping *frames;
+    CM_TRY(cm_scratch_create(cm_times(count, cm_dataset_frame_size(self)), &frames, error));
+    self->storage = frames;
+    self->frames = frames->data;
     self->poses = layout->has_poses ? CM_NEW(arena, double, 3 * count) : NULL;
     self->odometry = layout->has_odometry ? CM_NEW(arena, double, 3 * count) : NULL;
     self->compass = layout->has_compass ? CM_NEW(arena, double, count) : NULL;

@@ -1,4 +1,6 @@
 // Saving and loading data sets.
+#include <cogmap/files.h>
+
 #include "data/camera.h"
 #include "data/dataset.h"
 #include "io/file.h"
@@ -59,7 +61,7 @@ static cogmap_status get_contents(cm_section file, cogmap_dataset *self, cogmap_
     self->odometry_is_derived = derived;
     self->unmatched_frames = (size_t)frames;
     self->unmatched_poses = (size_t)poses;
-    cm_get_texts(cm_within(file, "notes"), self->notes);
+    cm_get_texts(cm_within(file, "notes"), "", self->notes);
     return COGMAP_OK;
 }
 
@@ -112,15 +114,47 @@ cogmap_status cogmap_dataset_save_poses(const cogmap_dataset *dataset, const cha
         for (size_t i = frames.begin; i < frames.end; i++) {
             cm_text_printf(&table, "%zu,%s", episode, cm_format_seconds(dataset->times[i]).text);
             for (size_t axis = 0; axis < 3; axis++) {
-                const double value = dataset->poses ? dataset->poses[3 * i + axis] : NAN;
+                double value = dataset->poses ? dataset->poses[3 * i + axis] : NAN;
+                if (axis == 2 && fabs(value) > 2 * CM_PI) // a reader might take it for degrees
+                    value = cm_wrap_angle(value);
                 cm_text_printf(&table, ",%s", isnan(value) ? "nan" : cm_format_real(value).text);
             }
             cm_text_printf(&table, "\n");
         }
     }
-    const cogmap_status status = arena.failed
-                                     ? CM_OUT_OF_MEMORY(error)
-                                     : cm_file_write(path, table.data, table.length, error);
-    cm_arena_free(&arena);
+    return cm_file_write_text(path, &table, error);
+}
+
+static cogmap_status describe_dataset(cm_section file, cogmap_result *result, cogmap_error *error)
+{
+    cogmap_dataset *dataset;
+    cogmap_result *facts;
+    CM_TRY(cm_dataset_read(file, &dataset, error));
+    const cogmap_status status = cogmap_dataset_describe(dataset, &facts, error);
+    cm_release(dataset);
+    CM_TRY(status);
+    cm_result_merge(result, "", facts);
+    cm_release(facts);
+    return COGMAP_OK;
+}
+
+cogmap_status cogmap_file_describe(cogmap_context *context, const char *path,
+                                   cogmap_result **description, cogmap_error *error)
+{
+    CM_REQUIRE(context, error);
+    CM_REQUIRE(path, error);
+    CM_REQUIRE(description, error);
+    cm_section file;
+    cogmap_result *result;
+    CM_TRY(cm_container_open(context, path, NULL, &file, error));
+    cogmap_status status = cm_result_create(&result, error);
+    if (status == COGMAP_OK) {
+        const bool is_dataset = strcmp(cm_find_text(file, "kind"), "dataset") == 0;
+        cm_container_describe(file, is_dataset ? "options." : "", result);
+        if (is_dataset)
+            status = describe_dataset(file, result, error);
+        status = cm_result_finish(result, status, description, error);
+    }
+    cm_release(file.container);
     return status;
 }

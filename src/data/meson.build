@@ -1,3 +1,4 @@
-sources += files('camera.c', 'dataset.c', 'dataset_file.c', 'join.c', 'motion.c', 'resize.c')
+sources += files('camera.c', 'columns.c', 'dataset.c', 'dataset_file.c', 'join.c', 'motion.c',
+                 'resize.c', 'track.c', 'track_arrays.c', 'track_table.c')
 vector_sources += files('resize_kernel.c')
-option_tables += 'cm_camera_options'
+option_tables += ['cm_camera_options', 'cm_table_options']

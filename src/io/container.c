@@ -233,17 +233,17 @@ cogmap_status cm_get_options(cm_section section, const cm_option_table *table, v
     return COGMAP_OK;
 }
 
-void cm_get_texts(cm_section section, cogmap_result *result)
+void cm_get_texts(cm_section section, const char *start, cogmap_result *result)
 {
     const cm_container *self = section.container;
     for (size_t i = 0; i < self->text_count; i++) {
         const char *name = name_within(&section, self->texts[i].key);
-        if (name)
+        if (name && strncmp(name, start, strlen(start)) == 0)
             cm_result_text(result, name, self->texts[i].value);
     }
 }
 
-void cm_container_describe(cm_section file, cogmap_result *result)
+void cm_container_describe(cm_section file, const char *start, cogmap_result *result)
 {
     const cm_container *self = file.container;
     size_t values = 0;
@@ -253,5 +253,6 @@ void cm_container_describe(cm_section file, cogmap_result *result)
     cm_result_integer(result, "bytes", (int64_t)self->size);
     cm_result_integer(result, "tensors", (int64_t)self->tensor_count);
     cm_result_integer(result, "values", (int64_t)values);
-    cm_get_texts(file, result);
+    cm_get_texts(file, start, result);
+    cm_result_integer(result, "format_version", CM_FORMAT_VERSION);
 }

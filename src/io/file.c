@@ -67,7 +67,7 @@ cogmap_status cm_file_read(const char *path, size_t limit, cm_arena *arena, cm_b
 static void unmap(void *object)
 {
     const cm_mapping *mapping = object;
-    if (mapping->size)
+    if (mapping->is_mapped)
         munmap(mapping->data, mapping->size);
 }
 
@@ -79,10 +79,10 @@ static cogmap_status map(int descriptor, const char *path, size_t size, int prot
     cogmap_status status = self ? COGMAP_OK : CM_OUT_OF_MEMORY(error);
     if (self && size) {
         self->data = mmap(NULL, size, protection, MAP_SHARED, descriptor, 0);
-        if (self->data == MAP_FAILED)
+        self->size = size;
+        self->is_mapped = self->data != MAP_FAILED;
+        if (!self->is_mapped)
             status = CM_FILE_FAIL(path, "map into memory", errno, error);
-        else
-            self->size = size;
     }
     close(descriptor);
     return CM_DELIVER(status, self, mapping);
@@ -100,7 +100,7 @@ cogmap_status cm_file_map(const char *path, cm_mapping **mapping, cogmap_error *
                    path);
 }
 
-cogmap_status cm_file_map_scratch(size_t size, cm_mapping **mapping, cogmap_error *error)
+static cogmap_status map_scratch_file(size_t size, cm_mapping **mapping, cogmap_error *error)
 {
     // /tmp is often held in memory.
     const char *chosen = getenv("TMPDIR"), *folder = chosen && *chosen ? chosen : "/var/tmp";
@@ -119,6 +119,19 @@ cogmap_status cm_file_map_scratch(size_t size, cm_mapping **mapping, cogmap_erro
         return map(descriptor, folder, size, PROT_READ | PROT_WRITE, mapping, error);
     close(descriptor);
     return CM_FILE_FAIL(folder, action, failure, error);
+}
+
+cogmap_status cm_scratch_create(size_t size, cm_mapping **mapping, cogmap_error *error)
+{
+    if (size > (size_t)1 << 30)
+        return map_scratch_file(size, mapping, error);
+    cm_mapping *self = cm_object_create(sizeof *self, NULL);
+    if (!self)
+        return CM_OUT_OF_MEMORY(error);
+    self->data = CM_NEW(&self->object.arena, uint8_t, size);
+    self->size = size;
+    const cogmap_status status = cm_arena_check(&self->object.arena, error);
+    return CM_DELIVER(status, self, mapping);
 }
 
 // Make each folder whose name a slash follows.
@@ -231,4 +244,13 @@ cogmap_status cm_file_write(const char *path, const void *bytes, size_t size, co
     CM_TRY(cm_output_open(&output, path, error));
     cm_output_write(&output, bytes, size);
     return cm_output_finish(&output, COGMAP_OK, error);
+}
+
+cogmap_status cm_file_write_text(const char *path, const cm_text *text, cogmap_error *error)
+{
+    const cogmap_status status = text->arena->failed
+                                     ? CM_OUT_OF_MEMORY(error)
+                                     : cm_file_write(path, text->data, text->length, error);
+    cm_arena_free(text->arena);
+    return status;
 }

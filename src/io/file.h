@@ -2,30 +2,38 @@
 #pragma once
 
 #include <limits.h>
+#include <string.h>
 
 #include "core/object.h"
+#include "core/text.h"
 
 typedef struct {
     const uint8_t *data;
     size_t size;
 } cm_bytes;
 
+static inline bool cm_starts_with(cm_bytes bytes, const char *mark)
+{
+    return bytes.size >= strlen(mark) && memcmp(bytes.data, mark, strlen(mark)) == 0;
+}
+
 /** Read a file or a pipe of at most `limit` bytes. A NUL follows the contents. */
 cogmap_status cm_file_read(const char *path, size_t limit, cm_arena *arena, cm_bytes *contents,
                            cogmap_error *error);
 
-/** Bytes that a file backs, so they may exceed memory. Let go with cm_release. */
+/** Bytes that a file may back, so they may exceed memory. Let go with cm_release. */
 typedef struct {
     cm_object object;
     uint8_t *data;
     size_t size;
+    bool is_mapped;
 } cm_mapping;
 
 /** Map a file for reading. */
 cogmap_status cm_file_map(const char *path, cm_mapping **mapping, cogmap_error *error);
 
-/** Zeroed, writable space in a nameless file under TMPDIR, or else /var/tmp. */
-cogmap_status cm_file_map_scratch(size_t size, cm_mapping **mapping, cogmap_error *error);
+/** Zeroed, writable space: memory, or over 1 GiB a nameless file under TMPDIR or /var/tmp. */
+cogmap_status cm_scratch_create(size_t size, cm_mapping **mapping, cogmap_error *error);
 
 /** A file that replaces its path only once it is whole and on the disk. */
 typedef struct {
@@ -46,6 +54,9 @@ cogmap_status cm_output_finish(cm_output *output, cogmap_status status, cogmap_e
 
 /** Those three steps in one. */
 cogmap_status cm_file_write(const char *path, const void *bytes, size_t size, cogmap_error *error);
+
+/** Write a text unless its arena failed, and then free that arena. */
+cogmap_status cm_file_write_text(const char *path, const cm_text *text, cogmap_error *error);
 
 /** Make a folder and those above it, unless they exist. */
 cogmap_status cm_make_folders(const char *path, cogmap_error *error);

@@ -85,8 +85,9 @@ cogmap_status cm_get_real(cm_section section, const char *name, double *value, c
 cogmap_status cm_get_options(cm_section section, const cm_option_table *table, void *params,
                              cogmap_error *error);
 
-/** Add each text of the section to a result, without the section's prefix. */
-void cm_get_texts(cm_section section, cogmap_result *result);
+/** Add the section's texts whose names begin with `start` to a result, without its prefix. */
+void cm_get_texts(cm_section section, const char *start, cogmap_result *result);
 
-/** Add kind, format_version, bytes, tensors (their number), values, and the other texts. */
-void cm_container_describe(cm_section file, cogmap_result *result);
+/** Add kind, format_version, bytes, tensors (their number), values, and cm_get_texts from `start`.
+ */
+void cm_container_describe(cm_section file, const char *start, cogmap_result *result);

@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+
+static const char digits[] = "0123456789";
 
 cm_real_text cm_format_seconds(int64_t nanoseconds)
 {
@@ -17,7 +20,6 @@ cm_real_text cm_format_seconds(int64_t nanoseconds)
 
 bool cm_parse_time(const char *text, int power, int64_t *nanoseconds)
 {
-    static const char digits[] = "0123456789";
     const bool negative = *text == '-';
     text += negative || *text == '+';
     const size_t whole = strspn(text, digits), point = text[whole] == '.';
@@ -38,5 +40,54 @@ bool cm_parse_time(const char *text, int power, int64_t *nanoseconds)
             return false;
     }
     *nanoseconds = negative ? -value : value;
+    return true;
+}
+
+// Exactly `count` digits, after one of `marks` if there is one.
+static bool take_field(const char **text, const char *marks, size_t count, int *value)
+{
+    const char *start = *text + (**text && strchr(marks, **text));
+    if (strspn(start, digits) < count)
+        return false;
+    for (*value = 0, *text = start; *text < start + count; ++*text)
+        *value = *value * 10 + (**text - '0');
+    return true;
+}
+
+static bool parse_zone(const char *text, int *seconds)
+{
+    *seconds = 0;
+    if (*text != '+' && *text != '-')
+        return !*text || strcmp(text, "Z") == 0;
+    const int sign = *text == '-' ? -1 : 1;
+    int hours, minutes = 0;
+    if (!take_field(&text, "+-", 2, &hours) || (*text && !take_field(&text, ":", 2, &minutes)))
+        return false;
+    *seconds = sign * (hours * 60 + minutes) * 60;
+    return !*text;
+}
+
+bool cm_parse_date(const char *text, int64_t *nanoseconds)
+{
+    struct tm date = {0};
+    if (!take_field(&text, "", 4, &date.tm_year) || !take_field(&text, "-_/", 2, &date.tm_mon) ||
+        !take_field(&text, "-_/", 2, &date.tm_mday) || !*text || strchr(digits, *text) ||
+        !take_field(&text, "T -_", 2, &date.tm_hour) ||
+        !take_field(&text, ":-_", 2, &date.tm_min) || !take_field(&text, ":-_", 2, &date.tm_sec))
+        return false;
+    if (date.tm_year < 1700 || date.tm_year > 2200 || date.tm_mon < 1 || date.tm_mon > 12 ||
+        date.tm_mday < 1 || date.tm_mday > 31 || date.tm_hour > 23 || date.tm_min > 59 ||
+        date.tm_sec > 60)
+        return false;
+    int64_t fraction = 0, place = 1000000000;
+    if (*text && strchr(".,_", *text))
+        for (text++; *text && strchr(digits, *text); text++)
+            fraction += (*text - '0') * (place /= 10);
+    int zone;
+    if (!parse_zone(text, &zone))
+        return false;
+    date.tm_year -= 1900;
+    date.tm_mon -= 1;
+    *nanoseconds = ((int64_t)timegm(&date) - zone) * 1000000000 + fraction;
     return true;
 }

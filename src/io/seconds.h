@@ -6,5 +6,9 @@
 /** Exact, with no trailing zeros. */
 cm_real_text cm_format_seconds(int64_t nanoseconds);
 
+/** Read a date and time such as 2024-05-01T10:02:51.31+02:00 or 2024_05_01_10_02_51_310; UTC by
+ * default. */
+bool cm_parse_date(const char *text, int64_t *nanoseconds);
+
 /** Read a decimal number of units of 10^power nanoseconds. False if it is none, or too large. */
 bool cm_parse_time(const char *text, int power, int64_t *nanoseconds);

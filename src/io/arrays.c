@@ -1,0 +1,171 @@
+#include "io/arrays.h"
+
+#include <cogmap/files.h>
+#include <strings.h>
+
+#include "io/npz.h"
+#include "io/path.h"
+#include "io/view.h"
+
+static void destroy(void *object)
+{
+    cm_release(((cm_array_file *)object)->mapping);
+}
+
+static cm_bytes contents(const cm_mapping *mapping)
+{
+    return (cm_bytes){mapping->data, mapping->size};
+}
+
+static cogmap_status list_npy(cm_array_file *self, cogmap_error *error)
+{
+    if (!(self->arrays = CM_NEW(&self->object.arena, cm_stored_array, 1)))
+        return CM_OUT_OF_MEMORY(error);
+    cm_stored_array *stored = &self->arrays[self->count++];
+    stored->name = "array";
+    CM_TRY(
+        cm_npy_read_layout(contents(self->mapping), self->mapping->size, &stored->layout, error));
+    if (!stored->layout.kind)
+        return CM_FAIL(
+            error, COGMAP_ERROR_FORMAT,
+            "holds no plain real numbers; convert it with .astype(float) and save it again");
+    return COGMAP_OK;
+}
+
+// Other members, such as texts and pickles, are passed over.
+static cogmap_status list_npz(cm_array_file *self, cogmap_error *error)
+{
+    cm_arena *arena = &self->object.arena;
+    const cm_bytes archive = contents(self->mapping);
+    cm_zip_member *members;
+    size_t count;
+    CM_TRY(cm_zip_list(archive, arena, &members, &count, error));
+    uint8_t *start = CM_NEW(arena, uint8_t, CM_NPY_MAX_HEADER);
+    self->arrays = CM_NEW(arena, cm_stored_array, count);
+    CM_TRY(cm_arena_check(arena, error));
+
+    uint64_t room = CM_MAX_UNPACKED_BYTES;
+    for (size_t i = 0; i < count; i++) {
+        const cm_zip_member *member = &members[i];
+        if (!cm_path_has_extension(member->name, ".npy"))
+            continue;
+        if (member->size > room)
+            return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                           "unpacks to more than the limit of %d GiB; save the frames as .npy",
+                           (int)(CM_MAX_UNPACKED_BYTES >> 30));
+        room -= member->size;
+        *strrchr(member->name, '.') = '\0';
+        cm_stored_array stored = {.name = member->name, .member = i, .size = member->size};
+        const cm_bytes header = {start, CM_MIN(member->size, CM_NPY_MAX_HEADER)};
+        CM_TRY(cm_zip_unpack(archive, i, start, header.size, error));
+        CM_TRY(cm_error_at(error, cm_npy_read_layout(header, member->size, &stored.layout, error),
+                           "%.80s", stored.name));
+        if (stored.layout.kind)
+            self->arrays[self->count++] = stored;
+    }
+    return COGMAP_OK;
+}
+
+cogmap_status cm_array_file_open(const char *path, cm_array_file **file, cogmap_error *error)
+{
+    cm_array_file *self = cm_object_create(sizeof *self, destroy);
+    if (!self)
+        return CM_OUT_OF_MEMORY(error);
+    self->path = cm_arena_string(&self->object.arena, path);
+    cogmap_status status =
+        self->path ? cm_file_map(path, &self->mapping, error) : CM_OUT_OF_MEMORY(error);
+    if (status == COGMAP_OK) {
+        self->is_archive = cm_starts_with(contents(self->mapping), "PK");
+        status = self->is_archive ? list_npz(self, error) : list_npy(self, error);
+        cm_error_at(error, status, "%s", path);
+    }
+    return CM_DELIVER(status, self, file);
+}
+
+const cm_stored_array *cm_array_file_find(const cm_array_file *file, const char *names)
+{
+    while (*names) {
+        const size_t length = strcspn(names, " ");
+        for (const cm_stored_array *at = file->arrays; at < file->arrays + file->count; at++)
+            if (strlen(at->name) == length && strncasecmp(at->name, names, length) == 0)
+                return at;
+        names += length + (names[length] == ' ');
+    }
+    return NULL;
+}
+
+// The bytes of the array's own .npy file.
+static cogmap_status unpack(const cm_array_file *file, const cm_stored_array *stored,
+                            cm_mapping **npy, cogmap_error *error)
+{
+    if (!file->is_archive) {
+        *npy = cm_retain(file->mapping);
+        return COGMAP_OK;
+    }
+    cm_mapping *space;
+    CM_TRY(cm_scratch_create(stored->size, &space, error));
+    const cogmap_status status =
+        cm_zip_unpack(contents(file->mapping), stored->member, space->data, stored->size, error);
+    return CM_DELIVER(status, space, npy);
+}
+
+static cogmap_status read_array(const cm_array_file *file, const cm_stored_array *stored,
+                                bool may_borrow_file, cm_entry *array, cm_mapping **storage,
+                                cogmap_error *error)
+{
+    const cm_npy_layout *layout = &stored->layout;
+    cm_mapping *npy, *converted = NULL;
+    CM_TRY(unpack(file, stored, &npy, error));
+    *array = layout->array;
+    array->name = stored->name;
+    if (cm_npy_is_native(layout) && (may_borrow_file || file->is_archive)) {
+        array->data = npy->data + layout->data_offset;
+        *storage = npy;
+        return COGMAP_OK;
+    }
+    cogmap_status status =
+        cm_scratch_create(cm_times(array->count, cm_type_size(array->type)), &converted, error);
+    if (status == COGMAP_OK) {
+        array->data = converted->data;
+        status = cm_npy_convert(layout, npy->data, array->data, error);
+    }
+    cm_release(npy);
+    return CM_DELIVER(status, converted, storage);
+}
+
+cogmap_status cm_array_file_read(const cm_array_file *file, const cm_stored_array *stored,
+                                 cm_entry *array, cm_mapping **storage, cogmap_error *error)
+{
+    const cogmap_status status = read_array(file, stored, true, array, storage, error);
+    cm_error_at(error, status, "%s", file->path);
+    return status;
+}
+
+// The result outlasts the call, and NumPy rewrites files in place, so it never points into one.
+static cogmap_status read_all(const cm_array_file *file, cogmap_result *result, cogmap_error *error)
+{
+    for (size_t i = 0; i < file->count; i++) {
+        cm_entry array;
+        cm_mapping *storage;
+        CM_TRY(read_array(file, &file->arrays[i], false, &array, &storage, error));
+        cm_result_view(result, storage, array.name, array.data, array.type, array.rank,
+                       array.shape);
+        cm_release(storage);
+    }
+    return COGMAP_OK;
+}
+
+cogmap_status cogmap_file_read_arrays(const char *path, cogmap_result **arrays, cogmap_error *error)
+{
+    CM_REQUIRE(path, error);
+    CM_REQUIRE(arrays, error);
+    cm_array_file *file;
+    cogmap_result *result;
+    CM_TRY(cm_array_file_open(path, &file, error));
+    cogmap_status status = cm_result_create(&result, error);
+    if (status == COGMAP_OK)
+        status = cm_result_finish(
+            result, cm_error_at(error, read_all(file, result, error), "%s", path), arrays, error);
+    cm_release(file);
+    return status;
+}

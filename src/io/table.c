@@ -1,0 +1,214 @@
+// Finding a table's separator, header and rows.
+#include "io/table.h"
+
+enum {
+    OPENING_LINES = 200 // within which the header must be
+};
+
+// In the order of how little else they are used for.
+static const char separators[] = "\t;|, ";
+
+typedef struct {
+    char separator;
+    uint32_t header_line; // 0 if no line has names that the caller knows
+    size_t merit;
+} dialect;
+
+// Without the empty cells at its end.
+static size_t width_of(const cm_cells *cells, const cm_row *row)
+{
+    size_t width = row->count;
+    while (width && !*cm_cell(cells, row, width - 1))
+        width--;
+    return width;
+}
+
+static size_t count_numbers(const cm_cells *cells, const cm_row *row)
+{
+    size_t numbers = 0;
+    for (size_t i = 0; i < row->count; i++)
+        numbers += cm_looks_numeric(cm_cell(cells, row, i));
+    return numbers;
+}
+
+// The width of the opening's row with the most numbers, which is surely one of data.
+static size_t data_width(const cm_cells *cells)
+{
+    size_t width = 0, most = 0;
+    for (const cm_row *row = cells->rows; row < cells->rows + cells->row_count; row++) {
+        const size_t numbers = row->is_comment ? 0 : count_numbers(cells, row);
+        if (numbers && numbers >= most) {
+            most = numbers;
+            width = width_of(cells, row);
+        }
+    }
+    return width;
+}
+
+// 0 for a row that cannot be the header. NumPy and TUM put theirs in a comment.
+static size_t header_merit(const cm_cells *cells, const cm_row *row, size_t width,
+                           const cm_table_hints *hints)
+{
+    size_t known = 0, named = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        const char *name = cm_cell(cells, row, i);
+        known += hints->knows_name(name, hints->state);
+        named += *name && !strchr("([", *name);
+    }
+    const bool fits = named == width || width_of(cells, row) == width;
+    if (known < 2 || (row->is_comment && !fits))
+        return 0;
+    return 2 + 8 * CM_MIN(known, 99) + 4 * !row->is_comment + 1000 * fits;
+}
+
+static void consider(const cm_cells *cells, char separator, const cm_table_hints *hints,
+                     dialect *best)
+{
+    const size_t width = data_width(cells);
+    if (width >= 2 && !best->merit)
+        *best = (dialect){separator, 0, 1};
+    for (const cm_row *row = cells->rows; row < cells->rows + cells->row_count; row++) {
+        const size_t merit = header_merit(cells, row, width, hints);
+        if (merit > best->merit)
+            *best = (dialect){separator, row->line, merit};
+    }
+}
+
+static cogmap_status find_dialect(const char *path, cm_bytes text, const cm_table_hints *hints,
+                                  dialect *best, cogmap_error *error)
+{
+    cm_bytes rest = text;
+    for (size_t i = 0; i < OPENING_LINES && text.size - rest.size < CM_MAX_TABLE_LINE; i++)
+        cm_take_line(&rest);
+    const cm_bytes opening = {text.data, text.size - rest.size};
+    *best = (dialect){.separator = ','};
+    for (const char *separator = separators; *separator; separator++) {
+        cm_arena arena = {0};
+        cm_cells cells;
+        const cogmap_status status =
+            cm_cells_split(path, opening, *separator, &arena, &cells, error);
+        if (status == COGMAP_OK)
+            consider(&cells, *separator, hints, best);
+        cm_arena_free(&arena);
+        CM_TRY(status);
+    }
+    return COGMAP_OK;
+}
+
+// With no known names, the data starts at the first full row that is at least half numbers.
+static size_t find_first_data_row(const cm_cells *cells)
+{
+    cm_cells opening = *cells;
+    opening.row_count = CM_MIN(cells->row_count, OPENING_LINES);
+    const size_t width = data_width(&opening);
+    size_t first = 0;
+    for (const cm_row *row = cells->rows; first < cells->row_count; first++, row++)
+        if (!row->is_comment && row->count >= width && 2 * count_numbers(cells, row) >= width)
+            break;
+    return first;
+}
+
+static void take_names(cm_table *table, const cm_row *header, char separator, cm_arena *arena)
+{
+    table->names = CM_NEW(arena, const char *, header->count);
+    for (size_t i = 0; table->names && i < width_of(&table->cells, header); i++) {
+        char *name = (char *)cm_cell(&table->cells, header, i);
+        if (separator == ' ' && i && strchr("([", *name))
+            name[-1] = ' '; // a unit, which rejoins its name
+        else
+            table->names[table->column_count++] = name;
+    }
+}
+
+// Returns the index of the first row after the header.
+static size_t read_header(cm_table *table, dialect form, cm_arena *arena)
+{
+    const cm_cells *cells = &table->cells;
+    for (size_t i = 0; form.header_line && i < cells->row_count; i++) {
+        if (cells->rows[i].line == form.header_line) {
+            take_names(table, &cells->rows[i], form.separator, arena);
+            return i + 1;
+        }
+    }
+    const size_t first = find_first_data_row(cells);
+    if (first == cells->row_count)
+        return first;
+    const size_t width = width_of(cells, &cells->rows[first]);
+    const cm_row *above = first ? &cells->rows[first - 1] : NULL;
+    if (above && !above->is_comment && width_of(cells, above) >= width)
+        take_names(table, above, form.separator, arena);
+    else
+        table->column_count = cells->rows[first].count;
+    return first;
+}
+
+static cogmap_status keep_data_rows(cm_table *table, size_t first, char separator,
+                                    cogmap_error *error)
+{
+    cm_cells *cells = &table->cells;
+    size_t kept = 0;
+    for (const cm_row *row = cells->rows + first; row < cells->rows + cells->row_count; row++) {
+        if (row->is_comment)
+            continue;
+        if (width_of(cells, row) > table->column_count)
+            return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                           "%s:%u: has %zu cells, but the table has %zu columns%s", table->path,
+                           row->line, width_of(cells, row), table->column_count,
+                           separator == ',' ? "; decimal commas need another separator" : "");
+        cells->rows[kept++] = *row;
+    }
+    cells->row_count = kept;
+    return COGMAP_OK;
+}
+
+// Semicolons are what spreadsheets write where the comma is taken.
+static char find_decimal_mark(const cm_cells *cells, char separator)
+{
+    bool has_point = false;
+    for (const cm_row *row = cells->rows; row < cells->rows + cells->row_count; row++) {
+        for (size_t i = 0; i < row->count; i++) {
+            const char *cell = cm_cell(cells, row, i);
+            if (!cm_looks_numeric(cell))
+                continue;
+            if (cm_proven_decimal_mark(cell))
+                return cm_proven_decimal_mark(cell);
+            has_point |= strchr(cell, '.') != NULL;
+        }
+    }
+    return separator == ';' && !has_point ? ',' : '.';
+}
+
+cogmap_status cm_table_parse(const char *path, cm_bytes text, const cm_table_hints *hints,
+                             cm_arena *arena, cm_table *table, cogmap_error *error)
+{
+    if (memchr(text.data, 0, text.size))
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s: is not a table in UTF-8 text; save it as \"CSV UTF-8\"", path);
+    if (cm_starts_with(text, "\xef\xbb\xbf"))
+        text = (cm_bytes){text.data + 3, text.size - 3};
+
+    dialect form;
+    *table = (cm_table){.path = path, .is_mark_stated = hints->decimal_mark != 0};
+    CM_TRY(find_dialect(path, text, hints, &form, error));
+    CM_TRY(cm_cells_split(path, text, form.separator, arena, &table->cells, error));
+    if (table->cells.unclosed_line)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s:%u: a quotation mark is never closed", path,
+                       table->cells.unclosed_line);
+    const size_t first = read_header(table, form, arena);
+    CM_TRY(cm_arena_check(arena, error));
+    CM_TRY(keep_data_rows(table, first, form.separator, error));
+    table->decimal_mark = table->is_mark_stated ? hints->decimal_mark
+                                                : find_decimal_mark(&table->cells, form.separator);
+    return COGMAP_OK;
+}
+
+bool cm_table_row_is_empty(const cm_table *table, size_t row)
+{
+    return width_of(&table->cells, &table->cells.rows[row]) == 0;
+}
+
+const char *cm_table_cell(const cm_table *table, size_t row, size_t column)
+{
+    const cm_row *found = &table->cells.rows[row];
+    return column < found->count ? cm_cell(&table->cells, found, column) : "";
+}

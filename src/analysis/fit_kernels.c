@@ -1,0 +1,123 @@
+#include "analysis/fit_kernels.h"
+
+#include "tensor/gemm.h"
+#include "tensor/simd.h"
+
+enum {
+    PANEL_SIZE = CM_CHUNK * CM_PANEL
+};
+
+CM_INLINE cm_vec load_features(const cm_features *features, const float *latent, size_t unit)
+{
+    const cm_vec values = cm_load(latent + unit), offsets = cm_load(features->offsets + unit);
+    return features->is_binary ? cm_select(values > offsets, cm_splat(1), cm_splat(0))
+                               : values - offsets;
+}
+
+// Each panel of columns is stored by itself, so that wide features are still read in order.
+static void stage(cm_features features, const double *targets, size_t outputs, cm_range frames,
+                  float *staging)
+{
+    const size_t stride = features.walk->stride;
+    for (size_t frame = frames.begin; frame < frames.end; frame++, staging += CM_PANEL) {
+        staging[0] = 1;
+        for (size_t output = 0; output < outputs; output++)
+            staging[1 + output] = (float)targets[frame * outputs + output];
+        const float *latent = cm_walk_latent(features.walk, frame);
+        for (size_t unit = 0; unit < stride; unit += CM_LANES)
+            cm_store(staging + (1 + unit / CM_PANEL) * PANEL_SIZE + unit % CM_PANEL,
+                     load_features(&features, latent, unit));
+    }
+}
+
+// Floats are precise enough within a chunk; doubles carry the sums across chunks.
+void CM_KERNEL(cm_add_products)(const cm_features *features, const double *targets, size_t outputs,
+                                cm_range frames, float *staging, double *products)
+{
+    const size_t units = features->walk->units, side = cm_products_side(units);
+    stage(*features, targets, outputs, frames, staging);
+    _Alignas(CM_ALIGNMENT) float tile[CM_PANEL][CM_PANEL];
+    cm_product product = {.n = CM_PANEL,
+                          .k = frames.end - frames.begin,
+                          .c = tile[0],
+                          .a_stride = CM_PANEL,
+                          .b_stride = CM_PANEL,
+                          .c_stride = CM_PANEL,
+                          .a_transposed = true};
+    for (size_t row = 0; row < side; row += CM_PANEL) {
+        product.m = row ? CM_MIN(CM_PANEL, CM_PANEL + units - row) : 1 + outputs;
+        product.a = staging + row * CM_CHUNK;
+        for (size_t column = row; column < side; column += CM_PANEL) {
+            product.b = staging + column * CM_CHUNK;
+            CM_KERNEL(cm_gemm)(&product);
+            for (size_t i = 0; i < product.m; i++)
+                for (size_t j = 0; j < CM_PANEL; j++)
+                    products[(row + i) * side + column + j] += tile[i][j];
+        }
+    }
+}
+
+void CM_KERNEL(cm_apply_map)(const cm_features *features, const cm_linear_map *map, cm_range frames,
+                             double *predicted)
+{
+    const size_t stride = features->walk->stride;
+    for (size_t frame = frames.begin; frame < frames.end; frame++) {
+        const float *latent = cm_walk_latent(features->walk, frame);
+        for (size_t output = 0; output < map->outputs; output++) {
+            const float *weights = map->weights + output * stride;
+            cm_vec sum = {0};
+            for (size_t unit = 0; unit < stride; unit += CM_LANES)
+                sum += load_features(features, latent, unit) * cm_load(weights + unit);
+            predicted[frame * map->outputs + output] = map->biases[output] + cm_sum(sum);
+        }
+    }
+}
+
+// The best score that each lane has seen, and where.
+typedef struct {
+    cm_vec scores;
+    cm_ivec places;
+} leaders;
+
+CM_INLINE leaders challenge(leaders best, const float *products, const float *biases, size_t first)
+{
+    CM_UNROLL
+    for (size_t i = 0; i < CM_SHELF; i += CM_LANES) {
+        const cm_vec scores = cm_load(products + i) + cm_load(biases + first + i);
+        const cm_ivec places = cm_lane_numbers() + (int32_t)(first + i);
+        best.places = (cm_ivec)cm_select(scores > best.scores, (cm_vec)places, (cm_vec)best.places);
+        best.scores = cm_max(scores, best.scores);
+    }
+    return best;
+}
+
+void CM_KERNEL(cm_find_nearest)(const cm_library *library, const float *queries, size_t count,
+                                size_t stride, size_t *nearest)
+{
+    _Alignas(CM_ALIGNMENT) float products[CM_QUERIES][CM_SHELF];
+    leaders best[CM_QUERIES];
+    for (size_t query = 0; query < count; query++)
+        best[query] = (leaders){cm_splat(-INFINITY), {0}};
+    for (size_t shelf = 0; shelf < library->shelves; shelf++) {
+        const cm_product product = {.m = count,
+                                    .n = CM_SHELF,
+                                    .k = library->units,
+                                    .a = queries,
+                                    .b = library->latents + shelf * library->units * CM_SHELF,
+                                    .c = products[0],
+                                    .a_stride = stride,
+                                    .b_stride = CM_SHELF,
+                                    .c_stride = CM_SHELF};
+        CM_KERNEL(cm_gemm)(&product);
+        for (size_t query = 0; query < count; query++)
+            best[query] =
+                challenge(best[query], products[query], library->biases, shelf * CM_SHELF);
+    }
+    for (size_t query = 0; query < count; query++) {
+        int winner = 0;
+        for (int lane = 1; lane < CM_LANES; lane++)
+            if (best[query].scores[lane] > best[query].scores[winner])
+                winner = lane;
+        nearest[query] = (size_t)best[query].places[winner];
+    }
+}

@@ -1,0 +1,60 @@
+// The inner loops of the linear and nearest-neighbour decoders.
+#pragma once
+
+#include "analysis/walk.h"
+#include "tensor/dispatch.h"
+
+/** What a regression sees of a walk: its latents less `offsets`, or 1 where above them. */
+typedef struct {
+    const cm_walk *walk;
+    const float *offsets;
+    bool is_binary;
+} cm_features;
+
+#define CM_MOST_OUTPUTS 4
+#define CM_PANEL 32
+#define CM_CHUNK 192
+
+/**
+ * A matrix of products has this side. Its rows and columns are the constant 1, then the targets,
+ * and from CM_PANEL on the features.
+ */
+static inline size_t cm_products_side(size_t units)
+{
+    return CM_PANEL + cm_round_up(units, CM_PANEL);
+}
+
+/**
+ * Add up to CM_CHUNK frames to the upper triangle of a matrix of products. `targets` is the whole
+ * walk's. `staging` is CM_CHUNK x side, and zeroed before its first use.
+ */
+typedef void cm_add_products_kernel(const cm_features *features, const double *targets,
+                                    size_t outputs, cm_range frames, float *staging,
+                                    double *products);
+CM_DECLARE_KERNEL(cm_add_products_kernel, cm_add_products);
+
+typedef struct {
+    size_t outputs;
+    float *weights; // outputs x the walk's stride
+    double biases[CM_MOST_OUTPUTS];
+} cm_linear_map;
+
+/** Write some rows of `predicted`, which is frames x outputs. */
+typedef void cm_apply_map_kernel(const cm_features *features, const cm_linear_map *map,
+                                 cm_range frames, double *predicted);
+CM_DECLARE_KERNEL(cm_apply_map_kernel, cm_apply_map);
+
+#define CM_SHELF 64
+#define CM_QUERIES 96
+
+/** Latents to search, CM_SHELF to a shelf. The nearest has the greatest q . r - |r|^2 / 2. */
+typedef struct {
+    size_t shelves, units;
+    float *latents; // shelves x units x CM_SHELF
+    float *biases;  // -|r|^2 / 2, or minus infinity in an empty place
+} cm_library;
+
+/** The place of the nearest latent to each of up to CM_QUERIES, whose rows are `stride` apart. */
+typedef void cm_find_nearest_kernel(const cm_library *library, const float *queries, size_t count,
+                                    size_t stride, size_t *nearest);
+CM_DECLARE_KERNEL(cm_find_nearest_kernel, cm_find_nearest);

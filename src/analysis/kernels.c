@@ -1,0 +1,204 @@
+#include "analysis/kernels.h"
+
+#include <float.h>
+
+#include "tensor/simd.h"
+
+void CM_KERNEL(cm_copy_latents)(const float *from, const cm_walk *walk, cm_range frames,
+                                const cm_unit_summary *summary)
+{
+    const size_t units = walk->units;
+    double *restrict sums = summary->sums;
+    float *restrict lows = summary->lows, *restrict highs = summary->highs;
+    for (size_t unit = 0; unit < units; unit++) {
+        lows[unit] = INFINITY;
+        highs[unit] = -INFINITY;
+    }
+    for (size_t frame = frames.begin; frame < frames.end; frame++) {
+        const float *restrict row = from + (size_t)walk->rows[frame] * units;
+        float *restrict to = walk->latents + frame * walk->stride;
+        for (size_t unit = 0; unit < units; unit++) {
+            const float value = row[unit];
+            to[unit] = value;
+            sums[unit] += value;
+            lows[unit] = CM_MIN(value, lows[unit]);
+            highs[unit] = CM_MAX(value, highs[unit]);
+        }
+    }
+}
+
+void CM_KERNEL(cm_sum_groups)(const cm_walk *walk, const uint32_t *groups, cm_range units,
+                              double *restrict sums, double *restrict squares)
+{
+    for (size_t frame = 0; frame < walk->frames; frame++) {
+        if (groups[frame] == CM_NO_GROUP)
+            continue;
+        const float *row = cm_walk_latent(walk, frame);
+        double *to = sums + groups[frame] * walk->stride;
+        for (size_t unit = units.begin; unit < units.end; unit++) {
+            to[unit] += row[unit];
+            squares[unit] += (double)row[unit] * row[unit];
+        }
+    }
+}
+
+// For positive, normal x = m 2^e, with m near 1: ln x = e ln 2 + 2 artanh((m - 1) / (m + 1)).
+CM_INLINE cm_vec logarithm(cm_vec x)
+{
+    const int32_t root_half = 0x3f3504f3;
+    const cm_ivec exponent = ((cm_ivec)x - root_half) >> 23;
+    const cm_vec m = (cm_vec)((cm_uvec)x - ((cm_uvec)exponent << 23));
+    const cm_vec s = (m - 1) / (m + 1), s2 = s * s;
+    const cm_vec series = 2 + s2 * (2.F / 3 + s2 * (2.F / 5 + s2 * (2.F / 7 + s2 * (2.F / 9))));
+    return __builtin_convertvector(exponent, cm_vec) * (float)M_LN2 + s * series;
+}
+
+CM_INLINE cm_vec skaggs_information(const cm_shifted_maps *maps, const float *sums)
+{
+    const cm_vec tiny = cm_splat(FLT_MIN);
+    cm_vec total = tiny, information = {0};
+    for (size_t bin = 0; bin < maps->bins; bin++)
+        total += cm_load(sums + bin * CM_PADDING);
+    for (size_t bin = 0; bin < maps->bins; bin++) {
+        const cm_vec share = cm_load(sums + bin * CM_PADDING) / total;
+        information += share * logarithm(cm_max(share / maps->occupancy[bin], tiny));
+    }
+    return information * (float)M_LOG2E;
+}
+
+// Several shifts go together, so that a run of frames in one bin does not wait on its own sum.
+void CM_KERNEL(cm_shifted_information)(const cm_shifted_maps *maps, const size_t *shifts,
+                                       float *information)
+{
+    const size_t map_size = maps->bins * CM_PADDING, frames = maps->frames;
+    const float *rates = maps->rates;
+    const uint32_t *bins[CM_SHIFTS_AT_ONCE];
+    float *sums[CM_SHIFTS_AT_ONCE];
+    for (size_t i = 0; i < CM_SHIFTS_AT_ONCE; i++) {
+        bins[i] = maps->bin_of_frame + shifts[i];
+        sums[i] = memset(maps->sums + i * map_size, 0, map_size * sizeof(float));
+    }
+    for (size_t frame = 0; frame < frames; frame++)
+        for (size_t lane = 0; lane < CM_PADDING; lane += CM_LANES) {
+            const cm_vec rate = cm_load(rates + frame * CM_PADDING + lane);
+            CM_UNROLL
+            for (size_t i = 0; i < CM_SHIFTS_AT_ONCE; i++) {
+                float *sum = sums[i] + (size_t)bins[i][frame] * CM_PADDING + lane;
+                cm_store(sum, cm_load(sum) + rate);
+            }
+        }
+    for (size_t i = 0; i < CM_SHIFTS_AT_ONCE; i++)
+        for (size_t lane = 0; lane < CM_PADDING; lane += CM_LANES)
+            cm_store(information + i * CM_PADDING + lane, skaggs_information(maps, sums[i] + lane));
+}
+
+CM_INLINE uint64_t lanes_above(cm_vec values, cm_vec bounds)
+{
+#if CM_LANES == 16
+    return _mm512_cmp_ps_mask(values, bounds, _CMP_GT_OQ);
+#elif defined(CM_INTRINSIC)
+    return (uint64_t)CM_INTRINSIC(movemask)((cm_vec)(values > bounds));
+#else
+    const cm_ivec bits = (values > bounds) & (cm_ivec){1, 2, 4, 8};
+    return (uint64_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+void CM_KERNEL(cm_collect_tails)(const cm_walk *walk, size_t first_unit, cm_tails *tails)
+{
+    // The bits of several frames share a word, so that the loop over them seldom ends.
+    const size_t frames_a_word = 64 / CM_LANES, stride = walk->stride, frames = walk->frames;
+    for (size_t lane = 0; lane < CM_PADDING; lane += CM_LANES) {
+        const cm_vec floors = cm_load(tails->floors + lane);
+        cm_ivec reaching = {0};
+        for (size_t first = 0; first < frames; first += frames_a_word) {
+            const float *rows = cm_walk_latent(walk, first) + first_unit + lane;
+            uint64_t above = 0;
+            for (size_t i = 0; i < CM_MIN(frames_a_word, frames - first); i++) {
+                __builtin_prefetch(rows + (i + 32) * stride);
+                const cm_vec values = cm_load(rows + i * stride);
+                above |= lanes_above(values, floors) << (i * CM_LANES);
+                reaching -= values >= floors;
+            }
+            for (; above; above &= above - 1) {
+                const size_t bit = (size_t)__builtin_ctzll(above), unit = lane + bit % CM_LANES;
+                tails->above[unit][tails->above_count[unit]++] =
+                    rows[bit / CM_LANES * stride + bit % CM_LANES];
+            }
+        }
+        memcpy(tails->reaching_count + lane, &reaching, sizeof reaching);
+    }
+}
+
+void CM_KERNEL(cm_binarize)(const cm_walk *walk, cm_range frames, const float *thresholds,
+                            size_t words, uint64_t *bits)
+{
+    const size_t stride = walk->stride;
+    for (size_t frame = frames.begin; frame < frames.end; frame++) {
+        const float *row = cm_walk_latent(walk, frame);
+        for (size_t unit = 0; unit < stride; unit += CM_LANES)
+            bits[frame * words + unit / 64] |=
+                lanes_above(cm_load(row + unit), cm_load(thresholds + unit)) << unit % 64;
+    }
+}
+
+void CM_KERNEL(cm_latent_distances)(const cm_walk *walk, const cm_pair *pairs, size_t count,
+                                    float *distances)
+{
+    for (size_t i = 0; i < count; i++) {
+        const float *first = cm_walk_latent(walk, pairs[i].first);
+        const float *second = cm_walk_latent(walk, pairs[i].second);
+        cm_vec sum = {0};
+        for (size_t unit = 0; unit < walk->stride; unit += CM_LANES) {
+            const cm_vec difference = cm_load(first + unit) - cm_load(second + unit);
+            sum += difference * difference;
+        }
+        distances[i] = cm_sum(sum);
+    }
+    for (size_t i = 0; i < count; i++)
+        distances[i] = sqrtf(distances[i]);
+}
+
+void CM_KERNEL(cm_hamming_distances)(const uint64_t *bits, size_t words, const cm_pair *pairs,
+                                     size_t count, float *distances)
+{
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t *first = bits + pairs[i].first * words;
+        const uint64_t *second = bits + pairs[i].second * words;
+        int differing = 0;
+        for (size_t word = 0; word < words; word++)
+            differing += __builtin_popcountll(first[word] ^ second[word]);
+        distances[i] = (float)differing;
+    }
+}
+
+void CM_KERNEL(cm_widen)(const float *values, size_t count, cm_interval *interval)
+{
+    cm_vec lows = cm_splat(interval->low), highs = cm_splat(interval->high);
+    for (size_t i = 0; i < count; i += CM_LANES) {
+        const cm_ivec is_given = cm_lane_numbers() < (int32_t)CM_MIN(count - i, CM_LANES);
+        const cm_vec given = cm_select(is_given, cm_load(values + i), cm_splat(values[0]));
+        lows = cm_min(lows, given);
+        highs = cm_max(highs, given);
+    }
+    for (int lane = 0; lane < CM_LANES; lane++)
+        *interval =
+            (cm_interval){CM_MIN(interval->low, lows[lane]), CM_MAX(interval->high, highs[lane])};
+}
+
+// Dividing last is exact for whole numbers, such as Hamming distances, that lie on an edge.
+void CM_KERNEL(cm_bin_values)(const float *values, size_t count, cm_interval interval, int32_t bins,
+                              int32_t *places)
+{
+    const float width = CM_MAX(interval.high - interval.low, FLT_MIN);
+    for (size_t i = 0; i < count; i++) {
+        const int32_t place = (int32_t)((values[i] - interval.low) * (float)bins / width);
+        places[i] = CM_MIN(place, bins - 1);
+    }
+}
+
+void CM_KERNEL(cm_logarithms)(const float *values, size_t count, float least, float *logs)
+{
+    for (size_t i = 0; i < count; i += CM_LANES)
+        cm_store(logs + i, logarithm(cm_max(cm_load(values + i), cm_splat(least))));
+}

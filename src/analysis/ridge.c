@@ -1,0 +1,269 @@
+// The frames are read once, into a matrix of products for each fold. Every fit, and every error
+// that chooses a strength, then comes from sums of those matrices.
+#include "analysis/ridge.h"
+
+#include <string.h>
+
+#include "analysis/fit_kernels.h"
+#include "analysis/split.h"
+#include "tensor/linalg.h"
+
+enum {
+    MOST_UNITS = 8192,
+    MOST_UNITS_FOR_PARTS = 256, // up to here, a matrix for each part of a fold is cheap
+    PARTS = 4,
+    GAPS = CM_FOLDS, // the frames in gaps make one more set, for use with a training walk
+    SETS = CM_FOLDS + 1,
+    // The penalty is the features' mean sum of squares, times ten to one of these powers.
+    WEAKEST = -7,
+    FIRST_TRIED = -2,
+    STRONGEST = 4
+};
+
+typedef struct {
+    float *staging;
+    double *system, *solution, *means;
+} workspace;
+
+typedef struct {
+    cm_linear_map map;
+    int power;
+    cogmap_status status;
+    cogmap_error error;
+} fold_fit;
+
+typedef struct {
+    const cm_study *study;
+    const cm_regression *regression;
+    cm_features fitting, scored;
+    cm_spells spells;
+    size_t units, side, sets, parts;
+    double *products[SETS * PARTS]; // part p of set s is at p * sets + s
+    workspace *workspaces;
+    fold_fit fits[CM_FOLDS];
+    double *predicted;
+} ridge_job;
+
+static void add_frames(const ridge_job *job, cm_range frames, size_t task, size_t worker)
+{
+    const cm_range share = cm_share(frames.end - frames.begin, task / job->sets, job->parts);
+    const size_t end = frames.begin + share.end;
+    for (size_t at = frames.begin + share.begin; at < end && !cm_study_is_cancelled(job->study);
+         at += CM_CHUNK) {
+        CM_DISPATCH(job->study->context->isa, cm_add_products)
+        (&job->fitting, job->regression->targets, job->regression->outputs,
+         (cm_range){at, CM_MIN(at + CM_CHUNK, end)}, job->workspaces[worker].staging,
+         job->products[task]);
+    }
+}
+
+static void multiply_set(void *shared, size_t task, size_t worker)
+{
+    const ridge_job *job = shared;
+    const cm_spells *spells = &job->spells;
+    const size_t set = task % job->sets;
+    for (size_t i = 0; i < spells->count; i++)
+        if (set == i % CM_FOLDS)
+            add_frames(job, spells->core[i], task, worker);
+        else if (set == GAPS && i > 0)
+            add_frames(job, (cm_range){spells->core[i - 1].end, spells->core[i].begin}, task,
+                       worker);
+}
+
+static void join_parts(void *shared, size_t set, size_t worker)
+{
+    (void)worker;
+    const ridge_job *job = shared;
+    for (size_t part = 1; part < job->parts; part++)
+        for (size_t i = 0; i < job->side * job->side; i++)
+            job->products[set][i] += job->products[part * job->sets + set][i];
+}
+
+// Part of a row of products, summed over the sets whose bits are in `chosen`.
+static void sum_row(const ridge_job *job, unsigned chosen, size_t row, size_t column, size_t count,
+                    double *sum)
+{
+    memset(sum, 0, count * sizeof *sum);
+    for (size_t set = 0; set < job->sets; set++) {
+        const double *products = job->products[set] + row * job->side + column;
+        if (chosen >> set & 1)
+            for (size_t i = 0; i < count; i++)
+                sum[i] += products[i];
+    }
+}
+
+// (X'X + penalty I) w = X'y, with X and y centred so that the bias goes unpenalised.
+static cogmap_status solve(const ridge_job *job, unsigned chosen, int power, const workspace *work,
+                           fold_fit *fit)
+{
+    const size_t units = job->units, outputs = fit->map.outputs;
+    double totals[1 + CM_MOST_OUTPUTS], trace = 0;
+    sum_row(job, chosen, 0, 0, 1 + outputs, totals);
+    sum_row(job, chosen, 0, CM_PANEL, units, work->means);
+    for (size_t i = 0; i < units; i++)
+        work->means[i] /= totals[0];
+    for (size_t output = 0; output < outputs; output++) {
+        sum_row(job, chosen, 1 + output, CM_PANEL, units, work->system);
+        for (size_t i = 0; i < units; i++)
+            work->solution[i * outputs + output] =
+                work->system[i] - totals[1 + output] * work->means[i];
+    }
+    for (size_t i = 0; i < units; i++) {
+        double *row = work->system + i * units;
+        sum_row(job, chosen, CM_PANEL + i, CM_PANEL + i, units - i, row + i);
+        trace += row[i];
+        const double sum = totals[0] * work->means[i];
+        for (size_t j = i; j < units; j++)
+            row[j] -= sum * work->means[j];
+    }
+    const double penalty = pow(10, power) * (trace > 0 ? trace / (double)units : 1);
+    CM_TRY(cm_solve_ridge(units, outputs, work->system, penalty, work->solution, &fit->error));
+
+    for (size_t output = 0; output < outputs; output++) {
+        float *weights = fit->map.weights + output * job->fitting.walk->stride;
+        fit->map.biases[output] = totals[1 + output] / totals[0];
+        for (size_t i = 0; i < units; i++) {
+            weights[i] = (float)work->solution[i * outputs + output];
+            fit->map.biases[output] -= weights[i] * work->means[i];
+        }
+    }
+    return COGMAP_OK;
+}
+
+// |Xw + b - y|^2 over a set, less |y|^2, which is the same for every map.
+static double squared_error(const ridge_job *job, size_t set, const cm_linear_map *map)
+{
+    const double *products = job->products[set];
+    double total = 0;
+    for (size_t output = 0; output < map->outputs; output++) {
+        const float *weights = map->weights + output * job->fitting.walk->stride;
+        const double *with_target = products + (1 + output) * job->side + CM_PANEL;
+        const double bias = map->biases[output];
+        total += bias * (bias * products[0] - 2 * products[1 + output]);
+        for (size_t i = 0; i < job->units; i++) {
+            const double *row = products + (CM_PANEL + i) * job->side + CM_PANEL;
+            double sum = row[i] * weights[i] / 2 + bias * products[CM_PANEL + i] - with_target[i];
+            for (size_t j = i + 1; j < job->units; j++)
+                sum += row[j] * weights[j];
+            total += 2 * weights[i] * sum;
+        }
+    }
+    return total;
+}
+
+// A strength too weak to be solved for has an infinite error.
+static double try_power(const ridge_job *job, unsigned chosen, size_t validation, int power,
+                        const workspace *work, fold_fit *fit)
+{
+    if (fit->status != COGMAP_OK || cm_study_is_cancelled(job->study))
+        return INFINITY;
+    const cogmap_status status = solve(job, chosen, power, work, fit);
+    fit->status = status == COGMAP_ERROR_NUMERIC ? COGMAP_OK : status;
+    return status == COGMAP_OK ? squared_error(job, validation, &fit->map) : INFINITY;
+}
+
+// Go downhill by factors of ten, since each try costs a factorisation.
+static void choose_power(const ridge_job *job, unsigned chosen, size_t validation,
+                         const workspace *work, fold_fit *fit)
+{
+    chosen &= ~(1U << validation | 1U << GAPS);
+    fit->power = FIRST_TRIED;
+    double least = try_power(job, chosen, validation, FIRST_TRIED, work, fit);
+    for (int step = -1; step <= 1 && fit->power == FIRST_TRIED; step += 2)
+        for (int power = FIRST_TRIED + step; power >= WEAKEST && power <= STRONGEST;
+             power += step) {
+            const double error = try_power(job, chosen, validation, power, work, fit);
+            if (!(error < least))
+                break;
+            least = error;
+            fit->power = power;
+        }
+}
+
+static void fit_fold(void *shared, size_t fold, size_t worker)
+{
+    ridge_job *job = shared;
+    fold_fit *fit = &job->fits[fold];
+    const workspace *work = &job->workspaces[worker];
+    const unsigned all = (1U << job->sets) - 1;
+    const unsigned chosen = job->study->training ? all : all & ~(1U << fold);
+    choose_power(job, chosen, (fold + 2) % CM_FOLDS, work, fit);
+    if (fit->status != COGMAP_OK || cm_study_is_cancelled(job->study))
+        return;
+    fit->status = solve(job, chosen, fit->power, work, fit);
+    while (fit->status == COGMAP_ERROR_NUMERIC && fit->power < STRONGEST)
+        fit->status = solve(job, chosen, ++fit->power, work, fit);
+}
+
+static void predict_spell(void *shared, size_t spell, size_t worker)
+{
+    (void)worker;
+    const ridge_job *job = shared;
+    const fold_fit *fit = &job->fits[job->study->training ? 0 : spell % CM_FOLDS];
+    CM_DISPATCH(job->study->context->isa, cm_apply_map)
+    (&job->scored, &fit->map, cm_share(job->scored.walk->frames, spell, job->spells.count),
+     job->predicted);
+}
+
+static cogmap_status allocate(ridge_job *job)
+{
+    cm_arena *scratch = job->study->scratch;
+    const size_t threads = job->study->context->threads, outputs = job->regression->outputs;
+    for (size_t i = 0; i < job->sets * job->parts; i++)
+        job->products[i] = CM_NEW(scratch, double, job->side * job->side);
+    for (size_t fold = 0; fold < CM_FOLDS; fold++)
+        job->fits[fold].map =
+            (cm_linear_map){.outputs = outputs,
+                            .weights = CM_NEW(scratch, float, job->fitting.walk->stride *outputs)};
+    job->workspaces = CM_NEW(scratch, workspace, threads);
+    for (size_t i = 0; job->workspaces && i < threads; i++)
+        job->workspaces[i] = (workspace){.staging = CM_NEW(scratch, float, job->side *CM_CHUNK),
+                                         .system = CM_NEW(scratch, double, job->units * job->units),
+                                         .solution = CM_NEW(scratch, double, job->units *outputs),
+                                         .means = CM_NEW(scratch, double, job->units)};
+    return cm_study_check(job->study);
+}
+
+static cogmap_status fit_folds(ridge_job *job)
+{
+    const cm_study *study = job->study;
+    const size_t folds = study->training ? 1 : CM_FOLDS;
+    cm_parallel_for(study->context, folds, fit_fold, job);
+    double powers = 0;
+    for (size_t fold = 0; fold < folds; fold++) {
+        const fold_fit *fit = &job->fits[fold];
+        if (fit->status != COGMAP_OK)
+            return CM_FAIL(study->error, fit->status, "%s", fit->error.message);
+        powers += fit->power;
+    }
+    cm_result_real(study->result, "ridge_strength", pow(10, powers / (double)folds));
+    cm_output_held_out(study);
+    return cm_study_check(study);
+}
+
+cogmap_status cm_ridge_predict(const cm_study *study, const cm_regression *regression,
+                               double *predicted)
+{
+    const cm_walk *fitting = cm_fitting_walk(study);
+    if (fitting->units > MOST_UNITS)
+        return CM_REFUSE(study, "the linear decoder takes at most %d units, and there are %zu",
+                         MOST_UNITS, fitting->units);
+    const bool is_binary = regression->thresholds != NULL;
+    const float *offsets = is_binary ? regression->thresholds : fitting->means;
+    ridge_job job = {.study = study,
+                     .regression = regression,
+                     .fitting = {fitting, offsets, is_binary},
+                     .scored = {study->walk, offsets, is_binary},
+                     .units = fitting->units,
+                     .side = cm_products_side(fitting->units),
+                     .sets = study->training ? SETS : CM_FOLDS,
+                     .parts = fitting->units <= MOST_UNITS_FOR_PARTS ? PARTS : 1,
+                     .predicted = predicted};
+    CM_TRY(cm_cut_spells(study, fitting, &job.spells));
+    CM_TRY(allocate(&job));
+    cm_parallel_for(study->context, job.sets * job.parts, multiply_set, &job);
+    cm_parallel_for(study->context, job.sets, join_parts, &job);
+    CM_TRY(fit_folds(&job));
+    cm_parallel_for(study->context, job.spells.count, predict_spell, &job);
+    return COGMAP_OK;
+}

@@ -1,0 +1,146 @@
+// The overlap of each unit's field before and after a change to the world.
+#include "analysis/codes.h"
+#include "analysis/grid.h"
+#include "analysis/statistics.h"
+
+enum {
+    FEWEST_BINS = 10
+};
+
+typedef struct {
+    double both, either;
+} overlap;
+
+static void count_overlap(overlap *sets, bool in_one, bool in_other)
+{
+    sets->both += in_one && in_other;
+    sets->either += in_one || in_other;
+}
+
+// The mean over the units that have a field at all. `each` may be NULL.
+static size_t output_jaccard(const cm_study *study, const char *name, const overlap *sets,
+                             double *each)
+{
+    size_t compared = 0;
+    double sum = 0;
+    for (size_t unit = 0; unit < study->walk->units; unit++) {
+        const double jaccard = sets[unit].both / fmax(sets[unit].either, 1);
+        compared += sets[unit].either > 0;
+        sum += jaccard;
+        if (each)
+            each[unit] = jaccard;
+    }
+    cm_result_real(study->result, name, sum / (double)CM_MAX(compared, 1));
+    return compared;
+}
+
+typedef struct {
+    cm_totals totals[2];
+    size_t *bins, count; // those that both walks visit
+    float *values;       // scratch
+} shared_maps;
+
+static cogmap_status find_shared_bins(const cm_study *study, const cm_walk *const walks[2],
+                                      shared_maps *maps)
+{
+    const cm_grid grid = cm_map_grid(study);
+    *maps = (shared_maps){.bins = CM_NEW(study->scratch, size_t, grid.count),
+                          .values = CM_NEW(study->scratch, float, grid.count)};
+    for (size_t i = 0; i < 2; i++)
+        CM_TRY(cm_total_groups(study, walks[i], cm_grid_locate(study, &grid, walks[i]), grid.count,
+                               &maps->totals[i]));
+    for (size_t bin = 0; bin < grid.count; bin++)
+        if (maps->totals[0].counts[bin] > 0 && maps->totals[1].counts[bin] > 0)
+            maps->bins[maps->count++] = bin;
+    if (maps->count < FEWEST_BINS)
+        return CM_REFUSE(study, "the two walks share %zu bins, and at least %d are needed",
+                         maps->count, FEWEST_BINS);
+    return COGMAP_OK;
+}
+
+static float rate(const shared_maps *maps, size_t walk, size_t unit, size_t place)
+{
+    return (float)cm_group_mean(&maps->totals[walk], maps->bins[place], unit);
+}
+
+// A field is the bins above the threshold of the unit's own map. Returns the maps' correlation.
+static double compare_maps(const cm_study *study, const shared_maps *maps, size_t unit,
+                           overlap *sets)
+{
+    float thresholds[2];
+    for (size_t walk = 0; walk < 2; walk++) {
+        for (size_t place = 0; place < maps->count; place++)
+            maps->values[place] = rate(maps, walk, unit, place);
+        thresholds[walk] = cm_threshold_of(study, maps->values, maps->count);
+    }
+    cm_moments moments = {0};
+    for (size_t place = 0; place < maps->count; place++) {
+        const float before = rate(maps, 0, unit, place), after = rate(maps, 1, unit, place);
+        count_overlap(sets, before > thresholds[0], after > thresholds[1]);
+        cm_moments_add(&moments, before, after);
+    }
+    return cm_moments_correlation(&moments);
+}
+
+static cogmap_status compare_frames(const cm_study *study, const cm_walk *const walks[2])
+{
+    overlap *sets = CM_NEW(study->scratch, overlap, walks[0]->units);
+    cm_codes before, after;
+    CM_TRY(cm_encode_binary(study, walks[0], &before));
+    CM_TRY(cm_encode_binary(study, walks[1], &after));
+    for (size_t i = 0; i < walks[0]->frames * before.words; i++)
+        for (uint64_t bits = before.bits[i] | after.bits[i]; bits; bits &= bits - 1) {
+            const size_t bit = (size_t)__builtin_ctzll(bits);
+            count_overlap(&sets[i % before.words * 64 + bit], before.bits[i] >> bit & 1,
+                          after.bits[i] >> bit & 1);
+        }
+    output_jaccard(study, "mean_frame_jaccard", sets, NULL);
+    return COGMAP_OK;
+}
+
+static bool have_same_positions(const cm_walk *one, const cm_walk *other)
+{
+    bool same = one->frames == other->frames;
+    for (size_t i = 0; same && i < one->frames; i++)
+        same = one->positions[i][0] == other->positions[i][0] &&
+               one->positions[i][1] == other->positions[i][1];
+    return same;
+}
+
+static cogmap_status stability(const cm_study *study)
+{
+    const cm_walk *const walks[2] = {study->walk, study->argument};
+    const size_t units = walks[0]->units;
+    if (walks[1]->units != units)
+        return CM_REFUSE(study, "there are %zu units before the change but %zu after it", units,
+                         walks[1]->units);
+    overlap *sets = CM_NEW(study->scratch, overlap, units);
+    double *jaccard = CM_OUTPUT(study, "jaccard", units);
+    double *correlations = CM_OUTPUT(study, "map_correlation", units);
+    shared_maps maps;
+    CM_TRY(find_shared_bins(study, walks, &maps));
+    for (size_t unit = 0; unit < units; unit++)
+        correlations[unit] = compare_maps(study, &maps, unit, &sets[unit]);
+    const size_t compared = output_jaccard(study, "mean_jaccard", sets, jaccard);
+    if (compared == 0)
+        return CM_REFUSE(study, "no unit has a field in either walk");
+
+    // Two unrelated fields that each cover a share s have s^2 in common, of 2 s - s^2.
+    const double share = 1 - study->params->field_quantile;
+    cm_result_real(study->result, "chance_jaccard", share / (2 - share));
+    cm_result_real(study->result, "mean_map_correlation",
+                   cm_mean(correlations, units) * (double)units / (double)compared);
+    cm_result_integer(study->result, "shared_bins", (int64_t)maps.count);
+    cm_result_integer(study->result, "compared_units", (int64_t)compared);
+    return have_same_positions(walks[0], walks[1]) ? compare_frames(study, walks) : COGMAP_OK;
+}
+
+cogmap_status cogmap_analyzer_stability(const cogmap_analyzer *analyzer,
+                                        const cogmap_analyzer *changed, cogmap_result **result,
+                                        cogmap_error *error)
+{
+    CM_REQUIRE(analyzer, error);
+    CM_REQUIRE(changed, error);
+    CM_REQUIRE(result, error);
+    return cm_analyze(analyzer, stability, &changed->walk, result, error);
+}

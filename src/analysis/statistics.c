@@ -1,0 +1,108 @@
+#include "analysis/statistics.h"
+
+#include "core/random.h"
+
+void cm_moments_merge(cm_moments *total, const cm_moments *part)
+{
+    total->count += part->count;
+    total->x += part->x;
+    total->y += part->y;
+    total->xx += part->xx;
+    total->xy += part->xy;
+    total->yy += part->yy;
+}
+
+static double variance(double mean_square, double mean)
+{
+    const double difference = mean_square - mean * mean;
+    return difference > 1e-11 * mean_square ? difference : 0;
+}
+
+cm_covariance cm_moments_covariance(const cm_moments *moments)
+{
+    const double count = fmax(moments->count, 1), x = moments->x / count, y = moments->y / count;
+    const double xx = variance(moments->xx / count, x), yy = variance(moments->yy / count, y);
+    return (cm_covariance){xx, xx > 0 && yy > 0 ? moments->xy / count - x * y : 0, yy};
+}
+
+double cm_moments_correlation(const cm_moments *moments)
+{
+    const cm_covariance spread = cm_moments_covariance(moments);
+    return spread.xy == 0 ? 0 : CM_CLAMP(spread.xy / sqrt(spread.xx * spread.yy), -1, 1);
+}
+
+double cm_mean(const double *values, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    return sum / (double)count;
+}
+
+// Move the values below `bound` to the front, without a branch that could be mispredicted.
+static size_t partition(float *values, size_t count, float bound)
+{
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        const float value = values[i];
+        values[i] = values[below];
+        values[below] = value;
+        below += value < bound;
+    }
+    return below;
+}
+
+float cm_select_rank(float *values, size_t count, size_t rank)
+{
+    cm_random random = {count};
+    while (count > 1) {
+        const float pivot = values[cm_random_below(&random, count)];
+        size_t below = partition(values, count, pivot);
+        if (rank < below) {
+            count = below;
+            continue;
+        }
+        if (below == 0) {
+            below = partition(values, count, nextafterf(pivot, INFINITY));
+            if (rank < below || below == 0)
+                return pivot;
+        }
+        values += below;
+        count -= below;
+        rank -= below;
+    }
+    return values[0];
+}
+
+double cm_quantile(float *values, size_t count, double share)
+{
+    const double place = share * (double)(count - 1);
+    const size_t rank = (size_t)ceil(place);
+    const float upper = cm_select_rank(values, count, rank);
+    float lower = values[0];
+    for (size_t i = 1; i < rank; i++)
+        lower = CM_MAX(lower, values[i]);
+    return upper - ((double)rank - place) * (upper - lower);
+}
+
+static double weighted_log(double count)
+{
+    return count > 0 ? count * log2(count) : 0;
+}
+
+// I(X; Y) = H(X) + H(Y) - H(X, Y)
+double cm_mutual_information(const double *counts, size_t side)
+{
+    double total = 0, sum = 0;
+    for (size_t i = 0; i < side; i++) {
+        double row = 0, column = 0;
+        for (size_t j = 0; j < side; j++) {
+            row += counts[i * side + j];
+            column += counts[j * side + i];
+            sum += weighted_log(counts[i * side + j]);
+        }
+        sum -= weighted_log(row) + weighted_log(column);
+        total += row;
+    }
+    return fmax(0, (sum + weighted_log(total)) / total);
+}

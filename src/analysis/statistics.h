@@ -1,0 +1,42 @@
+// Small statistics that several analyses share.
+#pragma once
+
+#include "core/numbers.h"
+
+/** Sums over weighted points (x, y). Ready for use when zeroed. */
+typedef struct {
+    double count, x, y, xx, xy, yy;
+} cm_moments;
+
+typedef struct {
+    double xx, xy, yy;
+} cm_covariance;
+
+static inline void cm_moments_add(cm_moments *moments, double x, double y)
+{
+    moments->count++;
+    moments->x += x;
+    moments->y += y;
+    moments->xx += x * x;
+    moments->xy += x * y;
+    moments->yy += y * y;
+}
+
+void cm_moments_merge(cm_moments *total, const cm_moments *part);
+
+/** A variance that is only rounding error is given as 0. */
+cm_covariance cm_moments_covariance(const cm_moments *moments);
+
+/** Pearson's r, or 0 if either side is constant. */
+double cm_moments_correlation(const cm_moments *moments);
+
+double cm_mean(const double *values, size_t count);
+
+/** The value that sorting would put at `rank`. Reorders `values`, leaving none larger before it. */
+float cm_select_rank(float *values, size_t count, size_t rank);
+
+/** Interpolates between ranks, as NumPy does. Reorders `values`. */
+double cm_quantile(float *values, size_t count, double share);
+
+/** In bits, from a table of counts. */
+double cm_mutual_information(const double *counts, size_t side);

@@ -1,0 +1,179 @@
+#include "analysis/walk.h"
+
+#include "analysis/kernels.h"
+#include "analysis/space.h"
+
+enum {
+    FEWEST_FRAMES = 8,
+    PARTS = 16
+};
+
+// Sums of squares of anything larger overflow a float.
+static const float largest_latent = 1e15F;
+
+cogmap_status cm_check_column(const char *name, const void *values, size_t count, size_t frames,
+                              cogmap_error *error)
+{
+    if (!values && count)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "%s is NULL, but its count is %zu", name,
+                       count);
+    if (values && count != frames)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "there are %zu latents but %zu %s; the lengths must be equal", frames, count,
+                       name);
+    return COGMAP_OK;
+}
+
+static cogmap_status check_sizes(const cm_walk_arrays *arrays, cogmap_error *error)
+{
+    CM_TRY(cm_check_column("poses", arrays->poses, arrays->pose_rows, arrays->frames, error));
+    CM_TRY(cm_check_column("episode numbers", arrays->episodes, arrays->episode_count,
+                           arrays->frames, error));
+    CM_TRY(cm_check_column("times", arrays->times, arrays->time_count, arrays->frames, error));
+    if (arrays->pose_columns != 2 && arrays->pose_columns != 3)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "the poses have %zu columns; they need x, y and optionally yaw",
+                       arrays->pose_columns);
+    if (arrays->units == 0)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the latents have no units");
+    if (arrays->frames > INT32_MAX || arrays->units > INT32_MAX)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "the latents are %zu x %zu; neither side may be over %d", arrays->frames,
+                       arrays->units, INT32_MAX);
+    return COGMAP_OK;
+}
+
+static cogmap_status keep_placed_frames(const cm_walk_arrays *arrays, cm_walk *walk,
+                                        cogmap_error *error)
+{
+    for (size_t row = 0; row < arrays->frames; row++) {
+        const double *pose = arrays->poses + row * arrays->pose_columns;
+        if (isnan(pose[0]) || isnan(pose[1]))
+            continue;
+        for (size_t column = 0; column < arrays->pose_columns; column++)
+            if (fabs(pose[column]) > largest_latent)
+                return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                               "the pose of frame %zu holds %g; mark a missing pose with NaN", row,
+                               pose[column]);
+        walk->has_yaw |= arrays->pose_columns == 3 && !isnan(pose[2]);
+        walk->rows[walk->frames++] = (int64_t)row;
+    }
+    if (walk->frames < FEWEST_FRAMES)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "too few samples: %zu of %zu frames have a position, and at least %d must",
+                       walk->frames, arrays->frames, FEWEST_FRAMES);
+    return COGMAP_OK;
+}
+
+static void trace_path(const cm_walk_arrays *arrays, const double period[2], cm_walk *walk)
+{
+    for (size_t i = 0; i < walk->frames; i++) {
+        const int64_t row = walk->rows[i];
+        const double *pose = arrays->poses + (size_t)row * arrays->pose_columns;
+        walk->positions[i][0] = pose[0];
+        walk->positions[i][1] = pose[1];
+        walk->starts_episode[i] =
+            i == 0 ||
+            (arrays->episodes && arrays->episodes[row] != arrays->episodes[walk->rows[i - 1]]);
+        const cm_vector step = walk->starts_episode[i]
+                                   ? (cm_vector){0, 0}
+                                   : cm_displacement(period, walk->positions[i - 1], pose);
+        const double length = cm_length(step);
+        walk->path[i] = (i ? walk->path[i - 1] : 0) + length;
+        walk->headings[i] = walk->has_yaw ? pose[2] : length > 0 ? atan2(step.y, step.x) : NAN;
+        if (walk->seconds)
+            walk->seconds[i] = 1e-9 * (double)(int64_t)((uint64_t)arrays->times[row] -
+                                                        (uint64_t)arrays->times[walk->rows[0]]);
+    }
+}
+
+typedef struct {
+    const float *from;
+    cm_walk *walk;
+    cm_isa isa;
+    cm_unit_summary parts[PARTS];
+} copy_job;
+
+static void copy_part(void *shared, size_t part, size_t worker)
+{
+    (void)worker;
+    copy_job *job = shared;
+    CM_DISPATCH(job->isa, cm_copy_latents)
+    (job->from, job->walk, cm_share(job->walk->frames, part, PARTS), &job->parts[part]);
+}
+
+static cogmap_status refuse_unit(const cm_walk *walk, size_t unit, cogmap_error *error)
+{
+    size_t frame = 0;
+    while (fabsf(cm_walk_latent(walk, frame)[unit]) <= largest_latent)
+        frame++;
+    return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                   "the latent of frame %zu, unit %zu is %g; latents must be finite, and at most "
+                   "%g in size. To leave a frame out, make its position NaN",
+                   (size_t)walk->rows[frame], unit, cm_walk_latent(walk, frame)[unit],
+                   largest_latent);
+}
+
+static cogmap_status summarise_units(const copy_job *job, cm_walk *walk, cogmap_error *error)
+{
+    for (size_t unit = 0; unit < walk->units; unit++) {
+        double sum = 0;
+        float low = INFINITY, high = -INFINITY;
+        for (size_t part = 0; part < PARTS; part++) {
+            sum += job->parts[part].sums[unit];
+            low = fminf(low, job->parts[part].lows[unit]);
+            high = fmaxf(high, job->parts[part].highs[unit]);
+        }
+        if (isnan(sum) || low < -largest_latent || high > largest_latent)
+            return refuse_unit(walk, unit, error);
+        walk->means[unit] = (float)(sum / (double)walk->frames);
+        walk->lows[unit] = low;
+        walk->highs[unit] = high;
+    }
+    return COGMAP_OK;
+}
+
+static cogmap_status copy_latents(cogmap_context *context, const float *latents, cm_walk *walk,
+                                  cogmap_error *error)
+{
+    cm_arena scratch = {0};
+    copy_job job = {.from = latents, .walk = walk, .isa = context->isa};
+    for (size_t part = 0; part < PARTS; part++)
+        job.parts[part] = (cm_unit_summary){CM_NEW(&scratch, double, walk->units),
+                                            CM_NEW(&scratch, float, walk->units),
+                                            CM_NEW(&scratch, float, walk->units)};
+    cogmap_status status = cm_arena_check(&scratch, error);
+    if (status == COGMAP_OK) {
+        cm_parallel_for(context, PARTS, copy_part, &job);
+        status = summarise_units(&job, walk, error);
+    }
+    cm_arena_free(&scratch);
+    return status;
+}
+
+cogmap_status cm_walk_load(cogmap_context *context, const cm_walk_arrays *arrays,
+                           const double period[2], cm_arena *arena, cm_walk *walk,
+                           cogmap_error *error)
+{
+    CM_TRY(check_sizes(arrays, error));
+    const size_t frames = arrays->frames, stride = cm_padded(arrays->units);
+    *walk = (cm_walk){
+        .given_frames = frames,
+        .units = arrays->units,
+        .stride = stride,
+        .latents = CM_NEW(arena, float, cm_times(frames, stride)),
+        .means = CM_NEW(arena, float, stride),
+        .lows = CM_NEW(arena, float, stride),
+        .highs = CM_NEW(arena, float, stride),
+        .positions = cm_arena_alloc(arena, frames, sizeof *walk->positions),
+        .path = CM_NEW(arena, double, frames),
+        .headings = CM_NEW(arena, double, frames),
+        .seconds = arrays->times ? CM_NEW(arena, double, frames) : NULL,
+        .rows = CM_NEW(arena, int64_t, frames),
+        .starts_episode = CM_NEW(arena, bool, frames),
+    };
+    CM_TRY(cm_arena_check(arena, error));
+    CM_TRY(keep_placed_frames(arrays, walk, error));
+    trace_path(arrays, period, walk);
+    return copy_latents(context, arrays->latents, walk, error);
+}

@@ -9,6 +9,7 @@ enum {
     BAND_VECTORS = BAND_ROWS / CM_LANES,
     GROUND = -2, // in place of a face, whose code is 4 x its tile + the axis that it faces along
     SKY = -1,
+    SHORTEST_LEAP = 2, // cells of open ground that are worth leaping over
 };
 
 #define VIEW_DISTANCE 400.0F
@@ -23,7 +24,7 @@ typedef struct {
     float pitch; // between samples, at a depth of 1
 
     int rows, vectors;
-    float top_slope;
+    float top_slope, vectors_per_slope;
     cm_vec slope[BAND_VECTORS], inverse_slope[BAND_VECTORS];
     cm_vec open_depth[BAND_VECTORS]; // with no box in the way
 } view;
@@ -38,6 +39,11 @@ typedef struct {
     float low, high;
 } slopes;
 
+typedef struct {
+    int offset[2];     // of a cell from the camera's
+    float crossing[2]; // the depths at which the rays cross its far edges
+} cursor;
+
 CM_INLINE cm_ivec to_integers(cm_vec value)
 {
     return __builtin_convertvector(value, cm_ivec);
@@ -50,8 +56,12 @@ CM_INLINE cm_vec to_floats(cm_ivec value)
 
 CM_INLINE cm_vec round_down(cm_vec value)
 {
+#if CM_LANES > 4
+    return CM_INTRINSIC(floor)(value);
+#else
     const cm_vec truncated = to_floats(to_integers(value));
     return cm_select(truncated > value, truncated - 1, truncated);
+#endif
 }
 
 CM_INLINE cm_ivec choose(cm_ivec mask, cm_ivec yes, cm_ivec no)
@@ -64,11 +74,20 @@ CM_INLINE cm_ivec repeated(int32_t value)
     return value + (cm_ivec){0};
 }
 
+CM_INLINE cm_ivec gather(const uint32_t *table, cm_ivec indices)
+{
+    CM_UNROLL
+    for (int lane = 0; lane < CM_LANES; lane++)
+        indices[lane] = (int32_t)table[indices[lane]];
+    return indices;
+}
+
 static void start_band(view *self, size_t first_row, size_t all_rows)
 {
     self->rows = (int)CM_MIN(all_rows - first_row, BAND_ROWS);
     self->vectors = (int)cm_divide_up(self->rows, CM_LANES);
     const float above_horizon = 0.5F * (float)(all_rows - 1) - (float)first_row;
+    self->vectors_per_slope = 1 / (self->pitch * CM_LANES);
     self->top_slope = above_horizon * self->pitch;
     for (int i = 0; i < self->vectors; i++) {
         const cm_vec slope =
@@ -110,10 +129,10 @@ CM_INLINE void draw_box(const view *self, column *rays, const cm_box *box, const
     const int axis = entries[1] > entries[0];
     const cm_ivec side = repeated(4 * box->tiles[2 * axis + (rays->direction[axis] < 0)] + axis);
     const cm_ivec cap = repeated(4 * box->tiles[above < 0 ? 5 : 4] + 2);
-    const float vectors_per_slope = 1 / (self->pitch * CM_LANES);
     const int first =
-        (int)((self->top_slope - CM_MIN(covered.high, open.high)) * vectors_per_slope);
-    const int last = (int)((self->top_slope - CM_MAX(covered.low, open.low)) * vectors_per_slope);
+        (int)((self->top_slope - CM_MIN(covered.high, open.high)) * self->vectors_per_slope);
+    const int last =
+        (int)((self->top_slope - CM_MAX(covered.low, open.low)) * self->vectors_per_slope);
     for (int i = first; i <= last && i < self->vectors; i++) {
         const cm_vec to_floor = below * self->inverse_slope[i];
         const cm_vec to_top = above * self->inverse_slope[i];
@@ -132,10 +151,34 @@ static void clip_to_grid(const view *self, const column *rays, int axis, float *
     if (world->wraps[axis])
         return;
     const float start = (float)self->cell[axis] + self->within[axis];
-    const float low = -start * rays->inverse[axis];
-    const float high = ((float)world->size[axis] - start) * rays->inverse[axis];
+    const float inset = 0.01F; // so that rounding cannot land in a cell beyond the grid
+    const float low = (inset - start) * rays->inverse[axis];
+    const float high = ((float)world->size[axis] - inset - start) * rays->inverse[axis];
     *near = CM_MAX(*near, CM_MIN(low, high));
     *far = CM_MIN(*far, CM_MAX(low, high));
+}
+
+CM_INLINE cursor cursor_at(const view *self, const column *rays, float depth)
+{
+    cursor at;
+    for (int axis = 0; axis < 2; axis++) {
+        const float cell = floorf(self->within[axis] + depth * rays->direction[axis]);
+        const float edge = rays->direction[axis] < 0 ? cell : cell + 1;
+        at.offset[axis] = (int)cell;
+        at.crossing[axis] = (edge - self->within[axis]) * rays->inverse[axis];
+    }
+    return at;
+}
+
+// Without a branch, as none could be predicted.
+CM_INLINE void enter_next_cell(cursor *at, const column *rays)
+{
+    const int along_y = at->crossing[1] < at->crossing[0];
+    for (int axis = 0; axis < 2; axis++) {
+        const int moves = along_y == axis;
+        at->offset[axis] += (rays->direction[axis] < 0 ? -1 : 1) * moves;
+        at->crossing[axis] += fabsf(rays->inverse[axis]) * (float)moves;
+    }
 }
 
 static void find_faces(const view *self, column *rays)
@@ -147,37 +190,36 @@ static void find_faces(const view *self, column *rays)
         rays->face[i] = choose(self->slope[i] < 0, repeated(GROUND), repeated(SKY));
     }
 
-    float near = 0, far = VIEW_DISTANCE, crossing[2], spacing[2];
-    int offset[2] = {0, 0}, step[2];
-    for (int axis = 0; axis < 2; axis++) {
+    float near = 0, far = VIEW_DISTANCE;
+    for (int axis = 0; axis < 2; axis++)
         clip_to_grid(self, rays, axis, &near, &far);
-        step[axis] = rays->direction[axis] < 0 ? -1 : 1;
-        spacing[axis] = fabsf(rays->inverse[axis]);
-        crossing[axis] = ((float)(step[axis] > 0) - self->within[axis]) * rays->inverse[axis];
-    }
-
+    if (near >= far)
+        return;
+    const float depth_per_cell = CM_MIN(fabsf(rays->inverse[0]), fabsf(rays->inverse[1]));
     slopes open = {self->top_slope - ((float)self->rows - 0.5F) * self->pitch,
                    self->top_slope + 0.5F * self->pitch};
-    for (float depth = 0; depth < far && near < far;) {
-        const int x = cm_fold_index(self->cell[0] + offset[0], world->size[0], world->wraps[0]);
-        const int y = cm_fold_index(self->cell[1] + offset[1], world->size[1], world->wraps[1]);
-        const uint32_t *boxes = &scene->first_box[y * world->size[0] + x];
-        depth = CM_MIN(crossing[0], crossing[1]);
-        if (boxes[0] < boxes[1] && depth > near) {
+    cursor at = cursor_at(self, rays, near);
+    for (float depth = near; depth < far;) {
+        const int x = cm_fold_index(self->cell[0] + at.offset[0], world->size[0], world->wraps[0]);
+        const int y = cm_fold_index(self->cell[1] + at.offset[1], world->size[1], world->wraps[1]);
+        const int cell = y * world->size[0] + x, gap = scene->gaps[cell];
+        depth = CM_MIN(at.crossing[0], at.crossing[1]);
+        if (gap > SHORTEST_LEAP) {
+            depth += ((float)gap - 1.05F) * depth_per_cell;
+            at = cursor_at(self, rays, depth);
+            continue;
+        }
+        if (gap == 0) {
             slopes left_open = open;
-            for (uint32_t i = boxes[0]; i < boxes[1]; i++)
-                draw_box(self, rays, &scene->boxes[i], offset, open, &left_open);
+            for (uint32_t i = scene->first_box[cell]; i < scene->first_box[cell + 1]; i++)
+                draw_box(self, rays, &scene->boxes[i], at.offset, open, &left_open);
             open = left_open;
             if (open.low > open.high)
                 return;
             if (open.low > 0) // from there on, the rays that are left pass over every block
                 far = CM_MIN(far, ((float)world->height - self->eye) / open.low);
         }
-        const int along_y = crossing[1] < crossing[0];
-        offset[0] += step[0] & (along_y - 1);
-        offset[1] += step[1] & -along_y;
-        crossing[0] += spacing[0] * (float)(1 - along_y);
-        crossing[1] += spacing[1] * (float)along_y;
+        enter_next_cell(&at, rays);
     }
 }
 
@@ -244,10 +286,7 @@ static void shade(const view *self, const column *rays, int phase, cm_ivec *sums
                            find_texels(self, rays, i, sharpness));
     }
     for (int i = 0; i < self->vectors; i++) {
-        cm_ivec colour;
-        CM_UNROLL
-        for (int lane = 0; lane < CM_LANES; lane++)
-            colour[lane] = (int32_t)scene->texels[texels[i][lane]];
+        const cm_ivec colour = gather(scene->texels, texels[i]);
         const cm_vec distance = rays->depth[i] * (length / HALF_HAZE_DISTANCE);
         const cm_vec haze = cm_select(rays->face[i] == SKY, cm_splat(0),
                                       distance * distance / (distance * distance + 1));

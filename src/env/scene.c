@@ -7,6 +7,7 @@ enum {
     LIGHT_POINTS = 3, // along each edge of a face
     FACES_PER_TASK = 256,
     TOP_FACE = 5,
+    WIDEST_GAP = 24,
 };
 
 static const cm_bounds whole_cube = {{0, 0, 0}, {1, 1, 1}};
@@ -81,6 +82,25 @@ static void list_faces(bakery *self)
                     add_box(self, x, y, z, &block->parts[i]);
             }
             self->scene->first_box[y * world->size[0] + x + 1] = (uint32_t)self->box_count;
+        }
+    }
+}
+
+// Each round moves the cells that are surrounded by open ground one further from the boxes.
+static void measure_gaps(cm_scene *scene)
+{
+    const cm_world *world = scene->world;
+    const int count = world->size[0] * world->size[1];
+    for (int cell = 0; cell < count; cell++)
+        scene->gaps[cell] = scene->first_box[cell] == scene->first_box[cell + 1];
+    for (int gap = 1; gap < WIDEST_GAP; gap++) {
+        for (int cell = 0; cell < count; cell++) {
+            const int x = cell % world->size[0], y = cell / world->size[0];
+            bool is_open = scene->gaps[cell] == gap;
+            for (int around = 0; around < 9 && is_open; around++)
+                is_open = scene->gaps[cm_world_index(world, x + around % 3 - 1, y + around / 3 - 1,
+                                                     -1)] >= gap;
+            scene->gaps[cell] += is_open;
         }
     }
 }
@@ -184,6 +204,7 @@ static cogmap_status bake(cogmap_context *context, cm_arena *arena, cm_arena *sc
     const cm_world *world = scene->world;
     bakery self = {.scene = scene};
     scene->first_box = CM_NEW(arena, uint32_t, (size_t)world->size[0] * world->size[1] + 1);
+    scene->gaps = CM_NEW(arena, uint8_t, (size_t)world->size[0] * world->size[1]);
     CM_TRY(cm_arena_check(arena, error));
     list_faces(&self);
     if (self.face_count > CM_SCENE_MAX_FACES)
@@ -199,6 +220,7 @@ static cogmap_status bake(cogmap_context *context, cm_arena *arena, cm_arena *sc
     CM_TRY(cm_arena_check(arena, error));
     CM_TRY(cm_light_spread(scratch, world, &self.light, error));
     list_faces(&self);
+    measure_gaps(scene);
     cm_parallel_for(context, cm_divide_up(self.face_count, FACES_PER_TASK), bake_faces, &self);
     cm_texture_sky(world, scene->texels + cm_scene_sky(scene));
     return COGMAP_OK;

@@ -18,6 +18,7 @@ typedef struct {
     const cm_world *world;
     uint32_t *first_box; // [y][x], and one more; a cell's boxes run upwards
     cm_box *boxes;
+    uint8_t *gaps;      // [y][x]: no box is nearer than this many cells, along x and y at once
     int32_t tile_count; // the ground's come first, as [y][x]
     uint32_t *texels;   // every tile at 1 x 1, then at 2 x 2, 4 x 4 and 8 x 8; then the sky
 } cm_scene;

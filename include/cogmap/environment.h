@@ -44,7 +44,10 @@ COGMAP_API cogmap_status cogmap_environment_top_view(const cogmap_environment *e
                                                      size_t pixels_per_block, cogmap_result **view,
                                                      cogmap_error *error);
 
-/** Let the agent walk, and log it. Options: walk.*, camera.size and seed. Can be cancelled. */
+/**
+ * Let the agent walk, and log it. Options: walk.*, camera.size, seed, and table.* for the file of
+ * walk.path. Can be cancelled.
+ */
 COGMAP_API cogmap_status cogmap_environment_walk(const cogmap_environment *environment,
                                                  const cogmap_config *config,
                                                  cogmap_dataset **dataset, cogmap_error *error);

@@ -101,8 +101,8 @@ static void render_share(void *job, size_t index, size_t worker)
     for (size_t i = frames.begin; i < frames.end && cm_check_cancelled(context, NULL) == COGMAP_OK;
          i++)
         CM_DISPATCH(context->isa, cm_ray_cast)
-        (&self->environment->scene, self->poses + 3 * i, self->height, self->width,
-         self->pixels + i * self->height * self->width * 3);
+    (&self->environment->scene, self->poses + 3 * i, self->height, self->width,
+     self->pixels + i * self->height * self->width * 3);
 }
 
 static cogmap_status check_poses(const double *poses, size_t frames, cogmap_error *error)

@@ -1,8 +1,12 @@
 #include "env/trail.h"
 
+#include <cogmap/files.h>
 #include <string.h>
 
+#include "core/result.h"
 #include "env/agent.h"
+
+#define LARGEST_VALUE 1e12
 
 cogmap_status cm_trail_from_array(cm_arena *arena, const double *points, size_t count,
                                   size_t columns, cm_trail *path, cogmap_error *error)
@@ -16,11 +20,33 @@ cogmap_status cm_trail_from_array(cm_arena *arena, const double *points, size_t 
     for (size_t i = 0; i < count; i++) {
         for (size_t column = 0; column < columns; column++) {
             const double value = path->poses[i][column] = points[i * columns + column];
-            if (!(fabs(value) < 1e12))
+            if (!(fabs(value) < LARGEST_VALUE))
                 return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                                "row %zu of the path holds %g; leave such rows out", i, value);
         }
     }
+    return COGMAP_OK;
+}
+
+cogmap_status cm_trail_from_file(cm_arena *arena, const cogmap_config *config, const char *file,
+                                 cm_trail *path, cogmap_error *error)
+{
+    cogmap_result *table;
+    CM_TRY(cogmap_file_read_poses(config, file, &table, error));
+    const cm_entry *poses = cm_result_find(table, "poses");
+    *path = (cm_trail){cm_arena_copy(arena, poses->data, poses->shape[0], sizeof *path->poses), 0,
+                       true};
+    for (size_t row = 0; path->poses && row < poses->shape[0]; row++) {
+        const double *pose = path->poses[row];
+        if (!(fabs(pose[0]) < LARGEST_VALUE && fabs(pose[1]) < LARGEST_VALUE))
+            continue;
+        path->has_yaw = path->has_yaw && isfinite(pose[2]);
+        memmove(path->poses[path->count++], pose, sizeof *path->poses);
+    }
+    cm_release(table);
+    CM_TRY(cm_arena_check(arena, error));
+    if (path->count == 0)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: no row has a position to follow", file);
     return COGMAP_OK;
 }
 

@@ -13,6 +13,10 @@ typedef struct {
 cogmap_status cm_trail_from_array(cm_arena *arena, const double *points, size_t count,
                                   size_t columns, cm_trail *path, cogmap_error *error);
 
+/** Rows with no position are left out. The file's yaws are used if it has them all. */
+cogmap_status cm_trail_from_file(cm_arena *arena, const cogmap_config *config, const char *file,
+                                 cm_trail *path, cogmap_error *error);
+
 /**
  * Fit and resample the path as `params` ask, keep at most `most` poses, and give them a yaw.
  * A path that leaves the world or runs into an obstacle is refused.

@@ -163,7 +163,13 @@ cogmap_status cogmap_environment_walk(const cogmap_environment *environment,
     CM_REQUIRE(environment, error);
     CM_REQUIRE(dataset, error);
     walker self = start(environment, config);
-    return finish(&self, roam(&self, error), dataset, error);
+    if (!*self.params.path)
+        return finish(&self, roam(&self, error), dataset, error);
+    cogmap_status status =
+        cm_trail_from_file(&self.scratch, config, self.params.path, &self.trail, error);
+    if (status == COGMAP_OK)
+        status = cm_error_at(error, follow(&self, error), "%s", self.params.path);
+    return finish(&self, status, dataset, error);
 }
 
 cogmap_status cogmap_environment_follow(const cogmap_environment *environment, const double *points,

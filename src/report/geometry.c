@@ -1,0 +1,106 @@
+// Distances and directions between latents, against those on the ground.
+#include "report/sections.h"
+#include "report/subjects.h"
+
+enum {
+    FIT_POINTS = 60
+};
+
+static void draw_density(cm_page *page, const char *group, const char *title, const char *latent,
+                         const char *caption)
+{
+    const cm_entry *density = cm_page_entry(page, "%sjoint_density", group);
+    if (!density)
+        return;
+    const cm_values across = CM_PAGE_VALUES(page, "%sphysical_edges", group);
+    const cm_values up = CM_PAGE_VALUES(page, "%slatent_edges", group);
+    const double extent[] = {cm_values_at(across, 0), cm_values_at(across, across.count - 1),
+                             cm_values_at(up, 0), cm_values_at(up, up.count - 1)};
+    cm_plot plot = {.title = title,
+                    .caption = caption,
+                    .x = {cm_length_label(page, "Distance on the ground"), {extent[0], extent[1]}},
+                    .y = {latent, {extent[2], extent[3]}},
+                    .shade = {"Share of pairs", .from_zero = true}};
+    cm_plot_add(&plot, cm_heat_mark(density, cm_values_from(extent, 4)));
+
+    const double slope = CM_PAGE_NUMBER(page, "%sslope", group);
+    const double intercept = CM_PAGE_NUMBER(page, "%sintercept", group);
+    double x[FIT_POINTS], y[FIT_POINTS];
+    for (size_t i = 0; i < FIT_POINTS; i++) {
+        x[i] = extent[0] + (extent[1] - extent[0]) * (double)(i + 1) / FIT_POINTS;
+        y[i] = slope * log(x[i]) + intercept;
+    }
+    cm_plot_add(&plot,
+                (cm_mark){CM_LINE, cm_values_from(x, FIT_POINTS), cm_values_from(y, FIT_POINTS),
+                          .colour = CM_WHITE, .dashed = true});
+    cm_page_plot(page, &plot);
+}
+
+static const char *describe_fit(cm_page *page, const char *group)
+{
+    return cm_page_format(page,
+                          "%s bits. The dashed logarithmic fit has r = %s and diverges by %s bits.",
+                          cm_brief(CM_PAGE_NUMBER(page, "%smutual_information", group)).text,
+                          cm_brief(CM_PAGE_NUMBER(page, "%spearson_r", group)).text,
+                          cm_brief(CM_PAGE_NUMBER(page, "%skl_divergence", group)).text);
+}
+
+static void draw_distances(cm_page *page, const cm_subject *subject)
+{
+    const char *near = cm_subject_group(page, subject, "distances", "joint_density");
+    const char *random = cm_page_format(page, "%srandom.", near);
+    draw_density(page, near, "Pairs close in time", "Latent distance",
+                 cm_page_format(page, "%s Elapsed time alone scores %s bits.",
+                                describe_fit(page, near),
+                                cm_brief(CM_PAGE_NUMBER(page, "%stime_information", near)).text));
+    draw_density(page, random, "Pairs from anywhere", "Latent distance",
+                 describe_fit(page, random));
+    draw_density(
+        page, cm_page_format(page, "%shamming.", near), "Binary codes", "Hamming distance (units)",
+        cm_page_format(page, "%s bits.",
+                       cm_brief(CM_PAGE_NUMBER(page, "%shamming_information", near)).text));
+}
+
+void cm_draw_distances(cm_page *page)
+{
+    static const cm_topic topic = {
+        "Distances",
+        "In a map, latents are far apart when places are. The mutual information between the two "
+        "distances measures that. Among pairs close in time, a mere clock scores too; among pairs "
+        "from anywhere on the walk, it cannot.",
+        {{"distances", "joint_density"}},
+        draw_distances};
+    cm_page_topic(page, &topic);
+}
+
+static void draw_vector_part(cm_page *page, const cm_subject *subject, const char *part,
+                             const char *unit)
+{
+    const char *group = cm_subject_group(page, subject, "navigation", "true_distances");
+    cm_plot plot = {.caption = cm_page_format(
+                        page, "Mean error %s, against %s by chance; r = %s.",
+                        cm_brief(CM_PAGE_NUMBER(page, "%s%s_error", group, part)).text,
+                        cm_brief(CM_PAGE_NUMBER(page, "%schance_%s_error", group, part)).text,
+                        cm_brief(CM_PAGE_NUMBER(page, "%s%s_r", group, part)).text),
+                    .x = {cm_page_format(page, "True %s (%s)", part, unit)},
+                    .y = {cm_page_format(page, "Decoded %s (%s)", part, unit)}};
+    cm_page_agreement(page, &plot, CM_PAGE_VALUES(page, "%strue_%ss", group, part),
+                      CM_PAGE_VALUES(page, "%sdecoded_%ss", group, part), subject->colour);
+}
+
+static void draw_navigation(cm_page *page, const cm_subject *subject)
+{
+    draw_vector_part(page, subject, "distance", cm_page_unit(page));
+    draw_vector_part(page, subject, "direction", "degrees");
+}
+
+void cm_draw_navigation(cm_page *page)
+{
+    static const cm_topic topic = {
+        "Vector navigation",
+        "The way from one held-out frame to another, read linearly from the difference between "
+        "their sets of active units.",
+        {{"navigation", "true_distances"}},
+        draw_navigation};
+    cm_page_topic(page, &topic);
+}

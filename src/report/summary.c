@@ -1,0 +1,128 @@
+// The headline figures of each model, beside those of its controls.
+#include <string.h>
+
+#include "report/sections.h"
+#include "report/subjects.h"
+
+typedef struct {
+    const char *name, *entry;
+    const char *unit;   // NULL for the unit of length
+    const char *chance; // the entry of any subject that gives this figure's chance level
+    const char *sense;  // for the figures that also get bars
+} headline;
+
+static const headline headlines[] = {
+    {"Position error, neural decoder", "neural.mean_error", NULL, "linear.chance_error",
+     "lower is better"},
+    {"Position error, linear read-out", "linear.mean_error", NULL, "linear.chance_error",
+     "lower is better"},
+    {"Circular error, neural decoder", "neural.circular_error", NULL, NULL, NULL},
+    {"Look-alike rooms told apart", "aliasing.accuracy", "share", NULL, "higher is better"},
+    {"Distance information", "distances.mutual_information", "bits", NULL, "higher is better"},
+    {"The same, pairs from anywhere", "distances.random.mutual_information", "bits", NULL, NULL},
+    {"Place units", "place_units.count", "count", NULL, NULL},
+    {"Navigation: distance error", "navigation.distance_error", NULL,
+     "navigation.chance_distance_error", NULL},
+    {"Navigation: direction error", "navigation.direction_error", "degrees",
+     "navigation.chance_direction_error", NULL},
+    {"Stability", "stability.mean_jaccard", "Jaccard", "stability.chance_jaccard", NULL},
+};
+
+static const cm_subject chance = {"controls.chance.", "chance", true, false, CM_GREY};
+
+static double figure(cm_page *page, const cm_subjects *subjects, const cm_subject *subject,
+                     const headline *line)
+{
+    if (line->chance && strcmp(subject->prefix, chance.prefix) == 0)
+        return CM_PAGE_NUMBER(page, "%s%s", subjects->items[0].prefix, line->chance);
+    return CM_PAGE_NUMBER(page, "%s%s", subject->prefix, line->entry);
+}
+
+static bool is_measured(cm_page *page, const cm_subjects *subjects, const headline *line)
+{
+    for (size_t i = 0; i < subjects->model_count; i++)
+        if (cm_page_entry(page, "%s%s", subjects->items[i].prefix, line->entry))
+            return true;
+    return false;
+}
+
+static const char *unit_of(const cm_page *page, const headline *line)
+{
+    return line->unit ? line->unit : cm_page_unit(page);
+}
+
+static void draw_row(cm_page *page, const cm_subjects *subjects, const cm_subject *subject)
+{
+    cm_page_row(page, subject->is_control ? CM_ROW_PLAIN : CM_ROW_STRONG,
+                cm_subject_name(page, subject));
+    for (size_t i = 0; i < CM_COUNT(headlines); i++)
+        if (is_measured(page, subjects, &headlines[i]))
+            cm_page_number_cell(page, figure(page, subjects, subject, &headlines[i]));
+}
+
+static void draw_table(cm_page *page, const cm_subjects *subjects)
+{
+    cm_page_table(page);
+    cm_page_row(page, CM_ROW_HEADER, "");
+    for (const headline *line = headlines; line < headlines + CM_COUNT(headlines); line++)
+        if (is_measured(page, subjects, line))
+            cm_page_cell(page, cm_page_format(page, "%s (%s)", line->name, unit_of(page, line)));
+    for (size_t i = 0; i < subjects->count; i++)
+        draw_row(page, subjects, &subjects->items[i]);
+    if (!cm_page_entry(page, "%slabel", chance.prefix))
+        draw_row(page, subjects, &chance);
+    cm_page_table_end(page);
+}
+
+static void draw_bars(cm_page *page, const cm_subjects *subjects, const headline *line)
+{
+    cm_bar *bars = CM_NEW(page->arena, cm_bar, subjects->count);
+    if (!bars)
+        return;
+    for (size_t i = 0; i < subjects->count; i++) {
+        const cm_subject *subject = &subjects->items[i];
+        bars[i] = (cm_bar){cm_subject_name(page, subject), figure(page, subjects, subject, line),
+                           subject->colour};
+    }
+    const cm_plot plot = {.title = line->name,
+                          .x = {cm_page_format(page, "%s; %s", unit_of(page, line), line->sense)}};
+    cm_page_bars(page, &plot, bars, subjects->count);
+}
+
+static void draw_notices(cm_page *page, const cm_subjects *subjects)
+{
+    bool uses_motion = false;
+    for (size_t i = 0; i < subjects->count; i++)
+        uses_motion |= subjects->items[i].uses_motion;
+    if (uses_motion)
+        cm_page_notice(page, "† The mapper also gets odometry and a compass, though never a "
+                             "position. Rows without the dagger get frames alone, so the "
+                             "comparison is not like for like.");
+    for (size_t i = 0; i < page->result->count; i++) {
+        const cm_entry *entry = &page->result->entries[i];
+        const char *text = cm_entry_text(entry), *skipped = strstr(entry->name, "skipped.");
+        if (text && skipped && strncmp(entry->name, "controls.", 9) != 0)
+            cm_page_notice(page, cm_page_format(page, "Left out, %.*s%s: %s",
+                                                (int)(skipped - entry->name), entry->name,
+                                                skipped + strlen("skipped."), text));
+    }
+}
+
+void cm_draw_summary(cm_page *page)
+{
+    const char *description = CM_PAGE_TEXT(page, "description");
+    if (description && *description)
+        cm_page_paragraph(page, "%s", description);
+    const cm_subjects subjects = cm_page_subjects(page);
+    bool any = false;
+    for (size_t i = 0; i < CM_COUNT(headlines); i++)
+        any |= is_measured(page, &subjects, &headlines[i]);
+    if (any)
+        draw_table(page, &subjects);
+    draw_notices(page, &subjects);
+
+    size_t charts = 0;
+    for (size_t i = 0; subjects.count > 1 && i < CM_COUNT(headlines); i++)
+        if (headlines[i].sense && is_measured(page, &subjects, &headlines[i]) && charts++ < 3)
+            draw_bars(page, &subjects, &headlines[i]);
+}

@@ -12,6 +12,7 @@
 #include "experiment.h"
 #include "files.h"
 #include "localizer.h"
+#include "map.h"
 #include "model.h"
 #include "report.h"
 #include "result.h"

@@ -19,7 +19,7 @@ struct cogmap_dataset {
     int64_t *times;           // count, in nanoseconds
     int64_t *episode_starts;  // episode_count, rising from 0
     bool odometry_is_derived; // from the poses, so it must not help to estimate them
-    size_t unmatched_frames;  // that an importer found no pose or no image for
+    size_t unmatched_frames;  // that an importer found no pose for, or that a log left out
     size_t unmatched_poses;   // that an importer found no frame for
     cogmap_result *notes;     // texts that are saved and described, as from cm_config_record
     void *storage;            // the object that holds arrays which are not in the arena
@@ -56,6 +56,15 @@ cogmap_status cm_dataset_read(cm_section file, cogmap_dataset **dataset, cogmap_
 cogmap_status cm_dataset_join(cogmap_context *context, const cogmap_dataset *const *parts,
                               size_t count, size_t height, size_t width, cogmap_dataset **joined,
                               cogmap_error *error);
+
+/** The same with the frames left black, for the caller to fill. The parts need have none. */
+cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t count,
+                                      size_t height, size_t width, cogmap_dataset **joined,
+                                      cogmap_error *error);
+
+/** camera.size if it is set; or else the one size of the parts that have frames; or its default. */
+cogmap_status cm_joint_frame_size(const cogmap_config *config, const cogmap_dataset *const *parts,
+                                  size_t count, size_t *height, size_t *width, cogmap_error *error);
 
 /** The motion dx, dy, dyaw from one pose to another, in the body frame of the first. */
 void cm_motion_between(const double from[3], const double to[3], double motion[3]);

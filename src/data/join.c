@@ -23,14 +23,10 @@ static void append_records(cogmap_dataset *self, const cogmap_dataset *part, siz
     self->unmatched_poses += part->unmatched_poses;
 }
 
-cogmap_status cm_dataset_join(cogmap_context *context, const cogmap_dataset *const *parts,
-                              size_t count, size_t height, size_t width, cogmap_dataset **joined,
-                              cogmap_error *error)
+cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t count,
+                                      size_t height, size_t width, cogmap_dataset **joined,
+                                      cogmap_error *error)
 {
-    if (count == 1 && parts[0]->height == height && parts[0]->width == width) {
-        *joined = cm_retain(parts[0]);
-        return COGMAP_OK;
-    }
     cm_dataset_layout layout = {
         .height = height, .width = width, .has_odometry = true, .has_compass = true};
     for (size_t i = 0; i < count; i++) {
@@ -42,17 +38,49 @@ cogmap_status cm_dataset_join(cogmap_context *context, const cogmap_dataset *con
     }
     cogmap_dataset *self;
     CM_TRY(cm_dataset_create(&layout, &self, error));
-    cogmap_status status = COGMAP_OK;
-    for (size_t i = 0, frame = 0, episode = 0; i < count && status == COGMAP_OK; i++) {
-        const cogmap_dataset *part = parts[i];
-        const cm_frame first = cm_rgb_frame(part->frames, part->height, part->width);
-        append_records(self, part, frame, episode);
-        status = cm_resize_frames(context, &first, part->count, cm_dataset_frame(self, frame),
-                                  height, width, error);
-        frame += part->count;
-        episode += part->episode_count;
+    for (size_t i = 0, frame = 0, episode = 0; i < count; i++) {
+        append_records(self, parts[i], frame, episode);
+        frame += parts[i]->count;
+        episode += parts[i]->episode_count;
     }
-    return cm_dataset_finish(self, status, joined, error);
+    return cm_dataset_finish(self, COGMAP_OK, joined, error);
+}
+
+cogmap_status cm_dataset_join(cogmap_context *context, const cogmap_dataset *const *parts,
+                              size_t count, size_t height, size_t width, cogmap_dataset **joined,
+                              cogmap_error *error)
+{
+    if (count == 1 && parts[0]->height == height && parts[0]->width == width) {
+        *joined = cm_retain(parts[0]);
+        return COGMAP_OK;
+    }
+    cogmap_dataset *self;
+    CM_TRY(cm_dataset_join_records(parts, count, height, width, &self, error));
+    cogmap_status status = COGMAP_OK;
+    for (size_t i = 0, frame = 0; i < count && status == COGMAP_OK; frame += parts[i++]->count) {
+        const cm_frame first = cm_rgb_frame(parts[i]->frames, parts[i]->height, parts[i]->width);
+        status = cm_resize_frames(context, &first, parts[i]->count, cm_dataset_frame(self, frame),
+                                  height, width, error);
+    }
+    return CM_DELIVER(status, self, joined);
+}
+
+cogmap_status cm_joint_frame_size(const cogmap_config *config, const cogmap_dataset *const *parts,
+                                  size_t count, size_t *height, size_t *width, cogmap_error *error)
+{
+    CM_TRY(cm_camera_size(config, NULL, height, width, error));
+    for (size_t i = 0, seen = 0; i < count && !cogmap_config_get(config, "camera.size"); i++) {
+        if (!parts[i]->frames)
+            continue;
+        if (seen++ && (parts[i]->height != *height || parts[i]->width != *width))
+            return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                           "one data set's frames are %zu x %zu and another's %zu x %zu; set "
+                           "camera.size to choose",
+                           *height, *width, parts[i]->height, parts[i]->width);
+        *height = parts[i]->height;
+        *width = parts[i]->width;
+    }
+    return COGMAP_OK;
 }
 
 cogmap_status cogmap_dataset_concatenate(cogmap_context *context, const cogmap_config *config,
@@ -64,16 +92,9 @@ cogmap_status cogmap_dataset_concatenate(cogmap_context *context, const cogmap_c
     CM_REQUIRE(dataset, error);
     if (!count)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "there are no data sets to concatenate");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         CM_REQUIRE(parts[i], error);
-        if ((parts[i]->height != parts[0]->height || parts[i]->width != parts[0]->width) &&
-            !cogmap_config_get(config, "camera.size"))
-            return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                           "one data set's frames are %zu x %zu and another's %zu x %zu; set "
-                           "camera.size to choose",
-                           parts[0]->height, parts[0]->width, parts[i]->height, parts[i]->width);
-    }
-    size_t height = parts[0]->height, width = parts[0]->width;
-    CM_TRY(cm_camera_override(config, &height, &width, error));
+    size_t height, width;
+    CM_TRY(cm_joint_frame_size(config, parts, count, &height, &width, error));
     return cm_dataset_join(context, parts, count, height, width, dataset, error);
 }

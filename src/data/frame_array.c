@@ -1,0 +1,114 @@
+#include "data/frame_array.h"
+
+typedef struct {
+    size_t height, width, channels; // 0 channels if the shape is not that of frames
+    bool is_planar;                 // channels first, as PyTorch has them
+} frame_shape;
+
+static bool could_be_channels(size_t size)
+{
+    return size == 1 || size == 3 || size == 4;
+}
+
+static frame_shape shape_of(const cm_entry *array)
+{
+    const size_t *shape = array->shape;
+    if (array->count && array->rank == 3)
+        return (frame_shape){shape[1], shape[2], 1, false};
+    if (array->count && array->rank == 4 && could_be_channels(shape[3]))
+        return (frame_shape){shape[1], shape[2], shape[3], false};
+    if (array->count && array->rank == 4 && could_be_channels(shape[1]))
+        return (frame_shape){shape[2], shape[3], shape[1], true};
+    return (frame_shape){0};
+}
+
+// Four columns or fewer are a table or a single picture, not grey frames.
+static bool looks_like_frames(const cm_entry *array)
+{
+    return shape_of(array).channels && (array->rank == 4 || array->shape[2] > 4);
+}
+
+cogmap_status cm_find_frame_array(const cm_array_file *file, const char *choice,
+                                  const cm_stored_array **stored, cogmap_error *error)
+{
+    *stored =
+        cm_array_file_find(file, *choice && file->is_archive ? choice : "frames image images rgb");
+    size_t candidates = *stored != NULL;
+    const bool searches = !*stored && (!*choice || !file->is_archive);
+    for (size_t i = 0; searches && i < file->count; i++) {
+        if (looks_like_frames(&file->arrays[i].layout.array)) {
+            *stored = &file->arrays[i];
+            candidates++;
+        }
+    }
+    if (candidates == 1 && shape_of(&(*stored)->layout.array).channels)
+        return COGMAP_OK;
+    return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                   "%s: has %s of frames x height x width, with 1, 3 or 4 channels%s", file->path,
+                   candidates > 1 ? "several arrays" : "no array",
+                   file->is_archive ? "; import.frames names the one to take" : "");
+}
+
+// What white is: 1 for floats that stay within it, 65535 for 16-bit images, and otherwise 255.
+static cogmap_status find_white(const cm_array_file *file, const cm_npy_layout *layout,
+                                const cm_entry *array, double *white, cogmap_error *error)
+{
+    const double slack = 1.001; // for rounding in floats
+    double low = 0, high = 0;
+    for (size_t i = 0; array->type != COGMAP_UINT8 && i < array->count && !isnan(high); i++) {
+        const double value = cm_entry_value(array, i);
+        low = fmin(low, value);
+        high = value <= high ? high : value;
+    }
+    const bool is_deep = layout->kind == 'u' && layout->item_size == 2 && high > 255;
+    const bool is_unit = layout->kind == 'b' || (layout->kind == 'f' && high <= slack);
+    *white = is_unit ? 1 : is_deep ? 65535 : 255;
+    if (low >= *white * (1 - slack) && high <= *white * slack)
+        return COGMAP_OK;
+    return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                   "%s: the frames' values run from %g to %g; scale them to 0..1 or 0..255",
+                   file->path, low, high);
+}
+
+static void convert(const cm_entry *array, frame_shape shape, double white, uint8_t *bytes)
+{
+    const size_t pixels = shape.height * shape.width, channels = shape.channels;
+    const size_t pixel_step = shape.is_planar ? 1 : channels;
+    const size_t channel_step = shape.is_planar ? pixels : 1;
+    const double scale = 255 / white;
+    for (size_t start = 0; start < array->count; start += pixels * channels)
+        for (size_t pixel = 0; pixel < pixels; pixel++)
+            for (size_t channel = 0; channel < channels; channel++)
+                *bytes++ =
+                    (uint8_t)(0.5 + scale * cm_entry_value(array, start + pixel * pixel_step +
+                                                                      channel * channel_step));
+}
+
+cogmap_status cm_read_frame_array(const cm_array_file *file, const cm_stored_array *stored,
+                                  cm_frame *first, cm_mapping **storage, cogmap_error *error)
+{
+    const frame_shape shape = shape_of(&stored->layout.array);
+    const cogmap_pixel_format format = shape.channels == 1   ? COGMAP_PIXELS_GREY
+                                       : shape.channels == 3 ? COGMAP_PIXELS_RGB
+                                                             : COGMAP_PIXELS_RGBA;
+    cm_entry array;
+    cm_mapping *values, *bytes = NULL;
+    CM_TRY(cm_array_file_read(file, stored, &array, &values, error));
+    *first =
+        (cm_frame){array.data, shape.height, shape.width, shape.width * shape.channels, format};
+    cogmap_status status = cm_error_at(error, cm_frame_check(first, error), "%s", file->path);
+    if (stored->layout.kind == 'u' && array.type == COGMAP_UINT8 && !shape.is_planar)
+        return CM_DELIVER(status, values, storage);
+
+    double white;
+    if (status == COGMAP_OK)
+        status = find_white(file, &stored->layout, &array, &white, error);
+    if (status == COGMAP_OK)
+        status = cm_scratch_create(array.count, &bytes, error);
+    if (status == COGMAP_OK) {
+        convert(&array, shape, white, bytes->data);
+        first->pixels = bytes->data;
+    }
+    cm_release(values);
+    return CM_DELIVER(status, bytes, storage);
+}

@@ -1,0 +1,61 @@
+// What an importer finds at its paths, before it decodes any frame.
+#pragma once
+
+#include "data/dataset.h"
+#include "data/track.h"
+
+enum {
+    CM_MATCH_AUTO,
+    CM_MATCH_ORDER
+};
+
+typedef struct {
+    char poses[CM_TEXT_CAPACITY], frames[CM_TEXT_CAPACITY];
+    int match;
+    double tolerance, interpolate;
+    bool skip_missing;
+} cm_import_params;
+
+typedef struct {
+    cogmap_dataset *records; // without frames, unless it is a saved data set
+    const char **images;     // a path for each frame, or NULL
+    const char *array_path;  // or the file whose array holds them
+} cm_recording;
+
+typedef struct {
+    cogmap_context *context;
+    cm_arena *arena;
+    cm_import_params import;
+    cm_table_params table;
+    cm_recording *recordings; // whose records the plan's owner releases
+    size_t count, capacity;
+} cm_import_plan;
+
+/** Add the recordings at a path, which is a folder, a log, a file of arrays or a saved data set. */
+cogmap_status cm_plan_path(cm_import_plan *plan, const char *path, cogmap_error *error);
+
+/** A recording's frames, in order. */
+typedef struct {
+    const char *source; // for messages
+    size_t count;
+    const char **images;
+    const char *array_path;
+    const int64_t *times;  // NULL if they have no clock
+    const cm_track *log;   // the table that listed them, if one did
+    const size_t *rows;    // each frame's row in that
+    size_t unlisted_count; // images beside them that it left out
+} cm_frame_list;
+
+/** A folder's PNG and JPEG files, of which there may be none. */
+cogmap_status cm_list_images(const char *folder, cm_arena *arena, cm_frame_list *frames,
+                             cogmap_error *error);
+
+/** The images that a log names: where it says, or else among `nearby` by their names alone. */
+cogmap_status cm_list_logged_images(const cm_track *log, const cm_frame_list *nearby,
+                                    bool skip_missing, cm_arena *arena, cm_frame_list *frames,
+                                    cogmap_error *error);
+
+/** Give the frames what each track says of them, as a data set with no pixels. */
+cogmap_status cm_match_tracks(cm_frame_list frames, const cm_track *tracks, size_t count,
+                              const cm_import_params *params, cogmap_dataset **records,
+                              cogmap_error *error);

@@ -1,0 +1,128 @@
+"""Each analysis against NumPy and SciPy on the same threads; it fails if their figures differ.
+
+Usage: python bench_analysis.py BUILD_DIR [FRAMESxUNITS...]
+"""
+
+import ctypes
+import os
+import resource
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from analysis_peer import Figures, Peer
+
+ANALYSES = (
+    "rate_maps",
+    "linear_decoding",
+    "nearest_decoding",
+    "distances",
+    "place_fields",
+    "place_units",
+    "heading_tuning",
+    "vector_navigation",
+)
+THREADS = len(os.sched_getaffinity(0))
+
+# The two sides draw different random pairs, whose extremes also set the bins of information.
+TOLERANCES = {"random.mutual": 0.1} | dict.fromkeys(
+    ("random.", "shuffle_", "distance_", "direction_", "significant_"), 0.03
+)
+
+
+class Library:
+    def __init__(self, build: Path) -> None:
+        self.library = ctypes.CDLL(str(build / "src" / "libcogmap.so"))
+        self.error = ctypes.create_string_buffer(1024)
+        config = self.make("config_create")
+        self.call("config_set", config, b"threads", str(THREADS).encode())
+        self.context = self.make("context_create", config)
+
+    def call(self, name: str, *arguments: object) -> None:
+        sized = (ctypes.c_size_t(a) if isinstance(a, int) else a for a in arguments)
+        if getattr(self.library, f"cogmap_{name}")(*sized, self.error):
+            sys.exit(ctypes.string_at(ctypes.byref(self.error, 4)).decode())
+
+    def make(self, name: str, *arguments: object) -> ctypes.c_void_p:
+        handle = ctypes.c_void_p()
+        self.call(name, *arguments, ctypes.byref(handle))
+        return handle
+
+    def analyzer(self, latents: np.ndarray, poses: np.ndarray) -> ctypes.c_void_p:
+        arrays = (latents.ctypes, *latents.shape, poses.ctypes, *poses.shape, None, 0, None, 0)
+        return self.make("analyzer_create", self.context, None, *arrays)
+
+    def load(self, latents: np.ndarray, poses: np.ndarray) -> None:
+        self.library.cogmap_analyzer_release(self.analyzer(latents, poses))
+
+    def analyze(self, analyzer: ctypes.c_void_p, analysis: str, names: list[str]) -> Figures:
+        result, value, figures = self.make(f"analyzer_{analysis}", analyzer), ctypes.c_double(), {}
+        for name in names:
+            self.call("result_number", result, name.encode(), ctypes.byref(value))
+            figures[name] = value.value
+        self.library.cogmap_result_release(result)
+        return figures
+
+
+def make_walk(frames: int, units: int) -> tuple[np.ndarray, np.ndarray]:
+    """A wandering path that bounces around 40 x 65 blocks, and place cells with varied noise."""
+    random, arena = np.random.default_rng(frames), np.array([40, 65])
+    turning = np.cumsum(random.normal(0, 0.2, frames))
+    steps = np.stack([np.cos(turning), np.sin(turning)], 1) * random.uniform(0.6, 1.4, (frames, 1))
+    xy = np.abs(np.cumsum(steps, 0) % (2 * arena) - arena)
+    yaw = np.arctan2(*np.diff(xy, axis=0, prepend=0).T[::-1])
+    away = np.abs((xy @ [1, 1j])[:, None] - (random.random((units, 2)) * arena) @ [1, 1j])
+    noise = random.standard_normal((frames, units), np.float32) * np.linspace(0.02, 0.3, units)
+    latents = np.maximum(np.exp(-(away**2) / 128) + noise - 0.05, 0)
+    return latents.astype(np.float32), np.column_stack([xy, yaw])
+
+
+def median_seconds(work: Callable[[], object]) -> float:
+    time.sleep(0.15)  # lets the other side's threads stop spinning
+    seconds: list[float] = []
+    while len(seconds) < 9 and (len(seconds) < 3 or sum(seconds) < 0.3):
+        start = time.perf_counter()
+        work()
+        seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds)
+
+
+def print_row(name: str, shape: str, ours: float, theirs: float) -> None:
+    print(f"| {name} | {shape} | {ours * 1e3:.1f} | {theirs * 1e3:.1f} | {theirs / ours:.1f} |")
+
+
+def compare(library: Library, frames: int, units: int) -> None:
+    latents, poses = make_walk(frames, units)
+    analyzer, peer = library.analyzer(latents, poses), Peer(latents, poses, THREADS)
+    shape = f"{frames:,} x {units}"
+    ours = [median_seconds(partial(library.load, latents, poses))]
+    theirs = [median_seconds(partial(Peer, latents, poses, THREADS))]
+    for analysis in ANALYSES:
+        expected = getattr(peer, analysis)()
+        for name, value in library.analyze(analyzer, analysis, list(expected)).items():
+            tolerance = next((t for start, t in TOLERANCES.items() if name.startswith(start)), 1e-3)
+            if not np.isclose(value, expected[name], rtol=tolerance, atol=0):
+                sys.exit(f"{analysis}, {shape}: {name} is {value}, but NumPy has {expected[name]}")
+        ours.append(median_seconds(partial(library.analyze, analyzer, analysis, [])))
+        theirs.append(median_seconds(getattr(peer, analysis)))
+        print_row(analysis.replace("_", " "), shape, ours[-1], theirs[-1])
+    print_row("all, with copying and checking", shape, sum(ours), sum(theirs))
+    library.library.cogmap_analyzer_release(analyzer)
+
+
+def main() -> None:
+    library = Library(Path(sys.argv[1]))
+    print(f"| analysis, {THREADS} threads | frames x units | ms | NumPy/SciPy ms | ratio |")
+    print("|---|---|---|---|---|")
+    for shape in sys.argv[2:] or ["10000x128", "100000x128", "23456x45"]:
+        compare(library, *map(int, shape.split("x")))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"\nPeak memory of both sides together: {peak:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,7 +1,8 @@
 #include "analysis/grid.h"
 
 enum {
-    USUAL_BINS = 32
+    USUAL_BINS = 32,
+    FRAMES_AT_ONCE = 16 // which stay in cache from one grouping to the next
 };
 
 cm_grid cm_map_grid(const cm_study *study)
@@ -68,9 +69,8 @@ cogmap_status cm_output_mean_map(const cm_study *study, const char *name, const 
 typedef struct {
     cm_isa isa;
     const cm_walk *walk;
-    const uint32_t *groups;
-    cm_totals *totals;
-    size_t parts;
+    const cm_totals *totals;
+    size_t count, parts;
 } total_job;
 
 // Threads split the units, so each sum is made in one order however many there are.
@@ -78,29 +78,47 @@ static void total_units(void *shared, size_t part, size_t worker)
 {
     (void)worker;
     const total_job *job = shared;
-    const cm_range share = cm_share(job->walk->stride / CM_PADDING, part, job->parts);
+    const cm_walk *walk = job->walk;
+    cm_sum_groups_kernel *sum_groups = CM_DISPATCH(job->isa, cm_sum_groups);
+    const cm_range share = cm_share(walk->stride / CM_PADDING, part, job->parts);
     const cm_range units = {share.begin * CM_PADDING, share.end * CM_PADDING};
-    CM_DISPATCH(job->isa, cm_sum_groups)
-    (job->walk, job->groups, units, job->totals->sums, job->totals->squares);
+    for (size_t first = 0; first < walk->frames; first += FRAMES_AT_ONCE) {
+        const cm_range frames = {first, CM_MIN(first + FRAMES_AT_ONCE, walk->frames)};
+        for (const cm_totals *each = job->totals; each < job->totals + job->count; each++)
+            sum_groups(walk, each->groups, frames, units, each->sums, each->squares);
+    }
 }
 
-cogmap_status cm_total_groups(const cm_study *study, const cm_walk *walk, const uint32_t *groups,
-                              size_t group_count, cm_totals *totals)
+static cogmap_status count_groups(const cm_study *study, const cm_walk *walk, cm_totals *totals)
 {
-    *totals = (cm_totals){
-        .stride = walk->stride,
-        .counts = CM_NEW(study->scratch, double, group_count),
-        .sums = CM_NEW(study->scratch, double, cm_times(group_count, walk->stride)),
-        .squares = CM_NEW(study->scratch, double, walk->stride),
-    };
+    totals->stride = walk->stride;
+    totals->counts = CM_NEW(study->scratch, double, totals->group_count);
+    totals->sums = CM_NEW(study->scratch, double, cm_times(totals->group_count, walk->stride));
     CM_TRY(cm_study_check(study));
+    size_t frames = 0;
     for (size_t i = 0; i < walk->frames; i++)
-        if (groups[i] != CM_NO_GROUP)
-            totals->counts[groups[i]]++;
-    for (size_t group = 0; group < group_count; group++)
-        totals->frames += totals->counts[group];
-    total_job job = {study->context->isa, walk, groups, totals,
+        if (totals->groups[i] != CM_NO_GROUP) {
+            totals->counts[totals->groups[i]]++;
+            frames++;
+        }
+    totals->frames = (double)frames;
+    return COGMAP_OK;
+}
+
+cogmap_status cm_total_groups(const cm_study *study, const cm_walk *walk, cm_totals *totals,
+                              size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        CM_TRY(count_groups(study, walk, &totals[i]));
+    total_job job = {study->context->isa, walk, totals, count,
                      CM_MIN(study->context->threads, walk->stride / CM_PADDING)};
     cm_parallel_for(study->context, job.parts, total_units, &job);
     return COGMAP_OK;
+}
+
+cogmap_status cm_total_bins(const cm_study *study, const cm_grid *grid, const cm_walk *walk,
+                            cm_totals *totals)
+{
+    *totals = (cm_totals){.groups = cm_grid_locate(study, grid, walk), .group_count = grid->count};
+    return cm_total_groups(study, walk, totals, 1);
 }

@@ -20,15 +20,24 @@ uint32_t *cm_grid_locate(const cm_study *study, const cm_grid *grid, const cm_wa
 cogmap_status cm_output_mean_map(const cm_study *study, const char *name, const double *values);
 
 typedef struct {
+    // Set by the caller.
+    const uint32_t *groups; // each frame's, or CM_NO_GROUP
+    size_t group_count;
+    double *squares; // if not NULL, gets each unit's sum of squares over all groups
+
     size_t stride;
-    double frames;   // in any group
-    double *counts;  // of each group's frames
-    double *sums;    // groups x stride
-    double *squares; // of each unit, over all groups
+    double frames;  // in any group
+    double *counts; // of each group's frames
+    double *sums;   // groups x stride
 } cm_totals;
 
-cogmap_status cm_total_groups(const cm_study *study, const cm_walk *walk, const uint32_t *groups,
-                              size_t group_count, cm_totals *totals);
+/** Fill in `count` groupings of a walk's frames, reading its latents once. */
+cogmap_status cm_total_groups(const cm_study *study, const cm_walk *walk, cm_totals *totals,
+                              size_t count);
+
+/** The same for the bins of a grid. */
+cogmap_status cm_total_bins(const cm_study *study, const cm_grid *grid, const cm_walk *walk,
+                            cm_totals *totals);
 
 /** A unit's mean in a group, or NaN if that has no frames. */
 static inline double cm_group_mean(const cm_totals *totals, size_t group, size_t unit)

@@ -10,7 +10,8 @@ static cogmap_status total_by_heading(const cm_study *study, size_t bins, cm_tot
     for (size_t i = 0; i < walk->frames; i++)
         groups[i] = isnan(walk->headings[i]) ? CM_NO_GROUP
                                              : (uint32_t)cm_heading_bin(walk->headings[i], bins);
-    CM_TRY(cm_total_groups(study, walk, groups, bins, totals));
+    *totals = (cm_totals){.groups = groups, .group_count = bins};
+    CM_TRY(cm_total_groups(study, walk, totals, 1));
     size_t visited = 0;
     for (size_t bin = 0; bin < bins; bin++)
         visited += totals->counts[bin] > 0;

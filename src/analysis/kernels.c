@@ -27,17 +27,20 @@ void CM_KERNEL(cm_copy_latents)(const float *from, const cm_walk *walk, cm_range
     }
 }
 
-void CM_KERNEL(cm_sum_groups)(const cm_walk *walk, const uint32_t *groups, cm_range units,
-                              double *restrict sums, double *restrict squares)
+void CM_KERNEL(cm_sum_groups)(const cm_walk *walk, const uint32_t *groups, cm_range frames,
+                              cm_range units, double *restrict sums, double *restrict squares)
 {
-    for (size_t frame = 0; frame < walk->frames; frame++) {
+    for (size_t frame = frames.begin; frame < frames.end; frame++) {
         if (groups[frame] == CM_NO_GROUP)
             continue;
         const float *row = cm_walk_latent(walk, frame);
         double *to = sums + groups[frame] * walk->stride;
-        for (size_t unit = units.begin; unit < units.end; unit++) {
-            to[unit] += row[unit];
-            squares[unit] += (double)row[unit] * row[unit];
+        for (size_t unit = units.begin; unit < units.end; unit += CM_PADDING) {
+            __builtin_prefetch(row + 16 * walk->stride + unit);
+            for (size_t i = unit; i < unit + CM_PADDING; i++)
+                to[i] += row[i];
+            for (size_t i = unit; squares && i < unit + CM_PADDING; i++)
+                squares[i] += (double)row[i] * row[i];
         }
     }
 }
@@ -201,4 +204,27 @@ void CM_KERNEL(cm_logarithms)(const float *values, size_t count, float least, fl
 {
     for (size_t i = 0; i < count; i += CM_LANES)
         cm_store(logs + i, logarithm(cm_max(cm_load(values + i), cm_splat(least))));
+}
+
+// For t from 0 to 1. Halving the angle twice leaves a short series.
+CM_INLINE cm_vec arctangent(cm_vec t)
+{
+    t /= 1 + cm_sqrt(1 + t * t);
+    t /= 1 + cm_sqrt(1 + t * t);
+    const cm_vec t2 = t * t;
+    return 4 * t * (1 - t2 * (1.F / 3 - t2 * (1.F / 5 - t2 * (1.F / 7))));
+}
+
+void CM_KERNEL(cm_to_polar)(float *x, float *y, size_t count)
+{
+    for (size_t i = 0; i < count; i += CM_LANES) {
+        const cm_vec east = cm_load(x + i), north = cm_load(y + i);
+        const cm_vec across = cm_max(east, -east), up = cm_max(north, -north);
+        const cm_vec longer = cm_max(cm_max(across, up), cm_splat(FLT_MIN));
+        cm_vec angle = arctangent(cm_min(across, up) / longer) * (float)(180 / CM_PI);
+        angle = cm_select(up > across, 90 - angle, angle);
+        angle = cm_select(east < 0, 180 - angle, angle);
+        cm_store(x + i, cm_sqrt(east * east + north * north));
+        cm_store(y + i, cm_select(north < 0, -angle, angle));
+    }
 }

@@ -17,12 +17,13 @@ CM_DECLARE_KERNEL(cm_copy_latents_kernel, cm_copy_latents);
 /** The group of a frame that belongs to none. */
 #define CM_NO_GROUP UINT32_MAX
 
-/** Add some units of each frame to its group's row of `sums`, and their squares to `squares`. */
-typedef void cm_sum_groups_kernel(const cm_walk *walk, const uint32_t *groups, cm_range units,
-                                  double *sums, double *squares);
+/** Add some units of each frame to its group's row of `sums`, and their squares to any `squares`.
+ */
+typedef void cm_sum_groups_kernel(const cm_walk *walk, const uint32_t *groups, cm_range frames,
+                                  cm_range units, double *sums, double *squares);
 CM_DECLARE_KERNEL(cm_sum_groups_kernel, cm_sum_groups);
 
-#define CM_SHIFTS_AT_ONCE 4
+#define CM_SHIFTS_AT_ONCE 8
 
 /** CM_PADDING units, whose frames are put in the bins of frames that come a shift later. */
 typedef struct {
@@ -82,3 +83,7 @@ CM_DECLARE_KERNEL(cm_bin_values_kernel, cm_bin_values);
 /** ln(max(value, least)). Both arrays have room for `count` rounded up to CM_PADDING. */
 typedef void cm_logarithms_kernel(const float *values, size_t count, float least, float *logs);
 CM_DECLARE_KERNEL(cm_logarithms_kernel, cm_logarithms);
+
+/** Replace x by each vector's length, and y by its angle in degrees. `count` is padded. */
+typedef void cm_to_polar_kernel(float *x, float *y, size_t count);
+CM_DECLARE_KERNEL(cm_to_polar_kernel, cm_to_polar);

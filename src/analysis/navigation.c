@@ -2,130 +2,113 @@
 // frames, least squares gives b = 0 and the W that regresses positions on codes, so that is fitted.
 #include "analysis/codes.h"
 #include "analysis/decoding.h"
+#include "analysis/kernels.h"
 #include "analysis/split.h"
 #include "analysis/statistics.h"
 
 enum {
     PAIRS = 50000,
-    PAIRS_SHOWN = 2000
+    PAIRS_SHOWN = 2000,
+    GUESS_ERROR = 90 // degrees
 };
+_Static_assert(PAIRS % CM_PADDING == 0, "kernels take whole vectors");
+
+// These hold x and y until they are turned into polar form.
+typedef struct {
+    float distances[PAIRS], directions[PAIRS];
+} trips;
 
 typedef struct {
-    double distance, direction; // degrees
-} polar;
+    size_t count;
+    trips truth, decoded;
+} journeys;
 
-typedef struct {
-    polar truth, decoded;
-} trip;
-
-typedef struct {
-    const cm_study *study;
-    cm_split split;
-    const double *decoded;
-    size_t *frames; // folds x frames
-    trip *trips;
-} trip_job;
-
-static polar measure(const cm_study *study, const double *from, const double *to)
+static void set_trip(trips *list, size_t index, cm_vector way)
 {
-    const cm_vector way = cm_displacement(study->space->period, from, to);
-    return (polar){cm_length(way), atan2f((float)way.y, (float)way.x) * (180 / CM_PI)};
+    list->distances[index] = (float)way.x;
+    list->directions[index] = (float)way.y;
 }
 
 // Both ends of a trip are in one fold, so that one decoder, which has seen neither, places them.
-static void draw_trips(void *shared, size_t fold, size_t worker)
+// A trip to the same spot has no direction, and is left out.
+static cogmap_status draw_trips(const cm_study *study, const double *decoded, journeys *drawn)
 {
-    (void)worker;
-    const trip_job *job = shared;
-    const cm_study *study = job->study;
-    size_t *frames = job->frames + fold * study->walk->frames;
-    const size_t count = cm_scored_frames(study, &job->split, fold, frames);
-    const cm_range share = cm_share(PAIRS, fold, job->split.folds);
-    cm_random random = cm_random_seeded(study->seed, "navigation", fold);
-    for (size_t i = share.begin; i < share.end; i++) {
-        const size_t from = frames[cm_random_below(&random, count)];
-        const size_t to = frames[cm_random_below(&random, count)];
-        job->trips[i] =
-            (trip){measure(study, study->walk->positions[from], study->walk->positions[to]),
-                   measure(study, job->decoded + 2 * from, job->decoded + 2 * to)};
+    const cm_walk *walk = study->walk;
+    const double *period = study->space->period;
+    size_t *frames = CM_NEW(study->scratch, size_t, walk->frames);
+    cm_split split;
+    CM_TRY(cm_split_frames(study, &split));
+    cm_random random = cm_random_seeded(study->seed, "navigation", 0);
+    for (size_t fold = 0; fold < split.folds; fold++) {
+        const size_t count = cm_scored_frames(study, &split, fold, frames);
+        for (size_t i = 0; i < PAIRS / split.folds; i++) {
+            const size_t from = frames[cm_random_below(&random, count)];
+            const size_t to = frames[cm_random_below(&random, count)];
+            const cm_vector way =
+                cm_displacement(period, walk->positions[from], walk->positions[to]);
+            set_trip(&drawn->truth, drawn->count, way);
+            set_trip(&drawn->decoded, drawn->count,
+                     cm_displacement(period, decoded + 2 * from, decoded + 2 * to));
+            drawn->count += way.x != 0 || way.y != 0;
+        }
     }
+    if (drawn->count == 0)
+        return CM_REFUSE(study, "the path is motionless, so there is nowhere to navigate to");
+    cm_to_polar_kernel *to_polar = CM_DISPATCH(study->context->isa, cm_to_polar);
+    to_polar(drawn->truth.distances, drawn->truth.directions, PAIRS);
+    to_polar(drawn->decoded.distances, drawn->decoded.directions, PAIRS);
+    return COGMAP_OK;
 }
 
-// A trip to the same spot has no direction.
-static size_t drop_empty_trips(trip *trips)
+static void output_errors(const cm_study *study, const journeys *drawn)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < PAIRS; i++)
-        if (trips[i].truth.distance > 0)
-            trips[count++] = trips[i];
-    return count;
-}
-
-// Answering with no direction at all is as good as a guess.
-static double angle_error(const trip *one)
-{
-    const double apart = fabs(one->decoded.direction - one->truth.direction);
-    return one->decoded.distance > 0 ? CM_MIN(apart, 360 - apart) : 90;
-}
-
-static void output_errors(const cm_study *study, const trip *trips, size_t count)
-{
+    const trips *truth = &drawn->truth, *decoded = &drawn->decoded;
     cm_moments distances = {0}, directions = {0};
     double distance_error = 0, direction_error = 0, chance_error = 0;
-    for (size_t i = 0; i < count; i++) {
-        cm_moments_add(&distances, trips[i].truth.distance, trips[i].decoded.distance);
-        cm_moments_add(&directions, trips[i].truth.direction, trips[i].decoded.direction);
-        distance_error += fabs(trips[i].decoded.distance - trips[i].truth.distance);
-        direction_error += angle_error(&trips[i]);
+    for (size_t i = 0; i < drawn->count; i++) {
+        cm_moments_add(&distances, truth->distances[i], decoded->distances[i]);
+        cm_moments_add(&directions, truth->directions[i], decoded->directions[i]);
+        distance_error += fabsf(decoded->distances[i] - truth->distances[i]);
+        // Answering with no direction at all is as good as a guess.
+        const float apart = fabsf(decoded->directions[i] - truth->directions[i]);
+        direction_error += decoded->distances[i] > 0 ? CM_MIN(apart, 360 - apart) : GUESS_ERROR;
     }
-    const double pairs = (double)count, usual_distance = distances.x / pairs;
-    for (size_t i = 0; i < count; i++)
-        chance_error += fabs(trips[i].truth.distance - usual_distance);
+    const double pairs = (double)drawn->count, usual_distance = distances.x / pairs;
+    for (size_t i = 0; i < drawn->count; i++)
+        chance_error += fabs(truth->distances[i] - usual_distance);
     cogmap_result *result = study->result;
-    cm_result_integer(result, "pairs", (int64_t)count);
+    cm_result_integer(result, "pairs", (int64_t)drawn->count);
     cm_result_real(result, "distance_error", distance_error / pairs);
     cm_result_real(result, "distance_r", cm_moments_correlation(&distances));
     cm_result_real(result, "direction_error", direction_error / pairs);
     cm_result_real(result, "direction_r", cm_moments_correlation(&directions));
     cm_result_real(result, "chance_distance_error", chance_error / pairs);
-    cm_result_real(result, "chance_direction_error", 90);
+    cm_result_real(result, "chance_direction_error", GUESS_ERROR);
 }
 
-static cogmap_status output_examples(const cm_study *study, const trip *trips, size_t count)
+static void output_examples(const cm_study *study, const char *name, const float *values,
+                            size_t count)
 {
     const size_t shown = CM_MIN(count, PAIRS_SHOWN);
-    double *true_distances = CM_OUTPUT(study, "true_distances", shown);
-    double *decoded_distances = CM_OUTPUT(study, "decoded_distances", shown);
-    double *true_directions = CM_OUTPUT(study, "true_directions", shown);
-    double *decoded_directions = CM_OUTPUT(study, "decoded_directions", shown);
-    CM_TRY(cm_study_check(study));
-    for (size_t i = 0; i < shown; i++) {
-        const trip *one = &trips[i * count / shown];
-        true_distances[i] = one->truth.distance;
-        decoded_distances[i] = one->decoded.distance;
-        true_directions[i] = one->truth.direction;
-        decoded_directions[i] = one->decoded.direction;
-    }
-    return COGMAP_OK;
+    double *examples = CM_OUTPUT(study, name, shown);
+    for (size_t i = 0; examples && i < shown; i++)
+        examples[i] = values[i * count / shown];
 }
 
 static cogmap_status vector_navigation(const cm_study *study)
 {
     double *decoded = CM_NEW(study->scratch, double, 2 * study->walk->frames);
-    trip_job job = {.study = study,
-                    .decoded = decoded,
-                    .frames = CM_NEW(study->scratch, size_t, CM_FOLDS * study->walk->frames),
-                    .trips = CM_NEW(study->scratch, trip, PAIRS)};
+    journeys *drawn = CM_NEW(study->scratch, journeys, 1);
     float *thresholds;
-    CM_TRY(cm_split_frames(study, &job.split));
     CM_TRY(cm_find_thresholds(study, cm_fitting_walk(study), &thresholds));
     CM_TRY(cm_decode_linearly(study, thresholds, decoded));
-    cm_parallel_for(study->context, job.split.folds, draw_trips, &job);
-    const size_t count = drop_empty_trips(job.trips);
-    if (count == 0)
-        return CM_REFUSE(study, "the path is motionless, so there is nowhere to navigate to");
-    output_errors(study, job.trips, count);
-    return output_examples(study, job.trips, count);
+    CM_TRY(draw_trips(study, decoded, drawn));
+    output_errors(study, drawn);
+    output_examples(study, "true_distances", drawn->truth.distances, drawn->count);
+    output_examples(study, "decoded_distances", drawn->decoded.distances, drawn->count);
+    output_examples(study, "true_directions", drawn->truth.directions, drawn->count);
+    output_examples(study, "decoded_directions", drawn->decoded.directions, drawn->count);
+    return COGMAP_OK;
 }
 
 CM_DEFINE_ANALYSIS(vector_navigation);

@@ -145,9 +145,8 @@ static cogmap_status rate_maps(const cm_study *study)
 {
     const cm_walk *walk = study->walk;
     const cm_grid grid = cm_map_grid(study);
-    const uint32_t *bins = cm_grid_locate(study, &grid, walk);
     cm_totals totals;
-    CM_TRY(cm_total_groups(study, walk, bins, grid.count, &totals));
+    CM_TRY(cm_total_bins(study, &grid, walk, &totals));
     if (totals.frames == 0)
         return CM_REFUSE(study,
                          "no position lies within analysis.extent, which is x %g to %g and y %g to "
@@ -159,7 +158,7 @@ static cogmap_status rate_maps(const cm_study *study)
         CM_TRY(output_seconds(study, &grid, &totals));
     CM_TRY(output_maps(study, &grid, &totals));
     CM_TRY(output_information(study, &grid, &totals));
-    return study->params->shuffles ? cm_shuffle_test(study, bins, grid.count, &totals) : COGMAP_OK;
+    return study->params->shuffles ? cm_shuffle_test(study, &totals) : COGMAP_OK;
 }
 
 CM_DEFINE_ANALYSIS(rate_maps);

@@ -11,7 +11,7 @@
 enum {
     MOST_UNITS = 8192,
     MOST_UNITS_FOR_PARTS = 256, // up to here, a matrix for each part of a fold is cheap
-    PARTS = 4,
+    PARTS = 2,
     GAPS = CM_FOLDS, // the frames in gaps make one more set, for use with a training walk
     SETS = CM_FOLDS + 1,
     // The penalty is the features' mean sum of squares, times ten to one of these powers.

@@ -14,26 +14,25 @@ typedef struct {
 } shuffle_job;
 
 // Only visited bins are kept, so that the maps stay in cache.
-static cogmap_status list_visits(shuffle_job *job, const uint32_t *bins, size_t bin_count,
-                                 const cm_totals *totals)
+static cogmap_status list_visits(shuffle_job *job, const cm_totals *totals)
 {
     cm_arena *scratch = job->study->scratch;
     const size_t frames = (size_t)totals->frames;
-    uint32_t *places = CM_NEW(scratch, uint32_t, bin_count);
+    uint32_t *places = CM_NEW(scratch, uint32_t, totals->group_count);
     uint32_t *bin_of_frame = CM_NEW(scratch, uint32_t, 2 * frames);
-    float *occupancy = CM_NEW(scratch, float, bin_count);
+    float *occupancy = CM_NEW(scratch, float, totals->group_count);
     job->frames = CM_NEW(scratch, uint32_t, frames);
     CM_TRY(cm_study_check(job->study));
     job->maps =
         (cm_shifted_maps){.frames = frames, .bin_of_frame = bin_of_frame, .occupancy = occupancy};
-    for (size_t bin = 0; bin < bin_count; bin++)
+    for (size_t bin = 0; bin < totals->group_count; bin++)
         if (totals->counts[bin] > 0) {
             occupancy[job->maps.bins] = (float)(totals->counts[bin] / totals->frames);
             places[bin] = (uint32_t)job->maps.bins++;
         }
     for (size_t frame = 0, i = 0; i < frames; frame++)
-        if (bins[frame] != CM_NO_GROUP) {
-            bin_of_frame[i] = bin_of_frame[i + frames] = places[bins[frame]];
+        if (totals->groups[frame] != CM_NO_GROUP) {
+            bin_of_frame[i] = bin_of_frame[i + frames] = places[totals->groups[frame]];
             job->frames[i++] = (uint32_t)frame;
         }
     return COGMAP_OK;
@@ -88,15 +87,14 @@ static void test_units(void *shared, size_t group, size_t worker)
     }
 }
 
-cogmap_status cm_shuffle_test(const cm_study *study, const uint32_t *bins, size_t bin_count,
-                              const cm_totals *totals)
+cogmap_status cm_shuffle_test(const cm_study *study, const cm_totals *totals)
 {
     const size_t units = study->walk->units, threads = study->context->threads;
     shuffle_job job = {.study = study,
                        .shift_count = 1 + (size_t)study->params->shuffles,
                        .means = CM_OUTPUT(study, "shuffled_information", units),
                        .p_values = CM_OUTPUT(study, "information_p_value", units)};
-    CM_TRY(list_visits(&job, bins, bin_count, totals));
+    CM_TRY(list_visits(&job, totals));
     const size_t frames = job.maps.frames, margin = frames / 10;
     job.shifts = CM_NEW(study->scratch, size_t, job.shift_count + CM_SHIFTS_AT_ONCE);
     job.rates = CM_NEW(study->scratch, float, threads *frames *CM_PADDING);

@@ -4,5 +4,4 @@
 #include "analysis/grid.h"
 
 /** Add shuffled_information, information_p_value and significant_units. */
-cogmap_status cm_shuffle_test(const cm_study *study, const uint32_t *bins, size_t bin_count,
-                              const cm_totals *totals);
+cogmap_status cm_shuffle_test(const cm_study *study, const cm_totals *totals);

@@ -47,8 +47,7 @@ static cogmap_status find_shared_bins(const cm_study *study, const cm_walk *cons
     *maps = (shared_maps){.bins = CM_NEW(study->scratch, size_t, grid.count),
                           .values = CM_NEW(study->scratch, float, grid.count)};
     for (size_t i = 0; i < 2; i++)
-        CM_TRY(cm_total_groups(study, walks[i], cm_grid_locate(study, &grid, walks[i]), grid.count,
-                               &maps->totals[i]));
+        CM_TRY(cm_total_bins(study, &grid, walks[i], &maps->totals[i]));
     for (size_t bin = 0; bin < grid.count; bin++)
         if (maps->totals[0].counts[bin] > 0 && maps->totals[1].counts[bin] > 0)
             maps->bins[maps->count++] = bin;

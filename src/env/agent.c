@@ -19,62 +19,62 @@ double cm_turn_towards(double from, double to, const cm_walk_params *params)
 }
 
 cogmap_status cm_agent_create(cm_arena *arena, const cm_world *world, const cm_walk_params *params,
-                              cm_agent *self, cogmap_error *error)
+                              cm_agent *agent, cogmap_error *error)
 {
     if (params->route == CM_ROUTE_ONE_WAY && !world->wraps[0] && !world->wraps[1])
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "%s: walk.route=one_way needs a world that wraps; use waypoints or forage",
                        world->name);
-    *self = (cm_agent){.params = params};
-    CM_TRY(cm_floor_plan_create(arena, world, params->clearance, &self->plan, error));
-    if (self->plan.place_count < 2)
+    *agent = (cm_agent){.params = params};
+    CM_TRY(cm_floor_plan_create(arena, world, params->clearance, &agent->plan, error));
+    if (agent->plan.place_count < 2)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "%s: there is no room to walk %s blocks clear of the obstacles; lower "
                        "walk.clearance, or open up the world",
                        world->name, cm_format_real(params->clearance).text);
-    return cm_search_create(arena, &self->plan, &self->search, error);
+    return cm_search_create(arena, &agent->plan, &agent->search, error);
 }
 
-static int32_t random_place(cm_agent *self)
+static int32_t random_place(cm_agent *agent)
 {
-    return self->plan.places[cm_random_below(&self->random, self->plan.place_count)];
+    return agent->plan.places[cm_random_below(&agent->random, agent->plan.place_count)];
 }
 
 // Under half a lap ahead, so that the shortest way there is onwards.
-static bool lies_ahead(const cm_agent *self, int32_t place)
+static bool lies_ahead(const cm_agent *agent, int32_t place)
 {
-    const cm_world *world = self->plan.world;
-    const cm_point goal = cm_floor_plan_centre(&self->plan, place);
-    const double laps = world->wraps[0] ? (goal.x - self->position.x) / world->size[0]
-                                        : (goal.y - self->position.y) / world->size[1];
+    const cm_world *world = agent->plan.world;
+    const cm_point goal = cm_floor_plan_centre(&agent->plan, place);
+    const double laps = world->wraps[0] ? (goal.x - agent->position.x) / world->size[0]
+                                        : (goal.y - agent->position.y) / world->size[1];
     const double ahead = laps - floor(laps);
     return ahead > 0.25 && ahead < 0.45;
 }
 
-static void plan_way(cm_agent *self)
+static void plan_way(cm_agent *agent)
 {
-    int32_t goal = random_place(self);
-    if (self->params->route == CM_ROUTE_ONE_WAY)
-        for (int attempt = 0; attempt < GOAL_TRIES && !lies_ahead(self, goal); attempt++)
-            goal = random_place(self);
-    cm_search_run(&self->search, self->position, goal); // the places are connected
-    self->target = 0;
+    int32_t goal = random_place(agent);
+    if (agent->params->route == CM_ROUTE_ONE_WAY)
+        for (int attempt = 0; attempt < GOAL_TRIES && !lies_ahead(agent, goal); attempt++)
+            goal = random_place(agent);
+    cm_search_run(&agent->search, agent->position, goal); // the places are connected
+    agent->target = 0;
 }
 
 // The farthest point of the way that is near and in sight, which cuts the way's corners.
-static cm_point waypoint_target(cm_agent *self)
+static cm_point waypoint_target(cm_agent *agent)
 {
-    const cm_search *way = &self->search;
-    const double scale = CM_MAX(self->params->speed, 0.5);
-    const double arrival = (self->params->route == CM_ROUTE_ONE_WAY ? 3 : 1.5) * scale;
-    if (way->count == 0 || (self->target + 1 == way->count &&
-                            cm_distance(self->position, way->points[self->target]) < arrival))
-        plan_way(self);
-    while (self->target + 1 < way->count &&
-           cm_distance(self->position, way->points[self->target]) < 5 * scale &&
-           cm_floor_plan_is_clear(&self->plan, self->position, way->points[self->target + 1]))
-        self->target++;
-    return way->points[self->target];
+    const cm_search *way = &agent->search;
+    const double scale = CM_MAX(agent->params->speed, 0.5);
+    const double arrival = (agent->params->route == CM_ROUTE_ONE_WAY ? 3 : 1.5) * scale;
+    if (way->count == 0 || (agent->target + 1 == way->count &&
+                            cm_distance(agent->position, way->points[agent->target]) < arrival))
+        plan_way(agent);
+    while (agent->target + 1 < way->count &&
+           cm_distance(agent->position, way->points[agent->target]) < 5 * scale &&
+           cm_floor_plan_is_clear(&agent->plan, agent->position, way->points[agent->target + 1]))
+        agent->target++;
+    return way->points[agent->target];
 }
 
 static cm_point ahead_of(cm_point from, double heading, double distance)
@@ -83,72 +83,73 @@ static cm_point ahead_of(cm_point from, double heading, double distance)
 }
 
 // A point in a wandering direction, or in the nearest direction that has room.
-static cm_point forage_target(cm_agent *self)
+static cm_point forage_target(cm_agent *agent)
 {
-    const double wander = cm_drift_next(&self->wander, &self->random);
-    const double wanted = self->heading + 0.6 * cm_radians(self->params->turn_rate) * wander;
-    const double first_side = self->turn < 0 ? -1 : 1;
+    const double wander = cm_drift_next(&agent->wander, &agent->random);
+    const double wanted = agent->heading + 0.6 * cm_radians(agent->params->turn_rate) * wander;
+    const double first_side = agent->turn < 0 ? -1 : 1;
     for (int halvings = 0; halvings < 8; halvings++) {
-        const double distance = ldexp(2 * self->params->speed, -halvings);
+        const double distance = ldexp(2 * agent->params->speed, -halvings);
         for (int probe = 0; probe < FORAGE_PROBES; probe++) {
             const int steps = probe % 2 ? (probe + 1) / 2 : -probe / 2;
             const double heading = wanted + first_side * steps * 2 * CM_PI / FORAGE_PROBES;
-            const cm_point target = ahead_of(self->position, heading, distance);
-            if (cm_floor_plan_is_clear(&self->plan, self->position, target))
+            const cm_point target = ahead_of(agent->position, heading, distance);
+            if (cm_floor_plan_is_clear(&agent->plan, agent->position, target))
                 return target;
         }
     }
-    return self->position;
+    return agent->position;
 }
 
-static cm_point next_target(cm_agent *self)
+static cm_point next_target(cm_agent *agent)
 {
-    return self->params->route == CM_ROUTE_FORAGE ? forage_target(self) : waypoint_target(self);
+    return agent->params->route == CM_ROUTE_FORAGE ? forage_target(agent) : waypoint_target(agent);
 }
 
-static double bearing_of(const cm_agent *self, cm_point target)
+static double bearing_of(const cm_agent *agent, cm_point target)
 {
-    return atan2(target.y - self->position.y, target.x - self->position.x);
+    return atan2(target.y - agent->position.y, target.x - agent->position.x);
 }
 
-void cm_agent_start(cm_agent *self, cm_random random)
+void cm_agent_start(cm_agent *agent, cm_random random)
 {
-    self->random = random;
-    self->position = cm_floor_plan_centre(&self->plan, random_place(self));
-    self->heading = cm_random_between(&self->random, -CM_PI, CM_PI);
-    self->turn = 0;
-    self->pace = self->gaze = self->wander = (cm_drift){0};
-    self->search.count = 0;
-    self->yaw = self->heading = bearing_of(self, next_target(self));
+    agent->random = random;
+    agent->position = cm_floor_plan_centre(&agent->plan, random_place(agent));
+    agent->heading = cm_random_between(&agent->random, -CM_PI, CM_PI);
+    agent->turn = 0;
+    agent->pace = agent->gaze = agent->wander = (cm_drift){0};
+    agent->search.count = 0;
+    agent->yaw = agent->heading = bearing_of(agent, next_target(agent));
 }
 
-static bool try_step(cm_agent *self, double heading, double stride, cm_point target)
+static bool try_step(cm_agent *agent, double heading, double stride, cm_point target)
 {
-    const cm_point next = ahead_of(self->position, heading, stride);
-    if (!cm_floor_plan_is_clear(&self->plan, self->position, next) ||
-        !cm_floor_plan_is_clear(&self->plan, next, target))
+    const cm_point next = ahead_of(agent->position, heading, stride);
+    if (!cm_floor_plan_is_clear(&agent->plan, agent->position, next) ||
+        !cm_floor_plan_is_clear(&agent->plan, next, target))
         return false;
-    self->position = next;
+    agent->position = next;
     return true;
 }
 
-void cm_agent_step(cm_agent *self)
+void cm_agent_step(cm_agent *agent)
 {
-    const cm_walk_params *params = self->params;
-    const cm_point target = next_target(self);
-    const double bearing = bearing_of(self, target), limit = cm_radians(params->turn_rate);
-    const double wanted_turn = 0.6 * cm_wrap_angle(bearing - self->heading);
-    self->turn += 0.7 * (CM_CLAMP(wanted_turn, -limit, limit) - self->turn);
-    self->heading = cm_wrap_angle(self->heading + self->turn);
+    const cm_walk_params *params = agent->params;
+    const cm_point target = next_target(agent);
+    const double bearing = bearing_of(agent, target), limit = cm_radians(params->turn_rate);
+    const double wanted_turn = 0.6 * cm_wrap_angle(bearing - agent->heading);
+    agent->turn += 0.7 * (CM_CLAMP(wanted_turn, -limit, limit) - agent->turn);
+    agent->heading = cm_wrap_angle(agent->heading + agent->turn);
 
     // Slowing in a bend and near the target keeps the agent from circling it.
-    const double pace = exp(params->speed_variation * cm_drift_next(&self->pace, &self->random));
-    const double stride = CM_MIN(params->speed * pace, 0.7 * cm_distance(self->position, target)) *
-                          (0.7 + 0.3 * cos(bearing - self->heading));
+    const double pace = exp(params->speed_variation * cm_drift_next(&agent->pace, &agent->random));
+    const double stride = CM_MIN(params->speed * pace, 0.7 * cm_distance(agent->position, target)) *
+                          (0.7 + 0.3 * cos(bearing - agent->heading));
     // Where the curve is blocked, side-step along the line of sight; failing that, plan afresh.
-    if (!try_step(self, self->heading, stride, target) && !try_step(self, bearing, stride, target))
-        self->search.count = 0;
+    if (!try_step(agent, agent->heading, stride, target) &&
+        !try_step(agent, bearing, stride, target))
+        agent->search.count = 0;
 
-    const double gaze = cm_radians(params->gaze) * cm_drift_next(&self->gaze, &self->random);
-    self->yaw = cm_turn_towards(self->yaw, self->heading + gaze, params);
+    const double gaze = cm_radians(params->gaze) * cm_drift_next(&agent->gaze, &agent->random);
+    agent->yaw = cm_turn_towards(agent->yaw, agent->heading + gaze, params);
 }

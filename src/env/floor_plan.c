@@ -156,26 +156,26 @@ cogmap_status cm_search_create(cm_arena *arena, const cm_floor_plan *plan, cm_se
     return cm_arena_check(arena, error);
 }
 
-static void push(cm_search *self, search_entry entry)
+static void push(cm_search *search, search_entry entry)
 {
-    size_t at = self->heap_count++;
-    for (; at > 0 && self->heap[(at - 1) / 2].estimate >= entry.estimate; at = (at - 1) / 2)
-        self->heap[at] = self->heap[(at - 1) / 2];
-    self->heap[at] = entry;
+    size_t at = search->heap_count++;
+    for (; at > 0 && search->heap[(at - 1) / 2].estimate >= entry.estimate; at = (at - 1) / 2)
+        search->heap[at] = search->heap[(at - 1) / 2];
+    search->heap[at] = entry;
 }
 
-static int32_t pop(cm_search *self)
+static int32_t pop(cm_search *search)
 {
-    const search_entry first = self->heap[0], last = self->heap[--self->heap_count];
+    const search_entry first = search->heap[0], last = search->heap[--search->heap_count];
     size_t at = 0;
-    for (size_t child = 1; child < self->heap_count; at = child, child = 2 * at + 1) {
-        child += child + 1 < self->heap_count &&
-                 self->heap[child + 1].estimate < self->heap[child].estimate;
-        if (self->heap[child].estimate >= last.estimate)
+    for (size_t child = 1; child < search->heap_count; at = child, child = 2 * at + 1) {
+        child += child + 1 < search->heap_count &&
+                 search->heap[child + 1].estimate < search->heap[child].estimate;
+        if (search->heap[child].estimate >= last.estimate)
             break;
-        self->heap[at] = self->heap[child];
+        search->heap[at] = search->heap[child];
     }
-    self->heap[at] = last;
+    search->heap[at] = last;
     return first.square;
 }
 
@@ -190,70 +190,70 @@ static int32_t least_cost(const cm_floor_plan *plan, int32_t square, int32_t goa
     return DIAGONAL_COST * CM_MIN(gap[0], gap[1]) + STRAIGHT_COST * abs(gap[0] - gap[1]);
 }
 
-static void reach(cm_search *self, int32_t square, int32_t cost, int move, int32_t goal)
+static void reach(cm_search *search, int32_t square, int32_t cost, int move, int32_t goal)
 {
-    search_node *node = &self->nodes[square];
-    if (node->round == self->round && node->cost <= cost)
+    search_node *node = &search->nodes[square];
+    if (node->round == search->round && node->cost <= cost)
         return;
-    *node = (search_node){.round = self->round, .cost = cost, .move = (uint8_t)move};
-    push(self, (search_entry){cost + least_cost(self->plan, square, goal), square});
+    *node = (search_node){.round = search->round, .cost = cost, .move = (uint8_t)move};
+    push(search, (search_entry){cost + least_cost(search->plan, square, goal), square});
 }
 
-static void expand(cm_search *self, int32_t square, int32_t goal)
+static void expand(cm_search *search, int32_t square, int32_t goal)
 {
-    const cm_floor_plan *plan = self->plan;
+    const cm_floor_plan *plan = search->plan;
     const int x = square % plan->size[0], y = square / plan->size[0];
-    self->nodes[square].closed = true;
+    search->nodes[square].closed = true;
     for (int move = 0; move < DIRECTIONS; move++) {
         const int next_x = x + moves[move][0], next_y = y + moves[move][1];
         const bool straight = move < 4;
         if (is_free(plan, next_x, next_y) &&
             (straight || (is_free(plan, next_x, y) && is_free(plan, x, next_y))))
-            reach(self, square_at(plan, next_x, next_y),
-                  self->nodes[square].cost + (straight ? STRAIGHT_COST : DIAGONAL_COST), move,
+            reach(search, square_at(plan, next_x, next_y),
+                  search->nodes[square].cost + (straight ? STRAIGHT_COST : DIAGONAL_COST), move,
                   goal);
     }
 }
 
 // Follow the moves back from the goal, then shift the points by the laps that the start is off by.
-static void trace_back(cm_search *self, int start_x, int start_y, int32_t goal)
+static void trace_back(cm_search *search, int start_x, int start_y, int32_t goal)
 {
-    const cm_floor_plan *plan = self->plan;
+    const cm_floor_plan *plan = search->plan;
     int x = goal % plan->size[0], y = goal / plan->size[0];
-    for (self->count = 0;;) {
-        self->points[self->count++] = centre_of(plan, x, y);
-        const search_node *node = &self->nodes[square_at(plan, x, y)];
+    for (search->count = 0;;) {
+        search->points[search->count++] = centre_of(plan, x, y);
+        const search_node *node = &search->nodes[square_at(plan, x, y)];
         if (node->cost == 0)
             break;
         x -= moves[node->move][0];
         y -= moves[node->move][1];
     }
-    for (size_t i = 0; i < self->count / 2; i++) {
-        const cm_point later = self->points[i];
-        self->points[i] = self->points[self->count - 1 - i];
-        self->points[self->count - 1 - i] = later;
+    for (size_t i = 0; i < search->count / 2; i++) {
+        const cm_point later = search->points[i];
+        search->points[i] = search->points[search->count - 1 - i];
+        search->points[search->count - 1 - i] = later;
     }
-    for (size_t i = 0; i < self->count; i++) {
-        self->points[i].x += (double)(start_x - x) / SQUARES_PER_BLOCK;
-        self->points[i].y += (double)(start_y - y) / SQUARES_PER_BLOCK;
+    for (size_t i = 0; i < search->count; i++) {
+        search->points[i].x += (double)(start_x - x) / SQUARES_PER_BLOCK;
+        search->points[i].y += (double)(start_y - y) / SQUARES_PER_BLOCK;
     }
 }
 
-bool cm_search_run(cm_search *self, cm_point from, int32_t goal)
+bool cm_search_run(cm_search *search, cm_point from, int32_t goal)
 {
-    const cm_point start = in_squares(self->plan, from);
+    const cm_point start = in_squares(search->plan, from);
     const int x = (int)floor(start.x), y = (int)floor(start.y);
-    self->round++;
-    self->heap_count = self->count = 0;
-    reach(self, square_at(self->plan, x, y), 0, 0, goal);
-    while (self->heap_count) {
-        const int32_t square = pop(self);
+    search->round++;
+    search->heap_count = search->count = 0;
+    reach(search, square_at(search->plan, x, y), 0, 0, goal);
+    while (search->heap_count) {
+        const int32_t square = pop(search);
         if (square == goal) {
-            trace_back(self, x, y, goal);
+            trace_back(search, x, y, goal);
             return true;
         }
-        if (!self->nodes[square].closed)
-            expand(self, square, goal);
+        if (!search->nodes[square].closed)
+            expand(search, square, goal);
     }
     return false;
 }

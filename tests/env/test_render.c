@@ -172,7 +172,7 @@ TEST(the_top_view_has_y_up_and_takes_off_the_roof)
     cogmap_result *view;
     ASSERT_OK(cogmap_environment_top_view(world, 3, &view, &test_error));
     const uint8_t *image = test_array(release_later(view), "image", COGMAP_UINT8, 18 * 24 * 3);
-    ck_assert_mem_eq(test_array(view, "extent", COGMAP_FLOAT64, 4), ((double[]){9, 17, -3, 3}), 32);
+    ASSERT_VALUES(test_array(view, "extent", COGMAP_FLOAT64, 4), 9, 17, -3, 3);
     for (int row = 0; row < 18; row++)
         for (int column = 0; column < 24; column++)
             ck_assert(is_red(image + 3 * (row * 24 + column)) ==

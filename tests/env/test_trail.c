@@ -44,7 +44,7 @@ TEST(a_motionless_path_gives_frames_in_one_place)
 {
     const cogmap_dataset *dataset = follow(open_world(FIELD, ""), (double[]){3, 3, 3, 3}, 2, 2,
                                            "camera.size=1 walk.fit=true walk.gaze=0");
-    ck_assert_mem_eq(dataset->poses, ((double[]){11, 11, 0, 11, 11, 0}), sizeof(double[6]));
+    ASSERT_VALUES(dataset->poses, 11, 11, 0, 11, 11, 0);
 }
 
 TEST(a_path_that_cannot_be_followed_is_refused)

@@ -4,18 +4,16 @@
 TEST(the_built_in_worlds_have_their_stated_sizes)
 {
     const cogmap_result *forest = describe(open_world("forest", ""));
-    ck_assert_mem_eq(test_array(forest, "extent", COGMAP_FLOAT64, 4),
-                     ((double[]){-20, 20, -30, 35}), 32);
-    ck_assert_mem_eq(test_array(forest, "period", COGMAP_FLOAT64, 2), ((double[]){0, 0}), 16);
+    ASSERT_VALUES(test_array(forest, "extent", COGMAP_FLOAT64, 4), -20, 20, -30, 35);
+    ASSERT_VALUES(test_array(forest, "period", COGMAP_FLOAT64, 2), 0, 0);
     ck_assert_double_eq(test_number(forest, "eye_height"), 1.62);
     const double(*trees)[2] = test_array(forest, "trees", COGMAP_FLOAT64, 2 * 23);
     for (int i = 0; i < 13; i++)
         ck_assert(trees[i][0] > -12 && trees[i][0] < 11 && trees[i][1] > -5 && trees[i][1] < 8);
 
     const cogmap_result *corridor = describe(open_world("corridor", ""));
-    ck_assert_mem_eq(test_array(corridor, "period", COGMAP_FLOAT64, 2), ((double[]){30, 0}), 16);
-    ck_assert_mem_eq(test_array(corridor, "regions.red_2", COGMAP_FLOAT64, 4),
-                     ((double[]){12, 18, 0, 5}), 32);
+    ASSERT_VALUES(test_array(corridor, "period", COGMAP_FLOAT64, 2), 30, 0);
+    ASSERT_VALUES(test_array(corridor, "regions.red_2", COGMAP_FLOAT64, 4), 12, 18, 0, 5);
 }
 
 TEST(a_built_in_world_saved_as_a_file_is_the_same_world)

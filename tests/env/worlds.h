@@ -52,3 +52,10 @@ static inline double mean_difference(const uint8_t *a, const uint8_t *b, size_t 
         sum += fabs((double)a[i] - b[i]);
     return sum / (double)count;
 }
+
+#define ASSERT_VALUES(actual, ...)                                  \
+    do {                                                            \
+        const double *values = actual, expected[] = {__VA_ARGS__};  \
+        for (size_t index = 0; index < CM_COUNT(expected); index++) \
+            ck_assert_double_eq(values[index], expected[index]);    \
+    } while (0)

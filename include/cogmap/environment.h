@@ -9,7 +9,7 @@ COGMAP_BEGIN_DECLARATIONS
 /** Constant once made. Threads: any. */
 typedef struct cogmap_environment cogmap_environment;
 
-/** `world` is "forest", "corridor", "arena" or the path of a YAML file. Options: world.*. */
+/** `world` is "forest", "corridor", "arena" or a YAML file. Options: world.*. Can be cancelled. */
 COGMAP_API cogmap_status cogmap_environment_create(cogmap_context *context, const char *world,
                                                    const cogmap_config *config,
                                                    cogmap_environment **environment,

@@ -18,9 +18,11 @@ static void brighten(const cm_world *world, uint8_t *levels, int x, int y, int z
         *cell = (uint8_t)level;
 }
 
-static void spread(const cm_world *world, uint8_t *levels)
+static cogmap_status spread(const cogmap_context *context, const cm_world *world, uint8_t *levels,
+                            cogmap_error *error)
 {
     for (int level = CM_FULL_LIGHT; level > 1; level--) {
+        CM_TRY(cm_check_cancelled(context, error));
         const uint8_t *cell = levels;
         for (int z = -1; z <= world->height; z++) {
             for (int y = 0; y < world->size[1]; y++) {
@@ -36,10 +38,11 @@ static void spread(const cm_world *world, uint8_t *levels)
             }
         }
     }
+    return COGMAP_OK;
 }
 
-cogmap_status cm_light_spread(cm_arena *arena, const cm_world *world, cm_light *light,
-                              cogmap_error *error)
+cogmap_status cm_light_spread(const cogmap_context *context, cm_arena *arena, const cm_world *world,
+                              cm_light *light, cogmap_error *error)
 {
     const size_t count = cm_world_index(world, 0, 0, world->height + 1);
     *light = (cm_light){world, CM_NEW(arena, uint8_t, count), CM_NEW(arena, uint8_t, count)};
@@ -50,9 +53,8 @@ cogmap_status cm_light_spread(cm_arena *arena, const cm_world *world, cm_light *
         for (int x = 0; x < world->size[0]; x++)
             for (int z = world->height; z >= 0 && !cm_world_has_cube(world, x, y, z); z--)
                 light->sky[cm_world_index(world, x, y, z)] = CM_FULL_LIGHT;
-    spread(world, light->sky);
-    spread(world, light->glow);
-    return COGMAP_OK;
+    CM_TRY(spread(context, world, light->sky, error));
+    return spread(context, world, light->glow, error);
 }
 
 // Blend the eight cells around a point. Cubes are dark inside, which shades every corner.

@@ -1,6 +1,7 @@
 // Light from the sky and from glowing blocks spreads cell by cell; the sun casts shadows.
 #pragma once
 
+#include "core/context.h"
 #include "env/world.h"
 
 enum {
@@ -12,8 +13,8 @@ typedef struct {
     uint8_t *sky, *glow; // 0 to CM_FULL_LIGHT, laid out as the world's cells
 } cm_light;
 
-cogmap_status cm_light_spread(cm_arena *arena, const cm_world *world, cm_light *light,
-                              cogmap_error *error);
+cogmap_status cm_light_spread(const cogmap_context *context, cm_arena *arena, const cm_world *world,
+                              cm_light *light, cogmap_error *error);
 
 /**
  * What to multiply a surface's red, green and blue by, at a point in grid coordinates. It faces

@@ -99,6 +99,15 @@ TEST(an_unknown_world_lists_the_known_ones)
         COGMAP_ERROR_FILE, "forest, corridor, arena");
 }
 
+TEST(building_a_world_can_be_cancelled)
+{
+    cogmap_context *context = test_context("");
+    cogmap_environment *environment;
+    cogmap_context_cancel(context);
+    ck_assert_int_eq(cogmap_environment_create(context, "arena", NULL, &environment, NULL),
+                     COGMAP_ERROR_CANCELLED);
+}
+
 static cogmap_status use_everything(void *context)
 {
     cogmap_environment *world = NULL;

@@ -1,0 +1,12 @@
+# Meson's own search for MPI misses MPICH, so ask pkg-config for each by name.
+mpi = dependency('mpich', 'ompi-c', required: get_option('mpi'), include_type: 'system')
+
+cogmap_command = executable(
+  'cogmap',
+  files('main.c', 'command.c', 'frames.c', 'help.c', 'interrupt.c', 'progress.c', 'ranks.c',
+        'results.c'),
+  files('analyze.c', 'encode.c', 'import.c', 'info.c', 'simulate.c', 'train.c'),
+  c_args: '-DCLI_HAS_MPI=@0@'.format(mpi.found().to_int()),
+  dependencies: [cogmap_dep, mpi, cc.find_library('m', required: false)],
+  install: true,
+  install_rpath: get_option('prefix') / get_option('libdir'))

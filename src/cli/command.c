@@ -1,0 +1,97 @@
+#include "command.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "ranks.h"
+
+void cli_set_error(cogmap_error *error, cogmap_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    error->status = status;
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+void cli_note(const char *format, ...)
+{
+    if (cli_rank() != 0)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}
+
+static bool is_listed(const char *words, const char *key)
+{
+    while (*words) {
+        const size_t length = strcspn(words, " ");
+        if (strncmp(words, key, length) == 0 && strchr(".=", key[length]))
+            return true;
+        words += length + (words[length] == ' ');
+    }
+    return false;
+}
+
+bool cli_is_read(const char *reads, const char *key)
+{
+    return !reads || is_listed(reads, key) || is_listed("threads instruction_set", key);
+}
+
+void cli_warn_of_ignored(const cli_call *call, const char *reads, const char *reader)
+{
+    for (size_t i = 0; i < call->setting_count; i++)
+        if (!cli_is_read(reads, call->settings[i]))
+            cli_note("cogmap: warning: %s ignores --set %s", reader, call->settings[i]);
+}
+
+static bool is_same_file(const struct stat *file, const char *path)
+{
+    struct stat other;
+    return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+// Why the nearest folder that exists at or above `path` cannot take new files, or 0.
+static int why_unwritable(const char *path)
+{
+    char copy[PATH_MAX];
+    if (snprintf(copy, sizeof copy, "%s", path) >= PATH_MAX)
+        return ENAMETOOLONG;
+    char *folder = copy;
+    struct stat status;
+    while (stat(folder, &status) != 0) {
+        if (errno != ENOENT || strcmp(folder, ".") == 0)
+            return errno;
+        folder = dirname(folder);
+    }
+    return access(folder, W_OK) == 0 ? 0 : errno;
+}
+
+cogmap_status cli_check_output(const cli_call *call, const char *path, bool is_folder,
+                               cogmap_error *error)
+{
+    struct stat existing;
+    const bool exists = stat(path, &existing) == 0;
+    if (exists ? S_ISDIR(existing.st_mode) != is_folder
+               : !is_folder && *path && path[strlen(path) - 1] == '/')
+        return CLI_FAIL(error, COGMAP_ERROR_FILE, "%s is a %s, but %s writes a %s there", path,
+                        is_folder ? "file" : "folder", call->command->name,
+                        is_folder ? "folder" : "file");
+    for (size_t i = 0; exists && !is_folder && i < call->operand_count; i++)
+        if (is_same_file(&existing, call->operands[i]))
+            return CLI_FAIL(error, COGMAP_ERROR_FILE,
+                            "%s is also an input, which would be lost; choose another name", path);
+    const int reason = why_unwritable(path);
+    if (reason)
+        return CLI_FAIL(error, COGMAP_ERROR_FILE, "%s: cannot write: %s", path, strerror(reason));
+    return COGMAP_OK;
+}

@@ -1,0 +1,48 @@
+// Data sets in and out, for the commands that share them.
+#include <math.h>
+#include <stdio.h>
+
+#include "command.h"
+#include "interrupt.h"
+#include "owned.h"
+#include "progress.h"
+#include "results.h"
+
+cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, size_t count,
+                              cogmap_dataset **dataset, cogmap_error *error)
+{
+    CLI_OWNED(importer) importer = NULL;
+    CLI_TRY(cogmap_importer_create(call->context, call->config, paths, count, &importer, error));
+    if (!cogmap_importer_done(importer)) {
+        int64_t frames, total;
+        cogmap_importer_progress(importer, &frames, &total);
+        cli_progress progress = cli_progress_begin("Importing", frames, total);
+        cogmap_status status = COGMAP_OK;
+        while (status == COGMAP_OK && !cogmap_importer_done(importer)) {
+            status = cli_signal() ? cli_check_signal(error) : cogmap_importer_step(importer, error);
+            cogmap_importer_progress(importer, &frames, NULL);
+            cli_progress_update(&progress, frames, NAN);
+        }
+        cli_progress_end(&progress);
+        CLI_TRY(status);
+    }
+    return cogmap_importer_finish(importer, dataset, error);
+}
+
+cogmap_status cli_save_frames(const cli_call *call, const cogmap_dataset *dataset,
+                              cogmap_error *error)
+{
+    CLI_OWNED(result) facts = NULL;
+    CLI_TRY(cogmap_dataset_describe(dataset, &facts, error));
+    CLI_TRY(cogmap_dataset_save(dataset, call->output, error));
+    const double episodes = cli_number(facts, "episodes");
+    printf("Wrote %s: %.0f frames of %.0f x %.0f in %.0f episode%s, %.0f with a position\n",
+           call->output, cli_number(facts, "frames"), cli_number(facts, "frame_height"),
+           cli_number(facts, "frame_width"), episodes, episodes == 1 ? "" : "s",
+           cli_number(facts, "posed_frames"));
+    const double frames = cli_number(facts, "unmatched_frames");
+    const double poses = cli_number(facts, "unmatched_poses");
+    if (frames > 0 || poses > 0)
+        printf("Unmatched: %.0f frames and %.0f poses\n", frames, poses);
+    return COGMAP_OK;
+}

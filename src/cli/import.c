@@ -1,0 +1,22 @@
+#include "command.h"
+#include "owned.h"
+
+static cogmap_status import(cli_call *call, cogmap_error *error)
+{
+    CLI_OWNED(dataset) dataset = NULL;
+    CLI_TRY(cli_read_frames(call, call->operands, call->operand_count, &dataset, error));
+    return cli_save_frames(call, dataset, error);
+}
+
+const cli_command cli_import = {
+    .name = "import",
+    .operands = "RECORDING...",
+    .fewest_operands = 1,
+    .most_operands = SIZE_MAX,
+    .output = "DATASET",
+    .summary = "Turn recordings into one data set.",
+    .details = "A recording is a folder of PNG or JPEG frames, with or without a pose table. Rover "
+               "logs, TUM folders and saved data sets need no options.",
+    .reads = "camera import table",
+    .run = import,
+};

@@ -1,0 +1,51 @@
+#include <signal.h>
+
+#include "shell.h"
+
+#define LONG_TRAINING TRAIN "--set train.frames=12000 "
+
+TEST_EACH(an_interrupted_run_resumes_to_the_same_bytes, 2)
+{
+    const int number = _i ? SIGTERM : SIGINT;
+    EXPECT(SIMULATE "--set walk.frames=60 -o walk && " LONG_TRAINING "-o whole", 0, "");
+    const pid_t process = start_line("exec " LONG_TRAINING "--checkpoint-every 0 -o model");
+    await_file("model.checkpoint");
+    kill(process, number);
+    kill(process, number);
+    ck_assert_int_eq(finish_line(process), 128 + number);
+    ck_assert_ptr_nonnull(strstr(read_text("output"), "--resume model.checkpoint"));
+    ck_assert(!exists("model"));
+
+    EXPECT(LONG_TRAINING "--set train.batch=2 --resume model.checkpoint -o model", 0,
+           "the checkpoint has train.batch=4, so --set train.batch=2 is ignored");
+    EXPECT("cmp model whole", 0, "");
+    ck_assert(!exists("model.checkpoint"));
+}
+
+TEST(ctrl_c_saves_a_checkpoint_and_spares_an_earlier_runs)
+{
+    EXPECT(SIMULATE "--set walk.frames=60 -o walk && echo earlier >model.checkpoint", 0, "");
+    // The first line of progress shows that training has begun, long before a checkpoint is due.
+    EXPECT("mkfifo log; " TRAIN "--set train.frames=1000000000 -o model 2>log & "
+           "{ read -r line; echo \"$line\"; kill -INT $!; cat; } <log; wait $!",
+           130, " left\n");
+    ck_assert_str_eq(read_text("model.checkpoint"), "earlier\n");
+    EXPECT(COGMAP "info model.checkpoint-2", 0, "kind: model");
+}
+
+TEST(training_can_go_on_from_a_model)
+{
+    EXPECT(SIMULATE "--set walk.frames=60 -o walk", 0, "");
+    EXPECT(TRAIN "--set train.frames=24 --checkpoint kept -o first", 0, "24 frames");
+    ck_assert(exists("kept"));
+    EXPECT(TRAIN "--set train.frames=36 --from first -o second", 0, "ignores --set model.width=4");
+    EXPECT(COGMAP "info second", 0, "trained_frames: 60");
+}
+
+TEST(a_diverged_run_is_an_error_and_keeps_the_earlier_model)
+{
+    EXPECT(SIMULATE "--set walk.frames=60 -o walk && echo earlier >model", 0, "");
+    EXPECT(TRAIN "--set train.optimizer=sgd --set train.learning_rate=1e6 -o model", 1,
+           "train.learning_rate");
+    ck_assert_str_eq(read_text("model"), "earlier\n");
+}

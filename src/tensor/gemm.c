@@ -7,6 +7,20 @@ enum {
     MOST_VECTORS = 4
 };
 
+CM_INLINE void run_errand(cm_errand *errand, size_t multiply_adds)
+{
+    if (!errand || !errand->count)
+        return;
+    const size_t run = errand->count - 1, due = (errand->pace * multiply_adds >> 16) + 1;
+    const size_t lines = CM_MIN(due, errand->runs[run].lines);
+    const char *next = errand->runs[run].next;
+    for (size_t line = 0; line < lines; line++)
+        __builtin_prefetch(next + line * CM_LINE, 0, 2);
+    errand->runs[run].next += lines * CM_LINE;
+    errand->runs[run].lines -= lines;
+    errand->count -= errand->runs[run].lines == 0;
+}
+
 // One block of c, held in registers. The last three arguments are constants once inlined.
 CM_INLINE void multiply_block(const cm_product *p, size_t row, size_t column, const int rows,
                               const int vectors, const bool transposed)
@@ -16,6 +30,7 @@ CM_INLINE void multiply_block(const cm_product *p, size_t row, size_t column, co
     const float *a = p->a + row * a_row, *b = p->b + column;
     float *c = p->c + row * c_stride + column;
     const bool accumulate = p->accumulate;
+    run_errand(p->errand, p->k * rows * vectors * CM_LANES);
     cm_vec sums[MOST_ROWS][MOST_VECTORS];
     CM_UNROLL
     for (int i = 0; i < rows; i++) {

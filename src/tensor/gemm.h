@@ -3,6 +3,22 @@
 
 #include "tensor/dispatch.h"
 
+enum {
+    CM_LINE = 64,
+    CM_MOST_RUNS = 8
+};
+
+/** Memory that will soon be wanted. Products fetch it a few lines at a time, behind their
+ * arithmetic. */
+typedef struct {
+    struct {
+        const char *next;
+        size_t lines;
+    } runs[CM_MOST_RUNS]; // taken from the last to the first
+    size_t count;
+    size_t pace; // lines for each 2^16 multiply-adds
+} cm_errand;
+
 /** c (m x n) = a (m x k) b (k x n). n is a multiple of CM_PADDING; strides are in floats. */
 typedef struct {
     size_t m, n, k;
@@ -11,6 +27,7 @@ typedef struct {
     size_t a_stride, b_stride, c_stride;
     bool a_transposed; // a is stored k x m
     bool accumulate;   // add to c
+    cm_errand *errand; // may be NULL
 } cm_product;
 
 typedef void cm_gemm_kernel(const cm_product *product);

@@ -205,6 +205,7 @@ typedef struct {
     float *inputs, *outputs, *layer_inputs; // each is points x tiles x channels
     size_t matrix_offset;                   // of the next point's weights
     uint64_t summed;                        // points of `outputs` that hold something
+    cm_errand errand;
 } block;
 
 static void multiply_points(block *b, uint64_t points)
@@ -227,7 +228,8 @@ static void multiply_points(block *b, uint64_t points)
                        .b_stride = inputs,
                        .c = job->weight_gradient + b->matrix_offset,
                        .c_stride = inputs,
-                       .accumulate = !b->is_first});
+                       .accumulate = !b->is_first,
+                       .errand = &b->errand});
         if (job->sink.data)
             CM_KERNEL(cm_gemm)
         (&(cm_product){.m = b->count,
@@ -239,9 +241,42 @@ static void multiply_points(block *b, uint64_t points)
                        .b_stride = outputs,
                        .c = b->outputs + out,
                        .c_stride = outputs,
-                       .accumulate = b->summed >> point & 1});
+                       .accumulate = b->summed >> point & 1,
+                       .errand = &b->errand});
     }
     b->summed |= points;
+}
+
+// Tiles jump between rows, which the processor's own prefetching cannot follow. So each block's
+// products fetch the next block's share of every tensor, a row of tiles further on.
+static void plan_errand(block *b, size_t first)
+{
+    const cm_winograd_job *job = b->job;
+    const cm_convolution *shape = &job->shape;
+    const size_t across = cm_divide_up(shape->width, CM_TILE), tiles = cm_winograd_tiles(shape, 1);
+    const size_t begin = first + b->count + across + across / 4;
+    const size_t end = CM_MIN(begin + CM_TILE_BLOCK, job->tiles.end);
+    const float *const tensors[] = {job->sink.data,    job->sink.addend.data, job->sink.gate.data,
+                                    job->sink.partner, job->layer_input.data, job->source.other,
+                                    job->source.data};
+    size_t lines = 0;
+    for (size_t i = 0; i < CM_COUNT(tensors) && begin < end; i++) {
+        bool is_new = tensors[i];
+        for (size_t earlier = 0; earlier < i; earlier++)
+            is_new &= tensors[i] != tensors[earlier];
+        if (!is_new)
+            continue;
+        const bool is_input = i + 2 >= CM_COUNT(tensors);
+        const size_t phases = is_input != shape->transposed ? (size_t)cm_winograd_phases(shape) : 1;
+        const size_t frame = shape->height * shape->width * phases *
+                             (is_input ? shape->inputs : shape->outputs) * sizeof(float) / CM_LINE;
+        b->errand.runs[b->errand.count].next =
+            (const char *)tensors[i] + frame * begin / tiles * CM_LINE;
+        lines += b->errand.runs[b->errand.count++].lines =
+            frame * end / tiles - frame * begin / tiles;
+    }
+    const size_t products = (job->sink.data != NULL) + (job->weight_gradient != NULL);
+    b->errand.pace = (lines << 16) / CM_MAX(products * b->count * cm_winograd_size(shape), 1);
 }
 
 static void convolve_block(const cm_winograd_job *job, size_t first, size_t count)
@@ -263,6 +298,7 @@ static void convolve_block(const cm_winograd_job *job, size_t first, size_t coun
     b.layer_inputs =
         b.outputs + (shrinks ? CM_POINTS * cm_winograd_point_stride(shape->outputs) : 0);
 
+    plan_errand(&b, first);
     for (int phase = 0; phase < phases; phase++) {
         const view in =
             view_phase(shape, shape->inputs, shrinks, phase, shrinks ? points[phase] : any_points);

@@ -23,16 +23,18 @@ static const char *cell_of(const table_reader *self, size_t row, cm_column_role 
     return cm_table_cell(&self->labelled.table, row, index_of(self, role));
 }
 
-// A spreadsheet saves a blank line as ",,". But so does pandas a missing pose, if that is all there
-// is.
+// A spreadsheet saves a blank line as ",,". But if a table has no other columns, that is also how
+// pandas saves a missing pose, and the first row of differences.
 static void drop_empty_rows(table_reader *self)
 {
     cm_table *table = &self->labelled.table;
     size_t pose_columns = has(self, CM_COLUMN_YAW), kept = 0;
     for (cm_column_role role = CM_COLUMN_X; role <= CM_COLUMN_QW; role++)
         pose_columns += has(self, role);
+    const bool is_bare_odometry = has(self, CM_COLUMN_DYAW) && table->column_count == 3;
     for (size_t row = 0; row < table->cells.row_count; row++)
-        if (!cm_table_row_is_empty(table, row) || pose_columns == table->column_count)
+        if (!cm_table_row_is_empty(table, row) || pose_columns == table->column_count ||
+            (row == 0 && is_bare_odometry))
             table->cells.rows[kept++] = table->cells.rows[row];
     self->count = table->cells.row_count = kept;
 }

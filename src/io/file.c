@@ -17,10 +17,10 @@ void cm_file_error(const char *path, const char *action, int number, cogmap_erro
     cm_error_set(error, COGMAP_ERROR_FILE, "%.700s: cannot %s: %s", path, action, strerror(number));
 }
 
-static cogmap_status open_to_read(const char *path, int *descriptor, struct stat *facts,
+static cogmap_status open_to_read(const char *path, int flags, int *descriptor, struct stat *facts,
                                   cogmap_error *error)
 {
-    *descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    *descriptor = open(path, O_RDONLY | O_CLOEXEC | flags);
     if (*descriptor < 0)
         return CM_FILE_FAIL(path, "read", errno, error);
     const int failure = fstat(*descriptor, facts) != 0 ? errno : 0;
@@ -57,7 +57,7 @@ cogmap_status cm_file_read(const char *path, size_t limit, cm_arena *arena, cm_b
 {
     int descriptor;
     struct stat facts;
-    CM_TRY(open_to_read(path, &descriptor, &facts, error));
+    CM_TRY(open_to_read(path, 0, &descriptor, &facts, error));
     const cogmap_status status =
         read_to_end(descriptor, path, (size_t)facts.st_size, limit, arena, contents, error);
     close(descriptor);
@@ -92,7 +92,7 @@ cogmap_status cm_file_map(const char *path, cm_mapping **mapping, cogmap_error *
 {
     int descriptor;
     struct stat facts;
-    CM_TRY(open_to_read(path, &descriptor, &facts, error));
+    CM_TRY(open_to_read(path, O_NONBLOCK, &descriptor, &facts, error)); // wait for no pipe
     if (S_ISREG(facts.st_mode))
         return map(descriptor, path, (size_t)facts.st_size, PROT_READ, mapping, error);
     close(descriptor);

@@ -27,6 +27,11 @@ static cogmap_status decode_png(cm_image_reader *reader, cm_bytes file, png_imag
 {
     if (!png_image_begin_read_from_memory(png, file.data, file.size))
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "cannot be decoded: %s", png->message);
+    // The simplified API of libpng 1.6.39, as Debian 12 patches it, scrambles these silently.
+    const size_t interlace_offset = 28;
+    if (png->format & PNG_FORMAT_FLAG_LINEAR && file.data[interlace_offset])
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "is 16-bit and interlaced; save it without interlacing");
     // Asked for RGB, libpng would blend with the buffer; and it takes 16 bits for linear light.
     const bool has_alpha = png->format & PNG_FORMAT_FLAG_ALPHA;
     png->format = has_alpha ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB;

@@ -1,1 +1,4 @@
-suite = files('test_yaml.c')
+suite = files('test_arrays.c', 'test_file.c', 'test_safetensors.c', 'test_yaml.c')
+if has_codecs
+  suite += files('test_image.c')
+endif

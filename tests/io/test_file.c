@@ -1,0 +1,140 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "io/file.h"
+#include "io/path.h"
+#include "io/seconds.h"
+#include "support/harness.h"
+
+static const char *contents_of(const char *path)
+{
+    cm_bytes contents;
+    ASSERT_OK(cm_file_read(path, 1 << 20, &test_arena, &contents, &test_error));
+    return (const char *)contents.data;
+}
+
+static int count_entries(void)
+{
+    DIR *folder = opendir(".");
+    int count = -2; // . and ..
+    while (readdir(folder))
+        count++;
+    closedir(folder);
+    return count;
+}
+
+// To the writer, a limit on the size of files is a disk that fills up part of the way through.
+TEST(a_full_disk_leaves_the_old_file_and_no_litter)
+{
+    static const char large[1 << 20];
+    ASSERT_OK(cm_file_write("kept", "old", 3, &test_error));
+    struct rlimit before;
+    ck_assert(getrlimit(RLIMIT_FSIZE, &before) == 0 && signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){sizeof large / 2, before.rlim_max});
+    ASSERT_FAILS(cm_file_write("kept", large, sizeof large, &test_error), COGMAP_ERROR_FILE,
+                 "kept: cannot write");
+    cm_mapping *scratch;
+    setenv("TMPDIR", ".", 1);
+    ASSERT_FAILS(cm_scratch_create((size_t)2 << 30, &scratch, &test_error), COGMAP_ERROR_FILE,
+                 "2048 MiB of scratch space");
+    setrlimit(RLIMIT_FSIZE, &before);
+    ck_assert_str_eq(contents_of("kept"), "old");
+    ck_assert_int_eq(count_entries(), 1);
+}
+
+TEST(scratch_space_beyond_a_gibibyte_is_a_nameless_file)
+{
+    cm_mapping *scratch;
+    setenv("TMPDIR", ".", 1);
+    ASSERT_OK(cm_scratch_create(((size_t)1 << 30) + 1, &scratch, &test_error));
+    release_later(scratch);
+    scratch->data[scratch->size - 1] = 7;
+    ck_assert(scratch->is_mapped && scratch->data[0] == 0 && count_entries() == 0);
+}
+
+TEST(an_abandoned_output_leaves_the_old_file)
+{
+    ASSERT_OK(cm_file_write("kept", "old", 3, &test_error));
+    cm_output output;
+    ASSERT_OK(cm_output_open(&output, "kept", &test_error));
+    cm_output_write(&output, "new", 3);
+    ck_assert_int_eq(cm_output_finish(&output, COGMAP_ERROR_NUMERIC, NULL), COGMAP_ERROR_NUMERIC);
+    ck_assert_str_eq(contents_of("kept"), "old");
+    ck_assert_int_eq(count_entries(), 1);
+}
+
+TEST(writing_keeps_links_private_modes_and_pipes)
+{
+    struct stat facts;
+    ASSERT_OK(cm_file_write("real", "old", 3, &test_error));
+    ck_assert(chmod("real", 0600) == 0 && symlink("real", "link") == 0);
+    ASSERT_OK(cm_file_write("link", "new", 3, &test_error));
+    ck_assert_str_eq(contents_of("real"), "new");
+    ck_assert(stat("real", &facts) == 0 && (facts.st_mode & 0777) == 0600);
+
+    ck_assert(mkfifo("pipe", 0600) == 0);
+    const int reader = open("pipe", O_RDONLY | O_NONBLOCK);
+    char got[4] = "";
+    ASSERT_OK(cm_file_write("pipe", "new", 3, &test_error));
+    ck_assert(read(reader, got, 3) == 3 && strcmp(got, "new") == 0);
+    cm_mapping *mapping;
+    ASSERT_FAILS(cm_file_map("pipe", &mapping, &test_error), COGMAP_ERROR_FILE, "is a pipe");
+    close(reader);
+}
+
+TEST(file_errors_name_the_path_and_the_cause)
+{
+    cm_bytes contents;
+    ASSERT_OK(cm_make_folders("a/b", &test_error));
+    ASSERT_OK(cm_file_write("a/file", "", 0, &test_error));
+    ASSERT_FAILS(cm_file_read("a/b", 9, &test_arena, &contents, &test_error), COGMAP_ERROR_FILE,
+                 "a/b: cannot read: Is a directory");
+    ASSERT_FAILS(cm_file_write("a/b", "", 0, &test_error), COGMAP_ERROR_FILE, "Is a directory");
+    ASSERT_FAILS(cm_file_write("a/file/c", "", 0, &test_error), COGMAP_ERROR_FILE,
+                 "a/file: cannot make this folder");
+    ASSERT_FAILS(cm_file_write("", "", 0, &test_error), COGMAP_ERROR_FILE, "cannot write");
+    ck_assert(truncate("a/file", (off_t)1 << 36) == 0);
+    ASSERT_FAILS(cm_file_read("a/file", 1 << 20, &test_arena, &contents, &test_error),
+                 COGMAP_ERROR_FORMAT, "a/file: is over the limit of 1 MiB");
+}
+
+TEST(numbers_in_names_sort_by_value)
+{
+    static const char *const names[] = {"0.png",  "2.png",   "09.png",   "9.png",   "010.png",
+                                        "10.png", "a9b.png", "a10a.png", "a10b.png"};
+    for (size_t i = 0; i < CM_COUNT(names); i++)
+        for (size_t j = 0; j < CM_COUNT(names); j++)
+            ck_assert_msg((cm_compare_naturally(names[i], names[j]) < 0) == (i < j), "%s, %s",
+                          names[i], names[j]);
+}
+
+TEST(times_keep_their_nanoseconds)
+{
+    static const struct {
+        const char *text;
+        int64_t nanoseconds;
+    } numbers[] = {{"1305031102.175304001", 1305031102175304001},
+                   {"1.305031102175304001e+09", 1305031102175304001},
+                   {"-.5", -500000000},
+                   {"0.29999999999999999", 300000000},
+                   {"5e-10", 1},
+                   {"7.", 7000000000}},
+      dates[] = {{"2011-05-10 12:38:22.175304001", 1305031102175304001},
+                 {"2011-05-10T18:08:22+05:30", 1305031102000000000},
+                 {"20110510T123822Z", 1305031102000000000}};
+    int64_t time;
+    for (size_t i = 0; i < CM_COUNT(numbers); i++)
+        ck_assert(cm_parse_time(numbers[i].text, 9, &time) && time == numbers[i].nanoseconds);
+    for (size_t i = 0; i < CM_COUNT(dates); i++)
+        ck_assert(cm_parse_date(dates[i].text, &time) && time == dates[i].nanoseconds);
+    static const char *const refused[] = {
+        "", ".", "1e", "1e10", "1.2.3", "2011-13-10 12:38:22", "10/05/2011 12:38:22"};
+    for (size_t i = 0; i < CM_COUNT(refused); i++)
+        ck_assert(!cm_parse_time(refused[i], 9, &time) && !cm_parse_date(refused[i], &time));
+    ck_assert_str_eq(cm_format_seconds(INT64_MIN).text, "-9223372036.854775808");
+}

@@ -4,8 +4,18 @@
 
 enum {
     SHOWN_FRAMES = 250, // of the walk, beside their decoded positions
-    QUARTER = 280,      // of the page, in pixels
+    NARROW = 256,       // pixels; two of each fill a line
+    BROAD = 308,
 };
+
+static cm_plot arena_plot(cm_page *page, const char *title, cm_values extent, double width)
+{
+    cm_plot plot = cm_map_plot(page, title, extent);
+    const bool is_long =
+        plot.x.span.high - plot.x.span.low > 2 * (plot.y.span.high - plot.y.span.low);
+    plot.width = is_long ? 500 : width;
+    return plot;
+}
 
 static void draw_track(cm_page *page, const char *group, const char *decoder)
 {
@@ -18,7 +28,7 @@ static void draw_track(cm_page *page, const char *group, const char *decoder)
         columns[i] =
             cm_values_slice(cm_values_column(i < 2 ? truth : decoded, i % 2), 0, SIZE_MAX, step);
 
-    cm_plot plot = cm_map_plot(page, decoder, CM_PAGE_VALUES(page, "%sextent", group));
+    cm_plot plot = arena_plot(page, decoder, CM_PAGE_VALUES(page, "%sextent", group), NARROW);
     plot.caption = cm_page_format(page, "Mean error %s, median %s and 80th percentile %s.",
                                   cm_brief(CM_PAGE_NUMBER(page, "%smean_error", group)).text,
                                   cm_brief(CM_PAGE_NUMBER(page, "%smedian_error", group)).text,
@@ -35,7 +45,7 @@ static void draw_track(cm_page *page, const char *group, const char *decoder)
 static void draw_error_map(cm_page *page, const char *group)
 {
     const cm_values extent = CM_PAGE_VALUES(page, "%sextent", group);
-    cm_plot plot = cm_map_plot(page, "Where it errs", extent);
+    cm_plot plot = arena_plot(page, "Where it errs", extent, BROAD);
     plot.shade = (cm_axis){cm_length_label(page, "Mean error"), .from_zero = true};
     plot.caption = "Grey places were not visited.";
     cm_plot_add(&plot, cm_heat_mark(cm_page_entry(page, "%serror_map", group), extent));
@@ -56,7 +66,7 @@ static void draw_error_distribution(cm_page *page, const char *group, cm_colour 
                                   cm_brief(CM_PAGE_NUMBER(page, "%schance_error", group)).text),
         .x = {cm_length_label(page, "Error"), .from_zero = true},
         .y = {"Share of frames", .from_zero = true},
-        .width = QUARTER};
+        .width = NARROW};
     cm_plot_add(&plot, (cm_mark){CM_LINE, x, CM_PAGE_VALUES(page, "%sshuffle_histogram", group),
                                  .label = "Shuffled", .colour = CM_GREY});
     cm_plot_add(&plot, (cm_mark){CM_LINE, x, CM_PAGE_VALUES(page, "%snoise_histogram", group),
@@ -74,7 +84,7 @@ static void draw_redrawn_arena(cm_page *page, const char *group)
     const cm_values extent = CM_PAGE_VALUES(page, "%sextent", group);
     const size_t axis = cm_values_at(extent, 3) - cm_values_at(extent, 2) >
                         cm_values_at(extent, 1) - cm_values_at(extent, 0);
-    cm_plot plot = cm_map_plot(page, "The arena, redrawn", extent);
+    cm_plot plot = arena_plot(page, "The arena, redrawn", extent, BROAD);
     plot.shade.label = cm_length_label(page, axis ? "True y" : "True x");
     plot.caption = cm_page_format(
         page,

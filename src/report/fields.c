@@ -120,7 +120,7 @@ static void draw_place_units(cm_page *page, const char *group, cm_colour colour)
     const double half = 0.5;
     cm_plot plot = {.title = "Place units",
                     .caption =
-                        cm_page_format(page, "%s units lie above and right of the lines.",
+                        cm_page_format(page, "Those above and right of the lines: %s.",
                                        cm_brief(CM_PAGE_NUMBER(page, "%scount", group)).text),
                     .x = {"Held-out R² of position", {-0.25, 1.03}},
                     .y = {"Opposite headings' correlation", {-1.05, 1.05}},
@@ -138,7 +138,7 @@ static void draw_place_units(cm_page *page, const char *group, cm_colour colour)
 static void draw_heading_tuning(cm_page *page, const char *group, cm_colour colour)
 {
     cm_plot plot = {.title = "Heading tuning",
-                    .caption = "A unit that ignores heading has a length of 0.",
+                    .caption = "Length 0 means no tuning.",
                     .x = {"Preferred heading (radians)", {-3.3, 3.3}},
                     .y = {"Mean vector length", .from_zero = true},
                     .width = QUARTER,

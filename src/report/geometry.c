@@ -6,7 +6,27 @@ enum {
     FIT_POINTS = 60
 };
 
-static void draw_density(cm_page *page, const char *group, const char *title, const char *latent,
+// Whole-number distances leave stripes in finer bins, so each number gets the one bin that has it.
+static cm_mark widen_to_whole_numbers(cm_page *page, cm_mark map)
+{
+    const double low = map.extent[2], range = map.extent[3] - low;
+    const size_t fine = map.x_bins ? map.shades.count / map.x_bins : 0;
+    if (!(range >= 1 && range < (double)fine))
+        return map;
+    const size_t numbers = (size_t)range + 1;
+    double *shades = CM_NEW(page->arena, double, map.x_bins *numbers);
+    for (size_t i = 0; shades && i < map.x_bins * fine; i++) {
+        const double centre = ((double)(i % fine) + 0.5) * range / (double)fine;
+        shades[i / fine * numbers + CM_MIN((size_t)lround(centre), numbers - 1)] +=
+            cm_values_at(map.shades, i);
+    }
+    map.shades = cm_values_from(shades, map.x_bins * numbers);
+    map.extent[2] -= 0.5;
+    map.extent[3] += 0.5;
+    return map;
+}
+
+static void draw_density(cm_page *page, const char *group, const char *title, bool is_hamming,
                          const char *caption)
 {
     const cm_entry *density = cm_page_entry(page, "%sjoint_density", group);
@@ -16,12 +36,16 @@ static void draw_density(cm_page *page, const char *group, const char *title, co
     const cm_values up = CM_PAGE_VALUES(page, "%slatent_edges", group);
     const double extent[] = {cm_values_at(across, 0), cm_values_at(across, across.count - 1),
                              cm_values_at(up, 0), cm_values_at(up, up.count - 1)};
+    cm_mark map = cm_heat_mark(density, cm_values_from(extent, 4));
+    if (is_hamming)
+        map = widen_to_whole_numbers(page, map);
     cm_plot plot = {.title = title,
                     .caption = caption,
                     .x = {cm_length_label(page, "Distance on the ground"), {extent[0], extent[1]}},
-                    .y = {latent, {extent[2], extent[3]}},
+                    .y = {is_hamming ? "Hamming distance (units)" : "Latent distance",
+                          {map.extent[2], map.extent[3]}},
                     .shade = {"Share of pairs", .from_zero = true}};
-    cm_plot_add(&plot, cm_heat_mark(density, cm_values_from(extent, 4)));
+    cm_plot_add(&plot, map);
 
     const double slope = CM_PAGE_NUMBER(page, "%sslope", group);
     const double intercept = CM_PAGE_NUMBER(page, "%sintercept", group);
@@ -49,14 +73,13 @@ static void draw_distances(cm_page *page, const cm_subject *subject)
 {
     const char *near = cm_subject_group(page, subject, "distances", "joint_density");
     const char *random = cm_page_format(page, "%srandom.", near);
-    draw_density(page, near, "Pairs close in time", "Latent distance",
+    draw_density(page, near, "Pairs close in time", false,
                  cm_page_format(page, "%s Elapsed time alone scores %s bits.",
                                 describe_fit(page, near),
                                 cm_brief(CM_PAGE_NUMBER(page, "%stime_information", near)).text));
-    draw_density(page, random, "Pairs from anywhere", "Latent distance",
-                 describe_fit(page, random));
+    draw_density(page, random, "Pairs from anywhere", false, describe_fit(page, random));
     draw_density(
-        page, cm_page_format(page, "%shamming.", near), "Binary codes", "Hamming distance (units)",
+        page, cm_page_format(page, "%shamming.", near), "Binary codes", true,
         cm_page_format(page, "%s bits.",
                        cm_brief(CM_PAGE_NUMBER(page, "%shamming_information", near)).text));
 }

@@ -4,7 +4,7 @@
 enum {
     MOST_VERTICES = 6000,
     MOST_POINTS = 2500,
-    HISTOGRAM_BINS = 40
+    MOST_BINS = 40
 };
 
 static double x_at(const cm_mark *mark, size_t index)
@@ -40,19 +40,20 @@ cm_mark cm_mark_binned(cm_page *page, cm_mark mark, cm_span span)
 {
     if (mark.kind != CM_HISTOGRAM)
         return mark;
-    size_t counts[HISTOGRAM_BINS] = {0}, total = 0;
+    const size_t bins = mark.x.count > 500 ? MOST_BINS : MOST_BINS / 2;
+    size_t counts[MOST_BINS] = {0}, total = 0;
     for (size_t i = 0; i < mark.x.count; i++) {
         const double share = (cm_values_at(mark.x, i) - span.low) / (span.high - span.low);
         total += isfinite(share);
         if (share >= 0 && share <= 1)
-            counts[CM_MIN((size_t)(share * HISTOGRAM_BINS), HISTOGRAM_BINS - 1)]++;
+            counts[CM_MIN((size_t)(share * (double)bins), bins - 1)]++;
     }
     // Two corners at each edge: the height of the bin before it, then that of the bin after.
-    const size_t corners = 2 * (HISTOGRAM_BINS + 1);
+    const size_t corners = 2 * (bins + 1);
     double *x = CM_NEW(page->arena, double, corners), *y = CM_NEW(page->arena, double, corners);
     for (size_t i = 0; x && y && total && i < corners; i++) {
         const size_t edge = i / 2;
-        x[i] = span.low + (span.high - span.low) * (double)edge / HISTOGRAM_BINS;
+        x[i] = span.low + (span.high - span.low) * (double)edge / (double)bins;
         y[i] = i > 0 && i < corners - 1 ? (double)counts[(i - 1) / 2] / (double)total : 0;
     }
     mark.x = cm_values_from(x, total ? corners : 0);

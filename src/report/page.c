@@ -33,7 +33,7 @@ static const char style[] =
     ".cogmap table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}\n"
     ".cogmap td,.cogmap th{padding:5px 12px;text-align:right;border-bottom:1px solid #e8ebef;"
     "max-width:420px}\n"
-    ".cogmap th{text-align:left;font-weight:inherit}\n"
+    ".cogmap th{text-align:left;font-weight:inherit;white-space:nowrap}\n"
     ".cogmap .header{font-size:12.5px;line-height:1.25;color:#586170;vertical-align:bottom}\n"
     ".cogmap .header>*{border-bottom-color:#9aa3b0}\n"
     ".cogmap .strong{font-weight:600;background:#f3f7fc}\n";

@@ -21,6 +21,7 @@ static const headline headlines[] = {
     {"Distance information", "distances.mutual_information", "bits", NULL, "higher is better"},
     {"The same, pairs from anywhere", "distances.random.mutual_information", "bits", NULL, NULL},
     {"Place units", "place_units.count", "count", NULL, NULL},
+    {"Units in all", "units", "count", NULL, NULL},
     {"Navigation: distance error", "navigation.distance_error", NULL,
      "navigation.chance_distance_error", NULL},
     {"Navigation: direction error", "navigation.direction_error", "degrees",

@@ -1,0 +1,34 @@
+// What a model or a control makes of a data set, in the form that the analyses take.
+#pragma once
+
+#include "experiment/survey.h"
+
+typedef enum {
+    CM_TRAINED,
+    CM_UNTRAINED,
+    CM_STACKED,  // the candidate's recent latents
+    CM_SHUFFLED, // its latents in a random order, which is chance
+    CM_PIXELS,
+    CM_PATCHES, // patch-normalised grey pixels, the usual baseline of place recognition
+} cm_role;
+
+typedef struct {
+    cm_role role;
+    cm_candidate *candidate; // whose model, options and frames it uses
+    const char *prefix;      // of its entries in the result
+    const char *label;
+    bool uses_motion;
+} cm_contender;
+
+/** "features" (frames x units, float32) and "episodes" (int64, one a frame). */
+cogmap_status cm_features_of(const cogmap_experiment *experiment, const cm_contender *contender,
+                             const cogmap_dataset *dataset, cogmap_result **features,
+                             cogmap_error *error);
+
+/** Whether the contender's latents have a grid, which the neural decoder then gets whole. */
+bool cm_has_grids(const cm_contender *contender);
+
+/** "features" as frames x height x width x units. */
+cogmap_status cm_grids_of(const cogmap_experiment *experiment, const cm_contender *contender,
+                          const cogmap_dataset *dataset, cogmap_result **grids,
+                          cogmap_error *error);

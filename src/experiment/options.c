@@ -1,0 +1,94 @@
+// Options in layers: the file's, a model's own, and the caller's. Paths start from the file.
+#include <string.h>
+
+#include "experiment/experiment.h"
+
+static const cm_option rows[] = {
+    CM_TEXT_OPTION(cm_experiment_params, data, "",
+                   "The folder that an experiment's recordings are in; if empty, the file's own."),
+    CM_TEXT_OPTION(cm_experiment_params, unit, "m",
+                   "The recordings' unit of length, for labels. Worlds are in blocks."),
+    CM_INT_OPTION(cm_experiment_params, fit_frames, 20000, 100, 1e8,
+                  "The most frames that decoders are fitted to."),
+    CM_INT_OPTION(cm_experiment_params, test_frames, 10000, 100, 1e8,
+                  "The length of the held-out walk, unless the training walk is shorter."),
+    CM_BOOL_OPTION(cm_experiment_params, controls, true,
+                   "Also score chance, raw pixels, untrained networks and stacked latents."),
+    CM_INT_OPTION(cm_experiment_params, stack, 10, 2, 64,
+                  "How many of an auto-encoder's recent latents make its control with memory."),
+    CM_BOOL_OPTION(cm_experiment_params, stability, true,
+                   "In a world with trees, scatter them afresh and compare the place fields."),
+};
+const cm_option_table cm_experiment_options = CM_OPTION_TABLE("experiment", rows);
+
+// Epochs and frames both limit training, so a layer that gives one lifts the other from below it.
+static cogmap_status add_layer(cogmap_config *config, const cogmap_config *layer,
+                               cogmap_error *error)
+{
+    static const char *const limits[] = {"train.epochs", "train.frames"};
+    for (size_t i = 0; i < 2; i++) {
+        const char *limit = cogmap_config_get(layer, limits[i]);
+        if (limit && cm_strtod(limit, NULL) > 0 && cogmap_config_get(config, limits[1 - i]))
+            CM_TRY(cogmap_config_set(config, limits[1 - i], "0", error));
+    }
+    return cm_config_merge(config, layer, error);
+}
+
+static cogmap_status add_mapping(cogmap_config *config, const cm_yaml *mapping,
+                                 const char *const *other_keys, cogmap_error *error)
+{
+    cogmap_config *layer;
+    CM_TRY(cogmap_config_create(&layer, error));
+    cogmap_status status = cm_yaml_apply(mapping, other_keys, layer, error);
+    if (status == COGMAP_OK)
+        status = add_layer(config, layer, error);
+    cm_release(layer);
+    return status;
+}
+
+cogmap_status cm_experiment_config(const cogmap_experiment *experiment, const cm_yaml *mapping,
+                                   const char *const *other_keys, cogmap_config **config,
+                                   cogmap_error *error)
+{
+    cogmap_config *self;
+    CM_TRY(cogmap_config_copy(experiment->config, &self, error));
+    cogmap_status status = mapping ? add_mapping(self, mapping, other_keys, error) : COGMAP_OK;
+    if (status == COGMAP_OK)
+        status = add_layer(self, experiment->overrides, error);
+    return CM_DELIVER(status, self, config);
+}
+
+cogmap_status cm_experiment_read_options(cogmap_experiment *experiment, const cm_yaml *root,
+                                         const char *const *keys, cogmap_error *error)
+{
+    const char *all_keys[16] = {"kind", "title", "description"};
+    for (size_t i = 3; keys && *keys && i + 1 < CM_COUNT(all_keys); i++)
+        all_keys[i] = *keys++;
+    CM_TRY(cogmap_config_create(&experiment->config, error));
+    CM_TRY(cm_yaml_apply(root, all_keys, experiment->config, error));
+    CM_TRY(add_layer(experiment->config, experiment->overrides, error));
+    cm_config_read(experiment->config, NULL, &cm_experiment_options, &experiment->params);
+    return COGMAP_OK;
+}
+
+static const char *start_from(cm_arena *arena, const char *folder, const char *path)
+{
+    return *path == '/' ? path : cm_path_join(arena, folder, path);
+}
+
+const char *cm_experiment_file_path(cogmap_experiment *experiment, const char *path)
+{
+    cm_arena *arena = &experiment->object.arena;
+    return start_from(arena, cm_path_folder(arena, experiment->path), path);
+}
+
+const char *cm_experiment_data_path(cogmap_experiment *experiment, const char *path)
+{
+    const char *data = experiment->params.data;
+    if (!*data)
+        return cm_experiment_file_path(experiment, path);
+    // What the caller gives starts from the working folder, as on any command line.
+    if (!cogmap_config_get(experiment->overrides, "experiment.data"))
+        data = cm_experiment_file_path(experiment, data);
+    return start_from(&experiment->object.arena, data, path);
+}

@@ -1,0 +1,227 @@
+// A survey's frames, from recordings, and each held-out recording's own scores.
+#include <string.h>
+#include <sys/stat.h>
+
+#include "experiment/parts.h"
+
+static const char *const list_keys[] = {"training", "validation", "test", NULL};
+static const cm_part list_parts[] = {CM_TRAINING, CM_VALIDATION, CM_TEST};
+
+static cogmap_status import(cogmap_experiment *experiment, void *state, cogmap_error *error)
+{
+    const cm_survey *survey = experiment->state;
+    cm_recording *recording = state;
+    if (!recording->importer)
+        CM_TRY(cogmap_importer_create(experiment->context, survey->source.config, &recording->path,
+                                      1, &recording->importer, error));
+    CM_TRY(cogmap_importer_step(recording->importer, error));
+    if (!cogmap_importer_done(recording->importer)) {
+        cogmap_importer_progress(recording->importer, &experiment->progress.frames,
+                                 &experiment->progress.total_frames);
+        return COGMAP_OK;
+    }
+    CM_REPLACE(recording->dataset, NULL);
+    CM_TRY(cogmap_importer_finish(recording->importer, &recording->dataset, error));
+    CM_REPLACE(recording->importer, NULL);
+    experiment->progress.frames = experiment->progress.total_frames;
+    if (recording->part == CM_TEST && !recording->dataset->poses)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s has no poses, so no position can be scored on it", recording->path);
+    return COGMAP_OK;
+}
+
+static cogmap_status join_part(cogmap_experiment *experiment, cm_part part, cogmap_error *error)
+{
+    cm_survey *survey = experiment->state;
+    const cogmap_dataset **members =
+        cm_arena_alloc(&survey->object.arena, survey->recording_count, sizeof(cogmap_dataset *));
+    if (!members)
+        return CM_OUT_OF_MEMORY(error);
+    size_t count = 0, frames = 0;
+    for (size_t i = 0; i < survey->recording_count; i++) {
+        cm_recording *recording = &survey->recordings[i];
+        if (recording->part != part)
+            continue;
+        members[count++] = recording->dataset;
+        recording->frames = (cm_range){frames, frames + recording->dataset->count};
+        frames = recording->frames.end;
+    }
+    CM_REPLACE(survey->source.parts[part], NULL);
+    return count ? cogmap_dataset_concatenate(experiment->context, survey->source.config, members,
+                                              count, &survey->source.parts[part], error)
+                 : COGMAP_OK;
+}
+
+static cogmap_status join(cogmap_experiment *experiment, void *state, cogmap_error *error)
+{
+    cm_survey *survey = state;
+    for (size_t i = 0; i < CM_COUNT(list_parts); i++)
+        CM_TRY(join_part(experiment, list_parts[i], error));
+    const cogmap_dataset *training = survey->source.parts[CM_TRAINING];
+    if (!training->poses)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "no training recording has poses for the decoders to learn from; "
+                       "\"cogmap train\" needs none");
+    CM_TRY(cm_fit_to_training(experiment, &survey->source, error));
+    CM_TRY(cm_describe_parts(experiment, &survey->source, error));
+    cm_result_text(
+        experiment->result, "data.method",
+        cm_experiment_format(
+            experiment,
+            "The networks and the decoders learn from the training recordings, and every "
+            "score is from the others.%s",
+            survey->source.parts[CM_TEST]->odometry_is_derived
+                ? " Any model that takes odometry gets it from the true poses, as these "
+                  "recordings log none."
+                : ""));
+    for (size_t i = 0; i < survey->recording_count; i++)
+        CM_REPLACE(survey->recordings[i].dataset, NULL);
+    return COGMAP_OK;
+}
+
+// The path as written, with nothing in it that would split a result's name.
+static const char *name_recording(cogmap_experiment *experiment, const char *written)
+{
+    char *name = cm_arena_string(&experiment->object.arena, written);
+    for (char *dot = name; dot && (dot = strchr(dot, '.'));)
+        *dot = '_';
+    return name ? name : "";
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static cogmap_status add_recording(cogmap_experiment *experiment, const cm_yaml *item, cm_part part,
+                                   cogmap_error *error)
+{
+    cm_survey *survey = experiment->state;
+    CM_TRY(cm_yaml_expect(item, CM_YAML_SCALAR, error));
+    const cm_recording recording = {name_recording(experiment, item->text),
+                                    cm_experiment_data_path(experiment, item->text), .part = part};
+    CM_TRY(cm_arena_check(&experiment->object.arena, error));
+    if (!*item->text || (!cm_is_folder(recording.path) && !cm_is_file(recording.path)))
+        return cm_yaml_at(item,
+                          CM_FAIL(error, COGMAP_ERROR_FILE,
+                                  "there is no recording \"%s\"; set experiment.data to the folder "
+                                  "that holds it",
+                                  recording.path),
+                          error);
+    for (size_t i = 0; i < survey->recording_count; i++)
+        if (strcmp(survey->recordings[i].name, recording.name) == 0 ||
+            is_same_file(survey->recordings[i].path, recording.path))
+            return CM_YAML_FAIL(
+                item, error, "\"%s\" is listed twice; a recording may play one part", item->text);
+
+    cm_recording *added = &survey->recordings[survey->recording_count++];
+    *added = recording;
+    cm_experiment_add_stage(experiment, import, added, "Importing %s", item->text);
+    if (part == CM_TEST)
+        cm_result_text(experiment->result,
+                       cm_experiment_format(experiment, "tests.%s.label", added->name), item->text);
+    return COGMAP_OK;
+}
+
+// A single recording needs no brackets.
+static size_t list_length(const cm_yaml *list)
+{
+    return !list ? 0 : list->kind == CM_YAML_SEQUENCE ? list->count : 1;
+}
+
+cogmap_status cm_survey_plan_recordings(cogmap_experiment *experiment, const cm_yaml *recordings,
+                                        cogmap_error *error)
+{
+    cm_survey *survey = experiment->state;
+    CM_TRY(cm_yaml_check_keys(recordings, list_keys, error));
+    size_t total = 0;
+    for (size_t i = 0; i < CM_COUNT(list_parts); i++) {
+        const size_t length = list_length(cm_yaml_find(recordings, list_keys[i]));
+        if (length == 0 && list_parts[i] != CM_VALIDATION)
+            return CM_YAML_FAIL(recordings, error, "recordings has no \"%s\" list", list_keys[i]);
+        total += length;
+    }
+    survey->recordings = CM_NEW(&survey->object.arena, cm_recording, total);
+    CM_TRY(cm_arena_check(&survey->object.arena, error));
+    for (size_t i = 0; i < CM_COUNT(list_parts); i++) {
+        const cm_yaml *list = cm_yaml_find(recordings, list_keys[i]);
+        for (size_t j = 0; j < list_length(list); j++)
+            CM_TRY(add_recording(experiment,
+                                 list->kind == CM_YAML_SEQUENCE ? &list->items[j] : list,
+                                 list_parts[i], error));
+    }
+    cm_result_text(experiment->result, "unit", experiment->params.unit);
+    cm_experiment_add_stage(experiment, join, survey, "Joining the recordings");
+    return COGMAP_OK;
+}
+
+typedef struct {
+    cogmap_config *config;
+    const double *decoded; // for each held-out frame
+    const float *blank;    // latents, which scoring never reads
+} decoded_test;
+
+static cogmap_status score_recording(const cogmap_experiment *experiment, const decoded_test *test,
+                                     cm_range frames, cogmap_result **scores, cogmap_error *error)
+{
+    const cm_source *source = &((const cm_survey *)experiment->state)->source;
+    const cogmap_dataset *fitting = source->parts[CM_FITTING];
+    const size_t count = frames.end - frames.begin;
+    cogmap_analyzer *analyzer;
+    CM_TRY(cogmap_analyzer_create(experiment->context, test->config, test->blank, count, 1,
+                                  source->parts[CM_TEST]->poses + 3 * frames.begin, count, 3, NULL,
+                                  0, NULL, 0, &analyzer, error));
+    cogmap_status status =
+        cogmap_analyzer_set_training(analyzer, test->blank, fitting->count, 1, fitting->poses,
+                                     fitting->count, 3, NULL, 0, error);
+    if (status == COGMAP_OK)
+        status = cogmap_analyzer_score_positions(analyzer, test->decoded + 2 * frames.begin,
+                                                 2 * count, scores, error);
+    cm_release(analyzer);
+    return status;
+}
+
+static cogmap_status score_each(cogmap_experiment *experiment, decoded_test *test,
+                                const cogmap_result *scores, const char *prefix, cm_arena *arena,
+                                cogmap_error *error)
+{
+    const cm_survey *survey = experiment->state;
+    const size_t frames = survey->source.parts[CM_TEST]->count;
+    double *decoded = CM_NEW(arena, double, 2 * frames), within;
+    test->decoded = decoded;
+    test->blank = CM_NEW(arena, float, CM_MAX(frames, survey->source.parts[CM_FITTING]->count));
+    CM_TRY(cm_arena_check(arena, error));
+    const cm_entry *rows = cm_result_find(scores, "rows");
+    const double *positions = cm_result_find(scores, "decoded_positions")->data;
+    for (size_t i = 0; i < rows->count; i++)
+        memcpy(decoded + 2 * (size_t)cm_entry_value(rows, i), positions + 2 * i,
+               2 * sizeof(double));
+    CM_TRY(cogmap_result_number(scores, "within", &within, error));
+    CM_TRY(cogmap_config_set(test->config, "analysis.within", cm_format_real(within).text, error));
+
+    for (size_t i = 0; i < survey->recording_count; i++) {
+        const cm_recording *recording = &survey->recordings[i];
+        cogmap_result *own;
+        if (recording->part != CM_TEST)
+            continue;
+        CM_TRY(cm_error_at(error, score_recording(experiment, test, recording->frames, &own, error),
+                           "%s", recording->path));
+        cm_experiment_take_numbers(experiment, own, "tests.%s.%s", recording->name, prefix);
+    }
+    return COGMAP_OK;
+}
+
+cogmap_status cm_survey_score_recordings(cogmap_experiment *experiment, const cogmap_config *config,
+                                         const cogmap_result *scores, const char *prefix,
+                                         cogmap_error *error)
+{
+    decoded_test test;
+    CM_TRY(cogmap_config_copy(config, &test.config, error));
+    cm_arena arena = {0};
+    const cogmap_status status = score_each(experiment, &test, scores, prefix, &arena, error);
+    cm_arena_free(&arena);
+    cm_release(test.config);
+    return status;
+}

@@ -17,6 +17,7 @@
 #include "report.h"
 #include "result.h"
 #include "stream.h"
+#include "system.h"
 #include "trainer.h"
 
 #endif

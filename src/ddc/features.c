@@ -1,0 +1,100 @@
+#include "ddc/features.h"
+
+#include "tensor/simd.h"
+
+#define FAINTEST_BUMP 0.004F // of the strongest
+
+enum {
+    MOST_VECTORS = 4
+};
+
+// `vectors` is a constant once inlined. Even and odd rows are summed apart, to hide latency.
+CM_INLINE void apply_to_columns(const float *matrix, size_t width, const cm_run *runs,
+                                size_t run_count, float *product, const int vectors)
+{
+    cm_vec totals[MOST_VECTORS] = {0};
+    for (const cm_run *run = runs; run < runs + run_count; matrix += run++->count * width) {
+        if (run->gain == 0)
+            continue;
+        cm_vec even[MOST_VECTORS] = {0}, odd[MOST_VECTORS] = {0};
+        const float *row = matrix;
+        size_t i = 0;
+        for (; i + 2 <= run->count; i += 2, row += 2 * width) {
+            CM_UNROLL
+            for (int j = 0; j < vectors; j++) {
+                even[j] += run->values[i] * cm_load(row + j * CM_LANES);
+                odd[j] += run->values[i + 1] * cm_load(row + width + j * CM_LANES);
+            }
+        }
+        CM_UNROLL
+        for (int j = 0; j < vectors; j++) {
+            if (i < run->count)
+                even[j] += run->values[i] * cm_load(row + j * CM_LANES);
+            totals[j] += run->gain * (even[j] + odd[j]);
+        }
+    }
+    CM_UNROLL
+    for (int j = 0; j < vectors; j++)
+        cm_store(product + j * CM_LANES, totals[j]);
+}
+
+void CM_KERNEL(cm_apply_runs)(const float *matrix, size_t width, const cm_run *runs,
+                              size_t run_count, float *product)
+{
+    for (size_t column = 0; column < width; column += MOST_VECTORS * CM_LANES) {
+        const size_t left = (width - column) / CM_LANES;
+        if (left >= MOST_VECTORS)
+            apply_to_columns(matrix + column, width, runs, run_count, product + column, 4);
+        else if (left == 3)
+            apply_to_columns(matrix + column, width, runs, run_count, product + column, 3);
+        else if (left == 2)
+            apply_to_columns(matrix + column, width, runs, run_count, product + column, 2);
+        else
+            apply_to_columns(matrix + column, width, runs, run_count, product + column, 1);
+    }
+}
+
+void CM_KERNEL(cm_join_runs)(const cm_run *runs, size_t run_count, float *joined)
+{
+    for (const cm_run *run = runs; run < runs + run_count; joined += run++->count)
+        for (size_t i = 0; i < run->count; i += CM_LANES)
+            cm_store(joined + i, run->gain * cm_load(run->values + i));
+}
+
+void CM_KERNEL(cm_limit)(const float *from, const float *low, const float *high, size_t count,
+                         float *to)
+{
+    for (size_t i = 0; i < count; i += CM_LANES)
+        cm_store(to + i, cm_min(cm_max(cm_load(from + i), cm_load(low + i)), cm_load(high + i)));
+}
+
+CM_INLINE void normalize_bumps(float *values, size_t count)
+{
+    float peak = values[0];
+    for (size_t i = 1; i < count; i++)
+        peak = CM_MAX(peak, values[i]);
+    cm_vec total = cm_splat(0);
+    for (size_t i = 0; i < count; i += CM_LANES) {
+        const cm_vec height = cm_exp(cm_load(values + i) - peak) - FAINTEST_BUMP;
+        const cm_ivec counts = (height > 0) & (cm_lane_numbers() < (int32_t)(count - i));
+        const cm_vec kept = cm_select(counts, height, cm_splat(0));
+        cm_store(values + i, kept);
+        total += kept;
+    }
+    const float scale = 1 / cm_sum(total);
+    for (size_t i = 0; i < count; i += CM_LANES)
+        cm_store(values + i, scale * cm_load(values + i));
+}
+
+void CM_KERNEL(cm_features_apply)(const cm_features *features, const float *input, float *output)
+{
+    static const float one = 1;
+    const size_t units = features->units;
+    const cm_run runs[] = {{input, features->inputs, 1}, {&one, 1, 1}};
+    CM_KERNEL(cm_apply_runs)(features->weights, cm_padded(units), runs, CM_COUNT(runs), output);
+    if (features->kind == CM_FEATURES_BUMPS && units > 0)
+        normalize_bumps(output, units);
+    else if (features->kind == CM_FEATURES_TANH)
+        for (size_t i = 0; i < units; i += CM_LANES)
+            cm_store(output + i, cm_tanh(cm_load(output + i)));
+}

@@ -1,0 +1,265 @@
+// Fitting, from start to end: place the features, choose the settings left open, sleep, read out.
+#include <string.h>
+
+#include "ddc/code.h"
+#include "ddc/readout.h"
+#include "ddc/sleep.h"
+
+#define USUAL_SCALE 1.5
+#define USUAL_RIDGE 10.0
+
+enum {
+    CLUSTERED_POINTS = 2000,
+    PROJECTED_POINTS = 20000,
+    ROUNDS = 100,
+    TRIAL_ROUNDS = 32,
+    TRIAL_SAMPLES = 16000,
+    TRIAL_HELD_OUT = 10000,
+    MOST_TRIALS = 3
+};
+
+// Up to `most` steps, spread evenly over those learned from.
+static cm_points spread_points(const cm_corpus *corpus, const float *values, size_t size,
+                               size_t most)
+{
+    const size_t steps = cm_corpus_steps(corpus, corpus->learned).end;
+    const size_t period = (steps / most) | 1; // odd, as a window's length seldom is
+    return (cm_points){values, cm_divide_up(steps, period), period * size};
+}
+
+static cogmap_status place_gamma(cogmap_ddc *ddc, const cm_corpus *corpus, cogmap_error *error)
+{
+    const cm_points states =
+        spread_points(corpus, corpus->targets, ddc->targets.size, CLUSTERED_POINTS);
+    return cm_features_place(&ddc->code.gamma, states, ddc->params.state_scale,
+                             ddc->params.centres == CM_CENTRES_BOX,
+                             cm_random_seeded(ddc->seed, "gamma", 0), error);
+}
+
+static cogmap_status place_sigma(cogmap_ddc *ddc, cm_update *update, size_t observed,
+                                 cm_points inputs, cm_points features, cm_arena *arena,
+                                 cogmap_error *error)
+{
+    const size_t present = ddc->targets.size + ddc->code.gamma.units;
+    inputs.values += ddc->sizes.observation - observed;
+    CM_TRY(cm_features_project(&update->projection, observed, inputs, features, present, error));
+    const size_t period = cm_divide_up(inputs.count, CLUSTERED_POINTS);
+    cm_points points = {inputs.values, cm_divide_up(inputs.count, period), period * inputs.stride};
+    if (update->projection.units) {
+        const size_t width = cm_padded(update->projection.units);
+        float *projected = CM_NEW(arena, float, cm_times(points.count, width));
+        CM_TRY(cm_arena_check(arena, error));
+        cm_features_apply_kernel *apply = CM_DISPATCH(ddc->isa, cm_features_apply);
+        for (size_t n = 0; n < points.count; n++)
+            apply(&update->projection, points.values + n * points.stride, projected + n * width);
+        points = (cm_points){projected, points.count, width};
+    }
+    return cm_features_place(&update->sigma, points, ddc->params.observation_scale,
+                             ddc->params.centres == CM_CENTRES_BOX,
+                             cm_random_seeded(ddc->seed, "sigma", observed), error);
+}
+
+static cogmap_status place_senses(cogmap_ddc *ddc, const cm_corpus *corpus, cm_arena *arena,
+                                  cogmap_error *error)
+{
+    const size_t steps = cm_corpus_steps(corpus, corpus->learned).end;
+    const size_t size = ddc->inputs.size, carried = ddc->targets.size;
+    const size_t stride = carried + cm_padded(ddc->code.gamma.units);
+    const size_t most = CM_MIN(steps, PROJECTED_POINTS);
+    float *inputs = CM_NEW(arena, float, cm_times(most, size));
+    float *features = CM_NEW(arena, float, cm_times(most, stride));
+    CM_TRY(cm_arena_check(arena, error));
+    cm_features_apply_kernel *apply = CM_DISPATCH(ddc->isa, cm_features_apply);
+    size_t count = 0;
+    for (size_t step = 0; step < steps && count < most; step++) {
+        if (!corpus->is_seen[step])
+            continue;
+        const float *targets = corpus->targets + step * carried;
+        memcpy(inputs + count * size, corpus->inputs + step * size, size * sizeof *inputs);
+        memcpy(features + count * stride, targets, carried * sizeof *features);
+        apply(&ddc->code.gamma, targets, features + count++ * stride + carried);
+    }
+    const cm_points seen = {inputs, count, size}, coded = {features, count, stride};
+    CM_TRY(place_sigma(ddc, &ddc->seeing, ddc->sizes.observation, seen, coded, arena, error));
+    return place_sigma(ddc, &ddc->blind, 0, seen, coded, arena, error);
+}
+
+static void choose_support(cogmap_ddc *ddc, const cm_corpus *corpus)
+{
+    const size_t steps = cm_corpus_steps(corpus, corpus->learned).end, size = ddc->sizes.state;
+    cm_random random = cm_random_seeded(ddc->seed, "support", 0);
+    for (size_t n = 0; n < CM_SUPPORT_POINTS; n++)
+        memcpy(ddc->support + n * size,
+               corpus->targets + cm_random_below(&random, steps) * ddc->targets.size,
+               size * sizeof *ddc->support);
+}
+
+// Short fits that differ in one setting, each judged on the held-out windows.
+typedef struct {
+    const cogmap_ddc *ddc;
+    const cm_corpus *corpus;
+    struct {
+        double scale, ridge, loss;
+    } trials[MOST_TRIALS];
+} search;
+
+// The squared error of the targets that a delay line holds, now and at its furthest lag.
+static double delay_line_loss(const cogmap_ddc *ddc, const cm_corpus *corpus,
+                              const cm_replay *replay)
+{
+    const size_t size = ddc->targets.size, lags = (size_t)ddc->params.lags;
+    const size_t oldest = lags ? ddc->code.size - size : 0;
+    double loss = 0;
+    for (size_t window = replay->windows.begin; window < replay->windows.end; window++)
+        for (size_t step = corpus->windows[window].begin + lags; step < corpus->windows[window].end;
+             step++) {
+            const float *belief = cm_replay_at(replay, step), *now = corpus->targets + step * size;
+            for (size_t i = 0; i < size; i++)
+                loss += pow(belief[i] - now[i], 2) +
+                        pow(belief[oldest + i] - (now - lags * size)[i], 2);
+        }
+    return loss;
+}
+
+static cogmap_status judge(cogmap_ddc *ddc, const cm_corpus *corpus, cm_arena *arena, double *loss,
+                           cogmap_error *error)
+{
+    const cm_sleep_plan plan = {corpus->learned, CM_MIN(TRIAL_SAMPLES, (size_t)ddc->params.samples),
+                                TRIAL_ROUNDS, 1, 0};
+    cm_replay replay;
+    CM_TRY(place_gamma(ddc, corpus, error));
+    CM_TRY(cm_sleep(ddc, corpus, plan, error));
+    CM_TRY(cm_corpus_replay(ddc, corpus, cm_corpus_first(corpus, corpus->held_out, TRIAL_HELD_OUT),
+                            0, arena, &replay, error));
+    *loss = delay_line_loss(ddc, corpus, &replay);
+    return COGMAP_OK;
+}
+
+static cogmap_status run_trial(void *data, size_t index, size_t count, cogmap_error *error)
+{
+    (void)count;
+    search *job = data;
+    cogmap_ddc *ddc;
+    CM_TRY(cm_ddc_copy(job->ddc, &ddc, error));
+    ddc->params.state_scale = job->trials[index].scale;
+    ddc->params.ridge = job->trials[index].ridge;
+    const cogmap_status status =
+        judge(ddc, job->corpus, &ddc->object.arena, &job->trials[index].loss, error);
+    cm_release(ddc);
+    return status;
+}
+
+// Try each factor on one of the two settings. Keep the best, if it beats `least_loss`.
+static cogmap_status try_factors(cogmap_ddc *ddc, const cm_corpus *corpus, bool on_scale,
+                                 const double *factors, size_t count, double *least_loss,
+                                 cogmap_error *error)
+{
+    search job = {.ddc = ddc, .corpus = corpus};
+    for (size_t i = 0; i < count; i++) {
+        job.trials[i].scale = ddc->params.state_scale * (on_scale ? factors[i] : 1);
+        job.trials[i].ridge = ddc->params.ridge * (on_scale ? 1 : factors[i]);
+    }
+    CM_TRY(cm_run_parts(ddc->context, count, run_trial, &job, error));
+    for (size_t i = 0; i < count; i++)
+        if (job.trials[i].loss < *least_loss) {
+            *least_loss = job.trials[i].loss;
+            ddc->params.state_scale = job.trials[i].scale;
+            ddc->params.ridge = job.trials[i].ridge;
+        }
+    return COGMAP_OK;
+}
+
+static cogmap_status choose_settings(cogmap_ddc *ddc, const cm_corpus *corpus,
+                                     const cm_ddc_params *asked, cogmap_error *error)
+{
+    static const double scales[] = {1, 0.5, 3}, ridges[] = {0.05, 20, 1};
+    if (asked->memory != CM_MEMORY_DELAY || asked->training != CM_TRAINING_CLOSED_FORM)
+        return COGMAP_OK;
+    double loss = INFINITY;
+    if (asked->state_scale == 0)
+        CM_TRY(try_factors(ddc, corpus, true, scales, CM_COUNT(scales), &loss, error));
+    if (asked->ridge == 0) // the last factor is known if the scales were tried
+        CM_TRY(try_factors(ddc, corpus, false, ridges, CM_COUNT(ridges) - isfinite(loss), &loss,
+                           error));
+    return place_gamma(ddc, corpus, error);
+}
+
+static cogmap_status learn(cogmap_ddc *ddc, const cm_sequences *sequences, cm_arena *arena,
+                           cogmap_error *error)
+{
+    const cm_ddc_params asked = ddc->params;
+    ddc->params.state_scale = asked.state_scale > 0 ? asked.state_scale : USUAL_SCALE;
+    ddc->params.ridge = asked.ridge > 0 ? asked.ridge : USUAL_RIDGE;
+
+    cm_corpus corpus;
+    CM_TRY(cm_sequences_check(sequences, ddc->sizes, error));
+    CM_TRY(cm_corpus_create(ddc, sequences, arena, &corpus, error));
+    CM_TRY(cm_code_make_memory(ddc, error));
+    CM_TRY(place_gamma(ddc, &corpus, error));
+    CM_TRY(place_senses(ddc, &corpus, arena, error));
+    choose_support(ddc, &corpus);
+    CM_TRY(choose_settings(ddc, &corpus, &asked, error));
+    const cm_sleep_plan plan = {corpus.learned, (size_t)asked.samples, ROUNDS,
+                                ddc->context->threads, asked.gaps};
+    CM_TRY(cm_sleep(ddc, &corpus, plan, error));
+    return cm_readouts_fit(ddc, &corpus, error);
+}
+
+cogmap_status cm_ddc_fit(cogmap_context *context, const cm_ddc_params *params, uint64_t seed,
+                         const cm_sequences *sequences, cogmap_ddc **ddc, cogmap_error *error)
+{
+    cogmap_ddc *self;
+    CM_TRY(cm_ddc_create(context, params, seed, sequences->sizes, &self, error));
+    cm_arena arena = {0};
+    const cogmap_status status = learn(self, sequences, &arena, error);
+    cm_arena_free(&arena);
+    return CM_DELIVER(status, self, ddc);
+}
+
+cogmap_status cogmap_ddc_fit(cogmap_context *context, const cogmap_config *config, size_t sequences,
+                             size_t steps, const int64_t *lengths, const double *states,
+                             size_t state_size, const double *observations, size_t observation_size,
+                             const double *controls, size_t control_size, const double *functions,
+                             size_t function_size, cogmap_ddc **ddc, cogmap_error *error)
+{
+    CM_REQUIRE(context, error);
+    CM_REQUIRE(states, error);
+    CM_REQUIRE(ddc, error);
+    if (function_size)
+        CM_REQUIRE(functions, error);
+    const cm_ddc_params params = cm_ddc_params_read(config);
+    const cm_sequences recorded = {
+        sequences, steps,
+        lengths,   {state_size, observation_size, control_size, function_size},
+        states,    observations,
+        controls,  functions};
+    return cm_ddc_fit(context, &params, cm_config_seed(config), &recorded, ddc, error);
+}
+
+cogmap_status cm_ddc_dream(const cogmap_system *system, const double *parameters,
+                           const cm_ddc_params *params, uint64_t seed, cogmap_result **samples,
+                           cogmap_error *error)
+{
+    const size_t total = (size_t)params->samples, steps = cm_window_length(params, total);
+
+    // A stream of its own, so that no test set sampled with the same seed is learned from. The
+    // seed is kept to 31 bits, which any language's generator accepts.
+    cm_random random = cm_random_seeded(seed, "dream", 0);
+    return cm_system_sample(system, parameters, cm_divide_up(total, steps), steps,
+                            cm_random_bits(&random) >> 33, samples, error);
+}
+
+cogmap_status cogmap_ddc_fit_system(const cogmap_system *system, const cogmap_config *config,
+                                    cogmap_ddc **ddc, cogmap_error *error)
+{
+    CM_REQUIRE(system, error);
+    CM_REQUIRE(ddc, error);
+    const cm_ddc_params params = cm_ddc_params_read(config);
+    const uint64_t seed = cm_config_seed(config);
+    cogmap_result *samples;
+    CM_TRY(cm_ddc_dream(system, system->parameters, &params, seed, &samples, error));
+    const cm_sequences dreamt = cm_sequences_of(samples);
+    const cogmap_status status = cm_ddc_fit(system->context, &params, seed, &dreamt, ddc, error);
+    cm_release(samples);
+    return status;
+}

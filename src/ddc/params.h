@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/config.h"
+
+enum {
+    CM_MEMORY_DELAY,
+    CM_MEMORY_RANDOM
+};
+
+enum {
+    CM_CENTRES_DATA,
+    CM_CENTRES_BOX
+};
+
+enum {
+    CM_UPDATE_BILINEAR,
+    CM_UPDATE_LINEAR,
+    CM_UPDATE_HYBRID,
+    CM_UPDATE_FORMAL
+};
+
+enum {
+    CM_TRAINING_CLOSED_FORM,
+    CM_TRAINING_DELTA
+};
+
+typedef struct {
+    int preset;
+    int64_t lags, ahead;
+    int memory;
+    int64_t code_size, pairs;
+    int state_features, observation_features, centres;
+    int64_t state_units, observation_units;
+    double state_scale, observation_scale;
+    bool linear_terms;
+    int update;
+    int64_t gated_units;
+    int training;
+    double ridge, learning_rate;
+    int64_t samples, window;
+    double gaps, noise, density_ridge;
+    int64_t adaptation_rounds;
+} cm_ddc_params;
+
+extern const cm_option_table cm_ddc_options;
+
+/** The config's options, over those that its preset and its update bring. */
+cm_ddc_params cm_ddc_params_read(const cogmap_config *config);
+
+/** Refuse options that contradict each other. */
+cogmap_status cm_ddc_params_check(const cm_ddc_params *params, cogmap_error *error);

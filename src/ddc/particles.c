@@ -1,0 +1,160 @@
+// A bootstrap particle filter with fixed-lag smoothing. It resamples once half the particles are
+// wasted. Each particle's past is one row, a ring of states, so that a child copies it whole.
+#include <string.h>
+
+#include "ddc/features.h"
+#include "ddc/resampling.h"
+#include "ddc/sequences.h"
+
+#define MOST_PARTICLES 10000000
+
+typedef struct {
+    const cogmap_system *system;
+    cm_sequences sequences;
+    size_t lags, particles;
+    uint64_t seed;
+    double *means;
+} inference;
+
+typedef struct {
+    cm_isa isa;
+    cm_swarm swarm;
+    size_t size, lags, width; // of a state; of a row of the past
+    float *log_weights, *weights, *past, *mean_past, *spare_states, *spare_past;
+    uint32_t *ancestors;
+} particle_filter;
+
+static void swap(float **a, float **b)
+{
+    float *first = *a;
+    *a = *b;
+    *b = first;
+}
+
+static void resample(particle_filter *filter)
+{
+    cm_swarm *swarm = &filter->swarm;
+    const size_t count = swarm->count;
+    cm_inherit_kernel *inherit = CM_DISPATCH(filter->isa, cm_inherit);
+    const double offset = cm_random_uniform(&swarm->random);
+    CM_DISPATCH(filter->isa, cm_resample)(filter->weights, count, offset, filter->ancestors);
+    for (size_t i = 0; i < filter->size; i++)
+        inherit(swarm->states + i * count, filter->ancestors, count, 1,
+                filter->spare_states + i * count);
+    swap(&swarm->states, &filter->spare_states);
+    if (filter->lags) {
+        inherit(filter->past, filter->ancestors, count, filter->width, filter->spare_past);
+        swap(&filter->past, &filter->spare_past);
+    }
+    memset(filter->log_weights, 0, count * sizeof(float));
+}
+
+// Write the mean at each lag, and then add the present to each particle's past.
+static void estimate(particle_filter *filter, size_t t, double *means)
+{
+    const size_t count = filter->swarm.count, size = filter->size;
+    const float *states = filter->swarm.states;
+    for (size_t i = 0; i < size; i++)
+        means[i] =
+            CM_DISPATCH(filter->isa, cm_weighted_sum)(filter->weights, states + i * count, count);
+    if (!filter->lags)
+        return;
+
+    cm_apply_matrix(filter->isa, filter->past, count, filter->width, filter->weights,
+                    filter->mean_past);
+    for (size_t lag = 1; lag <= filter->lags; lag++)
+        for (size_t i = 0; i < size; i++)
+            means[lag * size + i] = lag <= t
+                                        ? filter->mean_past[(t - lag) % filter->lags * size + i]
+                                        : means[(lag - 1) * size + i];
+    float *slot = filter->past + t % filter->lags * size;
+    const size_t width = filter->width;
+    for (size_t i = 0; i < size; i++)
+        for (size_t particle = 0; particle < count; particle++)
+            slot[particle * width + i] = states[i * count + particle];
+}
+
+static cogmap_status filter_sequence(const inference *job, particle_filter *filter, size_t sequence,
+                                     cogmap_error *error)
+{
+    const cm_sequences *sequences = &job->sequences;
+    const cm_isa isa = filter->isa;
+    cm_swarm *swarm = &filter->swarm;
+    swarm->random = cm_random_seeded(job->seed, "particles", sequence);
+    CM_DISPATCH(isa, cm_swarm_start)(swarm);
+    memset(filter->log_weights, 0, swarm->count * sizeof(float));
+    for (size_t t = 0, step = sequence * sequences->steps; t < sequences->steps; t++, step++) {
+        CM_TRY(cm_check_cancelled(job->system->context, error));
+        const double *observation = cm_observation_of(sequences, step);
+        const float control = sequences->sizes.control ? (float)sequences->controls[step] : 0;
+        CM_DISPATCH(isa, cm_swarm_move)(swarm, control);
+        if (observation)
+            CM_DISPATCH(isa, cm_swarm_weigh)(swarm, observation, filter->log_weights);
+        const float effective = CM_DISPATCH(isa, cm_normalize_weights)(
+            filter->log_weights, swarm->count, filter->weights);
+        estimate(filter, t, job->means + step * (job->lags + 1) * filter->size);
+        if (2 * effective < (float)swarm->count)
+            resample(filter);
+    }
+    return COGMAP_OK;
+}
+
+static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_error *error)
+{
+    const inference *job = data;
+    const size_t count = job->particles, size = job->system->sizes.state;
+    const size_t width = cm_padded(job->lags * size);
+    cm_arena arena = {0};
+    particle_filter filter = {
+        .isa = job->system->context->isa,
+        .swarm = {job->system, count, CM_NEW(&arena, float, cm_times(size, count)), {0}},
+        .size = size,
+        .lags = job->lags,
+        .width = width,
+        .log_weights = CM_NEW(&arena, float, count),
+        .weights = CM_NEW(&arena, float, count),
+        .past = CM_NEW(&arena, float, cm_times(count, width)),
+        .mean_past = CM_NEW(&arena, float, width),
+        .spare_states = CM_NEW(&arena, float, cm_times(size, count)),
+        .spare_past = CM_NEW(&arena, float, cm_times(count, width)),
+        .ancestors = CM_NEW(&arena, uint32_t, count + 1),
+    };
+    cogmap_status status = cm_arena_check(&arena, error);
+    const cm_range share = cm_share(job->sequences.count, part, parts);
+    for (size_t i = share.begin; i < share.end && status == COGMAP_OK; i++)
+        status = filter_sequence(job, &filter, i, error);
+    cm_arena_free(&arena);
+    return status;
+}
+
+cogmap_status cogmap_system_infer_by_particles(const cogmap_system *system, size_t sequences,
+                                               size_t steps, const double *observations,
+                                               size_t observation_size, const double *controls,
+                                               size_t control_size, size_t lags, size_t particles,
+                                               uint64_t seed, cogmap_result **beliefs,
+                                               cogmap_error *error)
+{
+    CM_REQUIRE(system, error);
+    CM_REQUIRE(beliefs, error);
+    if (system->kind == CM_SYSTEM_CUSTOM)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "particles need a likelihood, which a custom system lacks; fit a DDC to it");
+    if (particles == 0 || particles > MOST_PARTICLES)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "particles is %zu, but must be from 1 to %d",
+                       particles, MOST_PARTICLES);
+    inference job = {
+        .system = system,
+        .sequences =
+            cm_observed(sequences, steps, observations, observation_size, controls, control_size),
+        .lags = lags,
+        .particles = cm_padded(particles),
+        .seed = seed,
+    };
+    CM_TRY(cm_check_lags(lags, error));
+    CM_TRY(cm_sequences_check(&job.sequences, system->sizes, error));
+
+    cogmap_result *result;
+    CM_TRY(cm_result_create(&result, error));
+    job.means = cm_add_beliefs(result, "mean", &job.sequences, lags, system->sizes.state, false);
+    return cm_infer_in_parts(system->context, sequences, filter_part, &job, result, beliefs, error);
+}

@@ -1,0 +1,52 @@
+// Read-outs: what a belief says about the step at one lag.
+//
+// The mean is linear in the belief. The shape also draws on the belief that was held at that step,
+// as a delay line carries only means. Variances are log-linear, and so always positive.
+#pragma once
+
+#include "ddc/corpus.h"
+
+#define CM_LEAST_LOG_VARIANCE (-6.F) // relative to the typical variance
+#define CM_MOST_LOG_VARIANCE 3.F
+
+static inline size_t cm_slot_of(const cogmap_ddc *ddc, int64_t lag)
+{
+    return (size_t)(lag + ddc->params.ahead);
+}
+
+static inline size_t cm_prior_slot(const cogmap_ddc *ddc)
+{
+    return ddc->readouts.slots - 1;
+}
+
+/** A question put to a belief. For a step that is not past, `earlier` is the belief itself. */
+typedef struct {
+    size_t slot;
+    const float *belief, *earlier;
+} cm_query;
+
+static inline float *cm_mean_weights(const cm_readouts *readouts, size_t slot)
+{
+    return readouts->mean_weights + slot * readouts->mean_terms * readouts->mean_width;
+}
+
+static inline float *cm_shape_weights(const cm_readouts *readouts, size_t slot)
+{
+    return readouts->shape_weights + slot * readouts->shape_terms * readouts->shape_width;
+}
+
+/** The expected targets, within their range. */
+void cm_read_mean(const cogmap_ddc *ddc, cm_query query, float *mean);
+
+/** Write the shape's terms, and then the shape. */
+void cm_read_shape(const cogmap_ddc *ddc, cm_query query, float *terms, float *shape);
+
+/** A state's variance by a shape, in standardised units. */
+double cm_shape_variance(const cogmap_ddc *ddc, size_t slot, const float *shape, size_t dimension);
+
+/** In the caller's units. */
+void cm_shape_covariance(const cogmap_ddc *ddc, size_t slot, const float *shape,
+                         double *covariance);
+
+/** Fit every read-out to the updates as they are, and measure the held-out error. */
+cogmap_status cm_readouts_fit(cogmap_ddc *ddc, const cm_corpus *corpus, cogmap_error *error);

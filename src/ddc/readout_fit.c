@@ -1,0 +1,256 @@
+// Fitting the read-outs, on beliefs replayed from the training data.
+#include <string.h>
+
+#include "ddc/matrix_power.h"
+#include "ddc/readout.h"
+#include "ddc/regression.h"
+
+#define SHAPE_RIDGE 10.0     // in samples
+#define LARGEST_SURPRISE 9.F // a squared error, in variances, beyond which a step would overshoot
+#define LEAST_VARIANCE 1e-12
+
+enum {
+    REPLAYED_STEPS = 40000,
+    SHAPE_EXAMPLES = 8000,
+    SHAPE_PASSES = 5
+};
+
+typedef struct {
+    cogmap_ddc *ddc;
+    const cm_corpus *corpus;
+    cm_replay learned, held_out;
+} fitting;
+
+typedef struct {
+    cm_query query;
+    const float *targets;
+} example;
+
+// One slot's examples, and room for what is read from them.
+typedef struct {
+    cogmap_ddc *ddc;
+    size_t slot, count;
+    example *examples;
+    float *mean, *terms, *shape, *gamma;
+    float *errors; // of the mean state: examples x state size
+} lesson;
+
+static void list_examples(const fitting *job, const cm_replay *replay, lesson *l)
+{
+    const cogmap_ddc *ddc = job->ddc;
+    const bool is_prior = l->slot == cm_prior_slot(ddc);
+    const int64_t lag = is_prior ? 0 : (int64_t)l->slot - ddc->params.ahead;
+    const size_t back = (size_t)CM_MAX(lag, 0), ahead = (size_t)CM_MAX(-lag, 0);
+    l->count = 0;
+    for (size_t i = replay->windows.begin; i < replay->windows.end; i++) {
+        const cm_range window = job->corpus->windows[i];
+        for (size_t step = window.begin + back; step + ahead < window.end; step++)
+            l->examples[l->count++] =
+                (example){{l->slot, is_prior ? ddc->code.prior : cm_replay_at(replay, step),
+                           is_prior ? ddc->code.prior : cm_replay_at(replay, step - back)},
+                          job->corpus->targets + (step + ahead - back) * ddc->targets.size};
+    }
+}
+
+// A delay line already holds each past mean, learned from far more steps than are replayed here.
+static bool select_mean(const lesson *l)
+{
+    const cogmap_ddc *ddc = l->ddc;
+    const cm_ddc_params *params = &ddc->params;
+    const int64_t lag = (int64_t)l->slot - params->ahead;
+    if (params->memory != CM_MEMORY_DELAY || params->noise > 0 ||
+        params->update == CM_UPDATE_FORMAL || lag < 0)
+        return false;
+    const size_t size = ddc->targets.size, first = lag ? ddc->code.past + (lag - 1) * size : 0;
+    for (size_t i = 0; i < size; i++)
+        cm_mean_weights(&ddc->readouts, l->slot)[(first + i) * ddc->readouts.mean_width + i] = 1;
+    return true;
+}
+
+static cogmap_status regress_mean(const lesson *l, cm_arena *arena, cogmap_error *error)
+{
+    const cogmap_ddc *ddc = l->ddc;
+    const size_t terms = ddc->readouts.mean_terms, width = ddc->readouts.mean_width;
+    cm_tally tally = cm_tally_create(ddc->isa, terms, width, arena);
+    cm_regression regression = cm_regression_create(terms, width, arena);
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t n = 0; n < l->count; n++) {
+        const cm_tally_row row = cm_tally_add(&tally);
+        memcpy(row.terms, l->examples[n].query.belief, terms * sizeof(float));
+        memcpy(row.residuals, l->examples[n].targets, ddc->targets.size * sizeof(float));
+    }
+    cm_regression_absorb(&regression, &tally);
+    return cm_regression_solve(&regression, 1, cm_mean_weights(&ddc->readouts, l->slot), error);
+}
+
+// Neighbouring steps say much the same, so the shape learns from examples that are spread out.
+static void thin_examples(lesson *l)
+{
+    const size_t kept = CM_MIN(l->count, SHAPE_EXAMPLES), size = l->ddc->sizes.state;
+    for (size_t n = 0; n < kept; n++) {
+        l->examples[n] = l->examples[n * l->count / kept];
+        cm_read_mean(l->ddc, l->examples[n].query, l->mean);
+        for (size_t i = 0; i < size; i++)
+            l->errors[n * size + i] = l->examples[n].targets[i] - l->mean[i];
+    }
+    l->count = kept;
+}
+
+static cogmap_status measure_typical_errors(const lesson *l, cm_arena *arena, cogmap_error *error)
+{
+    const cm_readouts *readouts = &l->ddc->readouts;
+    const size_t size = l->ddc->sizes.state;
+    double *variances = readouts->variances + l->slot * size, least;
+    double *correlations = readouts->correlations + l->slot * size * size;
+    double *unused = CM_NEW(arena, double, (size * size));
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t n = 0; n < l->count; n++)
+        for (size_t i = 0; i < size; i++)
+            for (size_t j = 0; j < size; j++)
+                correlations[i * size + j] +=
+                    (double)l->errors[n * size + i] * l->errors[n * size + j] / (double)l->count;
+    for (size_t i = 0; i < size; i++)
+        variances[i] = correlations[i * size + i] += LEAST_VARIANCE;
+    for (size_t i = 0; i < size * size; i++)
+        correlations[i] /= sqrt(variances[i / size] * variances[i % size]);
+    CM_TRY(cm_matrix_power(size, correlations, 1, unused, &least, error));
+    readouts->leeway[l->slot] = fmax(least, 0);
+    return COGMAP_OK;
+}
+
+// For a log variance this is a step of Fisher scoring, whose equations are those of least squares.
+static void write_shape_residuals(const lesson *l, size_t n, float *residuals)
+{
+    const cogmap_ddc *ddc = l->ddc;
+    const size_t units = ddc->code.gamma.units, size = ddc->sizes.state;
+    const double *typical = ddc->readouts.correlations + l->slot * size * size;
+    CM_DISPATCH(ddc->isa, cm_features_apply)(&ddc->code.gamma, l->examples[n].targets, l->gamma);
+    for (size_t i = 0; i < units; i++)
+        residuals[i] = l->gamma[i] - l->shape[i];
+
+    float *scores = l->mean;
+    for (size_t i = 0, pair = units + size; i < size; i++) {
+        const float largest = sqrtf(LARGEST_SURPRISE), departure = l->shape[units + i];
+        const float score =
+            l->errors[n * size + i] / sqrtf((float)cm_shape_variance(ddc, l->slot, l->shape, i));
+        scores[i] = CM_CLAMP(score, -largest, largest);
+        const float change = scores[i] * scores[i] - 1;
+        const bool is_at_limit =
+            change < 0 ? departure < CM_LEAST_LOG_VARIANCE : departure > CM_MOST_LOG_VARIANCE;
+        residuals[units + i] = is_at_limit ? 0 : change;
+        for (size_t j = 0; j < i; j++, pair++)
+            residuals[pair] = scores[i] * scores[j] - (float)typical[i * size + j] - l->shape[pair];
+    }
+}
+
+// Scale the variances so that the mean squared error is one variance.
+static cogmap_status calibrate(const lesson *l, cm_arena *arena, cogmap_error *error)
+{
+    const size_t size = l->ddc->sizes.state;
+    double *sums = CM_NEW(arena, double, size);
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t n = 0; n < l->count; n++) {
+        cm_read_shape(l->ddc, l->examples[n].query, l->terms, l->shape);
+        for (size_t i = 0; i < size; i++)
+            sums[i] += l->errors[n * size + i] * l->errors[n * size + i] /
+                       cm_shape_variance(l->ddc, l->slot, l->shape, i);
+    }
+    for (size_t i = 0; i < size; i++)
+        l->ddc->readouts.variances[l->slot * size + i] *= sums[i] / (double)l->count;
+    return COGMAP_OK;
+}
+
+static cogmap_status regress_shape(const lesson *l, cm_arena *arena, cogmap_error *error)
+{
+    const cogmap_ddc *ddc = l->ddc;
+    const size_t terms = ddc->readouts.shape_terms, width = ddc->readouts.shape_width;
+    cm_tally tally = cm_tally_create(ddc->isa, terms, width, arena);
+    cm_regression regression = cm_regression_create(terms, width, arena);
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t i = 0; i < terms; i++)
+        if (i != ddc->code.size + CM_BELIEF_ONE)
+            regression.penalties[i] = SHAPE_RIDGE / (double)l->count;
+    for (int pass = 0; pass < SHAPE_PASSES; pass++, tally.skips_gram = true) {
+        CM_TRY(cm_check_cancelled(ddc->context, error));
+        for (size_t n = 0; n < l->count; n++) {
+            const cm_tally_row row = cm_tally_add(&tally);
+            cm_read_shape(ddc, l->examples[n].query, row.terms, l->shape);
+            write_shape_residuals(l, n, row.residuals);
+        }
+        cm_regression_absorb(&regression, &tally);
+        CM_TRY(
+            cm_regression_solve(&regression, 1, cm_shape_weights(&ddc->readouts, l->slot), error));
+    }
+    return calibrate(l, arena, error);
+}
+
+static void measure_held_out(const lesson *l)
+{
+    const size_t size = l->ddc->targets.size;
+    double *rmse = l->ddc->held_out_rmse + l->slot * size;
+    for (size_t n = 0; n < l->count; n++) {
+        cm_read_mean(l->ddc, l->examples[n].query, l->mean);
+        for (size_t i = 0; i < size; i++)
+            rmse[i] +=
+                (l->examples[n].targets[i] - l->mean[i]) * (l->examples[n].targets[i] - l->mean[i]);
+    }
+    for (size_t i = 0; i < size; i++)
+        rmse[i] = sqrt(rmse[i] / (double)l->count) * l->ddc->targets.deviation[i];
+}
+
+static cogmap_status teach_slot(const fitting *job, size_t slot, cm_arena *arena,
+                                cogmap_error *error)
+{
+    cogmap_ddc *ddc = job->ddc;
+    const cm_range learned = cm_corpus_steps(job->corpus, job->learned.windows);
+    const cm_range held_out = cm_corpus_steps(job->corpus, job->held_out.windows);
+    lesson l = {
+        .ddc = ddc,
+        .slot = slot,
+        .examples = CM_NEW(arena, example,
+                           CM_MAX(learned.end - learned.begin, held_out.end - held_out.begin)),
+        .mean = cm_new_vector(arena, ddc->readouts.mean_width),
+        .terms = cm_new_vector(arena, ddc->readouts.shape_terms),
+        .shape = cm_new_vector(arena, ddc->readouts.shape_width),
+        .gamma = cm_new_vector(arena, ddc->code.gamma.units),
+        .errors = CM_NEW(arena, float, (SHAPE_EXAMPLES * ddc->sizes.state)),
+    };
+    CM_TRY(cm_arena_check(arena, error));
+    list_examples(job, &job->learned, &l);
+    const bool is_prior = slot == cm_prior_slot(ddc); // whose standardised mean is 0
+    if (!is_prior && !select_mean(&l))
+        CM_TRY(regress_mean(&l, arena, error));
+    thin_examples(&l);
+    CM_TRY(measure_typical_errors(&l, arena, error));
+    CM_TRY(regress_shape(&l, arena, error));
+    if (!is_prior) {
+        list_examples(job, &job->held_out, &l);
+        measure_held_out(&l);
+    }
+    return COGMAP_OK;
+}
+
+static cogmap_status fit_slot(void *job, size_t slot, size_t slots, cogmap_error *error)
+{
+    (void)slots;
+    cm_arena arena = {0};
+    const cogmap_status status = teach_slot(job, slot, &arena, error);
+    cm_arena_free(&arena);
+    return status;
+}
+
+cogmap_status cm_readouts_fit(cogmap_ddc *ddc, const cm_corpus *corpus, cogmap_error *error)
+{
+    fitting job = {.ddc = ddc, .corpus = corpus};
+    const cm_range learned = cm_corpus_first(corpus, corpus->learned, REPLAYED_STEPS);
+    const cm_range held_out = cm_corpus_first(corpus, corpus->held_out, REPLAYED_STEPS);
+    cm_arena arena = {0};
+    cogmap_status status =
+        cm_corpus_replay(ddc, corpus, learned, ddc->params.gaps, &arena, &job.learned, error);
+    if (status == COGMAP_OK)
+        status = cm_corpus_replay(ddc, corpus, held_out, 0, &arena, &job.held_out, error);
+    if (status == COGMAP_OK)
+        status = cm_run_parts(ddc->context, ddc->readouts.slots, fit_slot, &job, error);
+    cm_arena_free(&arena);
+    return status;
+}

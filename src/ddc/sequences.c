@@ -1,0 +1,180 @@
+#include "ddc/sequences.h"
+
+#include <string.h>
+
+#define LARGEST_VALUE 1e30
+
+cm_sequences cm_sequences_of(const cogmap_result *samples)
+{
+    const cm_entry *states = cm_result_find(samples, "states");
+    const cm_entry *observations = cm_result_find(samples, "observations");
+    const cm_entry *controls = cm_result_find(samples, "controls");
+    const cm_entry *functions = cm_result_find(samples, "functions");
+    return (cm_sequences){
+        .count = states->shape[0],
+        .steps = states->shape[1],
+        .sizes = {states->shape[2], observations->shape[2], controls->shape[2],
+                  functions->shape[2]},
+        .states = states->data,
+        .observations = observations->data,
+        .controls = controls->data,
+        .functions = functions->data,
+    };
+}
+
+cogmap_status cm_check_step_sizes(cm_step_sizes sizes, size_t most, cogmap_error *error)
+{
+    const size_t largest =
+        CM_MAX(CM_MAX(sizes.state, sizes.observation), CM_MAX(sizes.control, sizes.function));
+    if (sizes.state == 0 || sizes.observation == 0)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "a state and an observation must each have at least one number");
+    if (largest > most)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "a part of each step has %zu numbers, and the limit is %zu", largest, most);
+    return COGMAP_OK;
+}
+
+void cm_describe_step_sizes(cm_step_sizes sizes, cogmap_result *result)
+{
+    cm_result_integer(result, "state_size", (int64_t)sizes.state);
+    cm_result_integer(result, "observation_size", (int64_t)sizes.observation);
+    cm_result_integer(result, "control_size", (int64_t)sizes.control);
+    cm_result_integer(result, "function_size", (int64_t)sizes.function);
+}
+
+cogmap_status cm_check_extent(size_t sequences, size_t steps, cogmap_error *error)
+{
+    const size_t total = cm_times(sequences, steps);
+    if (total == 0 || total > UINT32_MAX)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "%zu sequences of %zu steps are too %s data",
+                       sequences, steps, total ? "much" : "little");
+    return COGMAP_OK;
+}
+
+cogmap_status cm_check_lags(size_t lags, cogmap_error *error)
+{
+    return lags <= CM_MOST_LAGS ? COGMAP_OK
+                                : CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                                          "lags is %zu, and the limit is %d", lags, CM_MOST_LAGS);
+}
+
+cogmap_status cm_check_size(const char *what, const void *values, size_t count, size_t expected,
+                            cogmap_error *error)
+{
+    if (count != expected)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the %s has size %zu, but must have size %zu",
+                       what, count, expected);
+    if (count && !values)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the %s is NULL, but has size %zu", what,
+                       count);
+    return COGMAP_OK;
+}
+
+cogmap_status cm_check_values(const char *what, const double *values, size_t count,
+                              cogmap_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!(fabs(values[i]) <= LARGEST_VALUE))
+            return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                           "element %zu of the %s is %g, but must be finite and within %g of 0", i,
+                           what, values[i], LARGEST_VALUE);
+    return COGMAP_OK;
+}
+
+static bool is_all_nan(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            return false;
+    return true;
+}
+
+static cogmap_status check_step(const cm_sequences *sequences, size_t step, cogmap_error *error)
+{
+    const cm_step_sizes sizes = sequences->sizes;
+    const struct {
+        const char *name;
+        const double *array;
+        size_t size;
+    } parts[] = {{"observation", sequences->observations, sizes.observation},
+                 {"control", sequences->controls, sizes.control},
+                 {"state", sequences->states, sizes.state},
+                 {"functions", sequences->functions, sizes.function}};
+    for (size_t i = 0; i < CM_COUNT(parts); i++) {
+        const size_t size = parts[i].array ? parts[i].size : 0;
+        const double *values = cm_step_of(parts[i].array, step, size);
+        if (i > 0 || !is_all_nan(values, size))
+            CM_TRY(cm_check_values(parts[i].name, values, size, error));
+    }
+    return COGMAP_OK;
+}
+
+cogmap_status cm_sequences_check(const cm_sequences *sequences, cm_step_sizes expected,
+                                 cogmap_error *error)
+{
+    CM_TRY(cm_check_extent(sequences->count, sequences->steps, error));
+    CM_TRY(cm_check_size("observation", sequences->observations, sequences->sizes.observation,
+                         expected.observation, error));
+    CM_TRY(cm_check_size("control", sequences->controls, sequences->sizes.control, expected.control,
+                         error));
+    for (size_t i = 0; i < sequences->count; i++) {
+        const size_t length = cm_sequence_length(sequences, i);
+        if (length > sequences->steps)
+            return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                           "the length of sequence %zu must be from 0 to %zu", i, sequences->steps);
+        for (size_t t = 0; t < length; t++) {
+            const cogmap_status status = check_step(sequences, i * sequences->steps + t, error);
+            if (status != COGMAP_OK)
+                return cm_error_at(error, status, "sequence %zu, step %zu", i, t);
+        }
+    }
+    return COGMAP_OK;
+}
+
+double *cm_add_beliefs(cogmap_result *result, const char *name, const cm_sequences *sequences,
+                       size_t lags, size_t size, bool is_square)
+{
+    const size_t shape[] = {sequences->count, sequences->steps, lags + 1, size, size};
+    return cm_result_array(result, name, COGMAP_FLOAT64, is_square ? 5 : 4, shape);
+}
+
+typedef struct {
+    cm_part_task *task;
+    void *job;
+    size_t parts;
+    cogmap_error *errors;
+} fallible_loop;
+
+static void run_part(void *data, size_t part, size_t worker)
+{
+    (void)worker;
+    const fallible_loop *loop = data;
+    loop->errors[part].status = loop->task(loop->job, part, loop->parts, &loop->errors[part]);
+}
+
+cogmap_status cm_run_parts(cogmap_context *context, size_t parts, cm_part_task *task, void *job,
+                           cogmap_error *error)
+{
+    cm_arena arena = {0};
+    fallible_loop loop = {task, job, parts, CM_NEW(&arena, cogmap_error, parts)};
+    if (!loop.errors)
+        return CM_OUT_OF_MEMORY(error);
+    cm_parallel_for(context, parts, run_part, &loop);
+    cogmap_status status = COGMAP_OK;
+    for (size_t part = 0; part < parts && status == COGMAP_OK; part++)
+        if (loop.errors[part].status != COGMAP_OK)
+            status = CM_FAIL(error, loop.errors[part].status, "%s", loop.errors[part].message);
+    cm_arena_free(&arena);
+    return status;
+}
+
+cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task,
+                                void *job, cogmap_result *result, cogmap_result **beliefs,
+                                cogmap_error *error)
+{
+    cogmap_status status = cm_arena_check(&result->object.arena, error);
+    if (status == COGMAP_OK)
+        status = cm_run_parts(context, CM_MIN(context->threads, sequences), task, job, error);
+    return cm_result_finish(result, status, beliefs, error);
+}

@@ -1,0 +1,298 @@
+#include "ddc/sleep.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "ddc/belief.h"
+#include "ddc/code.h"
+#include "ddc/regression.h"
+#include "tensor/gemm.h"
+
+// W is solved for after every step. Held for longer, an error in it would build up through the
+// feedback, and the next solution would overshoot. Later steps count for more, by this power of
+// their number, as their beliefs come from better weights.
+#define RECENCY 1.0
+
+enum {
+    MOST_PASSES = 8,
+    SURVEYED_STEPS = 50000,
+    BLIND_PERIOD = 4, // the blind update, being small, learns from one step in this many
+    DELTA_CHAINS = 200,
+    SEEING = 0,
+    BLIND = 1,
+    UPDATES = 2
+};
+
+typedef struct {
+    float *belief, *code;
+    cm_range steps; // what is left of its window
+    size_t window;
+    bool is_withheld;
+    cm_random random;
+} chain;
+
+// One thread's chains, and what they have learned in this round.
+typedef struct {
+    cm_range chains;
+    cm_workspace work;
+    cm_tally tallies[UPDATES];
+    float *next_belief, *next_code, *target;
+} dreamer;
+
+typedef struct {
+    cogmap_ddc *ddc;
+    const cm_corpus *corpus;
+    cm_sleep_plan plan;
+    cm_update *updates[UPDATES];
+    cm_regression regressions[UPDATES];
+    chain *chains;
+    dreamer *dreamers;
+    size_t chain_count, dreamer_count;
+    size_t round; // in which every chain takes one step
+} night;
+
+static void swap(float **a, float **b)
+{
+    float *first = *a;
+    *a = *b;
+    *b = first;
+}
+
+static void survey_code(const night *job, double *sums)
+{
+    cogmap_ddc *ddc = job->ddc;
+    cm_code *code = &ddc->code;
+    dreamer *d = job->dreamers;
+    const cm_range steps = cm_corpus_steps(
+        job->corpus, cm_corpus_first(job->corpus, job->plan.windows, SURVEYED_STEPS));
+    for (size_t i = 0; i < code->size; i++) {
+        code->low[i] = FLT_MAX;
+        code->high[i] = -FLT_MAX;
+    }
+    for (size_t step = steps.begin; step < steps.end; step++) {
+        cm_code_advance(ddc, d->next_code, job->corpus->targets + step * ddc->targets.size,
+                        d->target, d->next_belief);
+        swap(&d->next_code, &d->next_belief);
+        for (size_t i = 0; i < code->size; i++) {
+            code->low[i] = CM_MIN(code->low[i], d->next_code[i]);
+            code->high[i] = CM_MAX(code->high[i], d->next_code[i]);
+            sums[i] += d->next_code[i];
+        }
+    }
+    for (size_t i = 0; i < code->size; i++)
+        code->prior[i] = (float)(sums[i] / (double)(steps.end - steps.begin));
+    code->prior[code->size + CM_BELIEF_ONE] = code->prior[code->size + CM_BELIEF_DOUBT] = 1;
+}
+
+static void begin_window(const night *job, chain *c, size_t window)
+{
+    const cm_range windows = job->plan.windows;
+    const size_t bytes = job->ddc->belief_width * sizeof(float);
+    c->window = window % (windows.end - windows.begin);
+    c->steps = job->corpus->windows[windows.begin + c->window];
+    memcpy(c->belief, job->ddc->code.prior, bytes);
+    memcpy(c->code, job->ddc->code.prior, bytes);
+}
+
+// The formal solution learns sigma_i psi and sigma_i sigma for each unit i; the others learn psi.
+static void write_residuals(const cm_code *code, const cm_update *update, const dreamer *d,
+                            float *restrict residuals)
+{
+    const float *product = d->work.product, *sigma = d->work.sigma;
+    if (update->form != CM_UPDATE_FORMAL) {
+        for (size_t j = 0; j < code->width; j++)
+            residuals[j] = d->target[j] - product[j];
+        return;
+    }
+    const size_t units = update->sigma.units, stride = update->width / units;
+    for (size_t i = 0; i < units; i++, residuals += stride, product += stride) {
+        for (size_t j = 0; j < code->width; j++)
+            residuals[j] = sigma[i] * d->target[j] - product[j];
+        for (size_t j = 0; j < units; j++)
+            residuals[code->width + j] = sigma[i] * sigma[j] - product[code->width + j];
+    }
+}
+
+// W += rate (psi - W phi) phi^T / |phi|^2
+static void follow_delta_rule(const night *job, cm_update *update, cm_tally_row row)
+{
+    float squares = 0;
+    for (size_t i = 0; i < update->terms; i++)
+        squares += row.terms[i] * row.terms[i];
+    const double left = 1 - (double)job->round / (double)job->plan.rounds;
+    const float gain = (float)(job->ddc->params.learning_rate * left * left / squares);
+    for (size_t j = 0; j < update->width; j++)
+        row.residuals[j] *= gain;
+    const cm_product product = {.m = update->terms,
+                                .n = update->width,
+                                .k = 1,
+                                .a = row.terms,
+                                .b = row.residuals,
+                                .c = update->weights,
+                                .a_stride = 1,
+                                .c_stride = update->width,
+                                .accumulate = true};
+    CM_DISPATCH(job->ddc->isa, cm_gemm)(&product);
+}
+
+// Write the chain's next belief by one of the updates, and learn from its error.
+static cogmap_status practise(const night *job, dreamer *d, chain *c, int which,
+                              cogmap_error *error)
+{
+    const cogmap_ddc *ddc = job->ddc;
+    const float *inputs = job->corpus->inputs + c->steps.begin * ddc->inputs.size;
+    CM_TRY(cm_belief_advance(ddc, c->belief, inputs, which == SEEING, &c->random, &d->work,
+                             d->next_belief, error));
+    const cm_tally_row row = cm_tally_add(&d->tallies[which]);
+    CM_DISPATCH(ddc->isa, cm_join_runs)(d->work.runs, d->work.run_count, row.terms);
+    write_residuals(&ddc->code, job->updates[which], d, row.residuals);
+    if (ddc->params.training == CM_TRAINING_DELTA) {
+        follow_delta_rule(job, job->updates[which], row);
+        d->tallies[which].waiting = 0;
+    }
+    return COGMAP_OK;
+}
+
+static cogmap_status advance_chain(const night *job, dreamer *d, chain *c, cogmap_error *error)
+{
+    const cogmap_ddc *ddc = job->ddc;
+    const size_t step = c->steps.begin, size = ddc->code.size;
+    cm_code_advance(ddc, c->code, job->corpus->targets + step * ddc->targets.size, d->target,
+                    d->next_code);
+    memcpy(d->target, d->next_code, ddc->code.width * sizeof *d->target);
+    cm_add_neural_noise(ddc, d->target, size, &c->random);
+
+    c->is_withheld = cm_is_withheld(job->plan.gaps, c->is_withheld, &c->random);
+    const bool is_seen = job->corpus->is_seen[step] && !c->is_withheld;
+    if (!is_seen || cm_random_below(&c->random, BLIND_PERIOD) == 0)
+        CM_TRY(practise(job, d, c, BLIND, error));
+    if (is_seen)
+        CM_TRY(practise(job, d, c, SEEING, error));
+
+    swap(&c->belief, &d->next_belief);
+    swap(&c->code, &d->next_code);
+    if (++c->steps.begin == c->steps.end)
+        begin_window(job, c, c->window + job->chain_count);
+    return COGMAP_OK;
+}
+
+static cogmap_status dream(void *data, size_t part, size_t parts, cogmap_error *error)
+{
+    (void)parts;
+    const night *job = data;
+    dreamer *d = &job->dreamers[part];
+    for (size_t i = d->chains.begin; i < d->chains.end; i++) {
+        CM_TRY(cm_check_cancelled(job->ddc->context, error));
+        CM_TRY(advance_chain(job, d, &job->chains[i], error));
+    }
+    return COGMAP_OK;
+}
+
+// The ridge is a number of samples, so it matters less the more distinct ones there are.
+static void set_penalties(const night *job, const cm_update *update, cm_regression *regression)
+{
+    const cm_code *code = &job->ddc->code;
+    const cm_range steps = cm_corpus_steps(job->corpus, job->plan.windows);
+    const size_t distinct = CM_MIN((job->round + 1) * job->chain_count, steps.end - steps.begin);
+    double product_squares = 0, products = 0;
+    for (size_t i = 0; i < update->terms; i++)
+        if (cm_update_term_kind(code, update, i) == CM_TERM_PRODUCT) {
+            product_squares += cm_regression_mean_square(regression, i);
+            products++;
+        }
+    for (size_t i = 0; i < update->terms; i++) {
+        const cm_term_kind kind = cm_update_term_kind(code, update, i);
+        const double size = kind == CM_TERM_PRODUCT ? product_squares / products
+                            : kind == CM_TERM_UNIT  ? cm_regression_mean_square(regression, i)
+                                                    : 0;
+        regression->penalties[i] = job->ddc->params.ridge / (double)distinct * size;
+    }
+}
+
+static cogmap_status solve_update(void *data, size_t which, size_t parts, cogmap_error *error)
+{
+    (void)parts;
+    night *job = data;
+    cm_regression *regression = &job->regressions[which];
+    for (size_t part = 0; part < job->dreamer_count; part++)
+        cm_regression_absorb(regression, &job->dreamers[part].tallies[which]);
+    set_penalties(job, job->updates[which], regression);
+    const double round = (double)job->round + 1;
+    return cm_regression_solve(regression, pow(round / (round + 1), RECENCY),
+                               job->updates[which]->weights, error);
+}
+
+static cogmap_status run_round(night *job, cogmap_error *error)
+{
+    cogmap_context *context = job->ddc->context;
+    if (job->ddc->params.training == CM_TRAINING_DELTA)
+        return dream(job, 0, 1, error);
+    CM_TRY(cm_run_parts(context, job->dreamer_count, dream, job, error));
+    return cm_run_parts(context, UPDATES, solve_update, job, error);
+}
+
+static cogmap_status allocate(night *job, cm_arena *arena, cogmap_error *error)
+{
+    const cogmap_ddc *ddc = job->ddc;
+    const size_t width = ddc->belief_width;
+    job->chains = CM_NEW(arena, chain, job->chain_count);
+    job->dreamers = CM_NEW(arena, dreamer, job->dreamer_count);
+    float *vectors = CM_NEW(arena, float, (2 * job->chain_count + 3 * job->dreamer_count) * width);
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t i = 0; i < job->chain_count; i++, vectors += 2 * width)
+        job->chains[i] = (chain){.belief = vectors,
+                                 .code = vectors + width,
+                                 .random = cm_random_seeded(ddc->seed, "chain", i)};
+    for (size_t i = 0; i < job->dreamer_count; i++, vectors += 3 * width)
+        job->dreamers[i] = (dreamer){.chains = cm_share(job->chain_count, i, job->dreamer_count),
+                                     .work = cm_workspace_create(ddc, arena),
+                                     .next_belief = vectors,
+                                     .next_code = vectors + width,
+                                     .target = vectors + 2 * width};
+    for (int which = 0; which < UPDATES; which++) {
+        const cm_update *update = job->updates[which];
+        job->regressions[which] = cm_regression_create(update->terms, update->width, arena);
+        for (size_t i = 0; i < job->dreamer_count; i++)
+            job->dreamers[i].tallies[which] =
+                cm_tally_create(ddc->isa, update->terms, update->width, arena);
+    }
+    return cm_arena_check(arena, error);
+}
+
+static cogmap_status sleep_through(night *job, cm_arena *arena, cogmap_error *error)
+{
+    double *sums = CM_NEW(arena, double, job->ddc->code.size);
+    CM_TRY(allocate(job, arena, error));
+    survey_code(job, sums);
+
+    // Chains begin part of the way through, so that they do not all start again at once.
+    for (size_t i = 0; i < job->chain_count; i++) {
+        chain *c = &job->chains[i];
+        begin_window(job, c, i);
+        c->steps.begin += cm_random_below(&c->random, c->steps.end - c->steps.begin);
+    }
+    for (job->round = 0; job->round < job->plan.rounds; job->round++)
+        CM_TRY(run_round(job, error));
+    return COGMAP_OK;
+}
+
+cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_corpus *corpus, cm_sleep_plan plan,
+                       cogmap_error *error)
+{
+    const cm_range steps = cm_corpus_steps(corpus, plan.windows);
+    const size_t samples = CM_MIN(plan.samples, MOST_PASSES * (steps.end - steps.begin));
+    if (ddc->params.training == CM_TRAINING_DELTA) {
+        plan.rounds = cm_divide_up(samples, DELTA_CHAINS);
+        plan.threads = 1;
+    }
+    night job = {.ddc = ddc,
+                 .corpus = corpus,
+                 .plan = plan,
+                 .updates = {&ddc->seeing, &ddc->blind},
+                 .chain_count = cm_divide_up(samples, plan.rounds)};
+    job.dreamer_count = CM_MIN(plan.threads, job.chain_count);
+    cm_arena arena = {0};
+    const cogmap_status status = sleep_through(&job, &arena, error);
+    cm_arena_free(&arena);
+    return status;
+}

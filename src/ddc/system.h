@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cogmap/system.h>
+
+#include "core/random.h"
+#include "core/result.h"
+#include "tensor/dispatch.h"
+
+enum {
+    CM_MOST_SYSTEM_SIZE = 32, // of a built-in or linear system's state, and of its observation
+    CM_MOST_DDC_SIZE = 65536, // of any other part of a step
+    CM_MOST_LAGS = 256,
+    CM_TONE_LEVELS = 3,
+    CM_TONE_BANDS = 3,
+    CM_SYSTEM_PIXELS = 30
+};
+
+#define CM_TONE_NOISE 0.05
+
+typedef enum {
+    CM_SYSTEM_TONES,
+    CM_SYSTEM_FLASH_LAG,
+    CM_SYSTEM_TRACKING,
+    CM_SYSTEM_LINEAR,
+    CM_SYSTEM_GROWTH,
+    CM_SYSTEM_CUSTOM
+} cm_system_kind;
+
+/** The numbers in each part of one step. */
+typedef struct {
+    size_t state, observation, control, function;
+} cm_step_sizes;
+
+typedef struct {
+    double *transition, *state_noise, *emission, *observation_noise;
+    double *stationary;                                      // the state's covariance
+    double *state_root, *observation_root, *stationary_root; // each times its transpose
+    double *whitening;                                       // the inverse of observation_root
+} cm_linear_system;
+
+struct cogmap_system {
+    cm_object object;
+    cogmap_context *context;
+    cm_system_kind kind;
+    cm_step_sizes sizes;
+    cm_linear_system linear;
+    cogmap_sampler sampler;
+    void *user;
+    double *parameters;
+    size_t parameter_count;
+};
+
+/** cogmap_system_sample, with other values for a custom system's parameters. */
+cogmap_status cm_system_sample(const cogmap_system *system, const double *parameters,
+                               size_t sequences, size_t steps, uint64_t seed,
+                               cogmap_result **samples, cogmap_error *error);
+
+/** Fill in a linear system from its four matrices. */
+cogmap_status cm_linear_system_prepare(cm_linear_system *linear, cm_step_sizes sizes,
+                                       cm_arena *arena, cogmap_error *error);
+
+/** Many states of a built-in system: a row of `count`, which is padded, for each dimension. */
+typedef struct {
+    const cogmap_system *system;
+    size_t count;
+    float *states;
+    cm_random random;
+} cm_swarm;
+
+/** Draw the states that come before the first step. */
+typedef void cm_swarm_start_kernel(cm_swarm *swarm);
+CM_DECLARE_KERNEL(cm_swarm_start_kernel, cm_swarm_start);
+
+typedef void cm_swarm_move_kernel(cm_swarm *swarm, float control);
+CM_DECLARE_KERNEL(cm_swarm_move_kernel, cm_swarm_move);
+
+/** Draw an observation of each state, in rows as the states are. */
+typedef void cm_swarm_observe_kernel(cm_swarm *swarm, float *observations);
+CM_DECLARE_KERNEL(cm_swarm_observe_kernel, cm_swarm_observe);
+
+/** Add each state's log likelihood, less a constant, to its log weight. */
+typedef void cm_swarm_weigh_kernel(const cm_swarm *swarm, const double *observation,
+                                   float *log_weights);
+CM_DECLARE_KERNEL(cm_swarm_weigh_kernel, cm_swarm_weigh);

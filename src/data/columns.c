@@ -5,8 +5,9 @@
 
 #include "io/image.h"
 #include "io/path.h"
+#include "io/words.h"
 
-// Names as simplify() leaves them. Where several columns match, the first name here wins.
+// Names as simplify() leaves them. A column with a role's first name wins over the others.
 static const char *const role_names[CM_COLUMN_ROLES] = {
     [CM_COLUMN_T] = "t time times timestamp timestamps stamp seconds datetime",
     [CM_COLUMN_X] = "x tx px easting",
@@ -46,22 +47,10 @@ typedef struct {
     int unit; // an index into `units`, or -1
 } simple_name;
 
-// Where `word` stands in a list with spaces between, or -1.
-static int position_in(const char *list, const char *word)
-{
-    for (int position = 0; *list; position++) {
-        const size_t length = strcspn(list, " ");
-        if (strlen(word) == length && strncmp(list, word, length) == 0)
-            return position;
-        list += length + (list[length] == ' ');
-    }
-    return -1;
-}
-
 static int find_unit(const char *word)
 {
     for (size_t i = 0; i < CM_COUNT(units); i++)
-        if (position_in(units[i].words, word) >= 0)
+        if (cm_is_listed(units[i].words, word))
             return (int)i;
     return -1;
 }
@@ -87,7 +76,7 @@ static bool take_word(const char **name, char *word, size_t capacity)
 {
     const char *at = *name;
     while (*at && !is_in_word(*at))
-        at += 1;
+        at++;
     size_t length = 0;
     for (; is_in_word(*at) && length + 1 < capacity; at++) {
         if (length && is_upper(*at) && (is_lower(at[-1]) || is_lower(at[1])))
@@ -107,7 +96,7 @@ static simple_name simplify(const char *name)
         const size_t length = strlen(simple.word);
         if (length && find_unit(word) >= 0)
             simple.unit = find_unit(word);
-        else if (position_in(filler_words, word) < 0)
+        else if (!cm_is_listed(filler_words, word))
             cm_format(simple.word + length, sizeof simple.word - length, "%s", word);
     }
     return simple;
@@ -122,7 +111,7 @@ static bool knows_name(const char *name, const void *state)
             return true;
     const simple_name simple = simplify(name);
     for (size_t role = 0; role < CM_COLUMN_ROLES; role++)
-        if (position_in(role_names[role], simple.word) >= 0)
+        if (cm_is_listed(role_names[role], simple.word))
             return true;
     return false;
 }
@@ -141,7 +130,7 @@ static bool starts_with_units(const cm_table *table)
         const char *cell = cm_table_cell(table, 0, i);
         if (cm_looks_numeric(cell))
             return false;
-        found += unit_in_cell(cell) >= 0;
+        found += unit_in_cell(cell) >= 0 || strcmp(cell, "-") == 0;
     }
     return found > 0;
 }
@@ -183,8 +172,9 @@ static cogmap_status find_by_name(const cm_table *table, const simple_name *name
 {
     size_t matches[2] = {0}, firsts[2] = {0}; // by the role's own name, and by any other
     for (size_t i = 0; table->names && i < table->column_count; i++) {
-        const int position = position_in(role_names[role], names[i].word);
-        if (position >= 0 && matches[position > 0]++ == 0)
+        const size_t position =
+            cm_word_position(role_names[role], names[i].word, strlen(names[i].word));
+        if (position != CM_UNLISTED && matches[position > 0]++ == 0)
             firsts[position > 0] = i;
     }
     const size_t best = matches[0] ? 0 : 1;
@@ -247,13 +237,13 @@ static void find_images(cm_labelled_table *self)
 }
 
 // Udacity's rover simulator logs degrees, and does not say so.
-static bool is_rover_log(const cm_table *table)
+static bool is_rover_log(const simple_name *names, size_t count)
 {
     size_t signs = 0;
-    for (size_t i = 0; table->names && i < table->column_count; i++)
-        signs += strcasecmp(table->names[i], "SteerAngle") == 0 ||
-                 strcasecmp(table->names[i], "X_Position") == 0;
-    return signs == 2;
+    for (size_t i = 0; i < count; i++)
+        signs +=
+            cm_is_listed("path steer steerangle throttle brake speed pitch roll", names[i].word);
+    return signs == 7;
 }
 
 static void find_units(cm_labelled_table *self, const simple_name *names,
@@ -267,7 +257,7 @@ static void find_units(cm_labelled_table *self, const simple_name *names,
                                                   : units[unit].angle;
         const int chosen = role == CM_COLUMN_T ? params->time_unit : params->angle_unit;
         column->unit = chosen ? chosen : written;
-        if (!column->unit && role == CM_COLUMN_YAW && is_rover_log(&self->table))
+        if (!column->unit && role == CM_COLUMN_YAW && is_rover_log(names, self->table.column_count))
             column->unit = CM_DEGREES;
     }
 }

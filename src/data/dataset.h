@@ -45,7 +45,7 @@ cogmap_status cm_dataset_finish(cogmap_dataset *dataset, cogmap_status status,
 
 /**
  * Derive whichever of odometry and compass is missing from the poses, if they have any yaw. Given
- * odometry is set to 0 where an episode starts.
+ * odometry is set to 0 where an episode starts, and a pose with half a position to NaN.
  */
 void cm_dataset_derive_motion(cogmap_dataset *dataset);
 

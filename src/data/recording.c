@@ -8,6 +8,7 @@
 #include "data/columns.h"
 #include "data/frame_array.h"
 #include "io/path.h"
+#include "io/words.h"
 
 enum {
     MAX_FOLDER_DEPTH = 4
@@ -40,18 +41,16 @@ static cogmap_status add(cm_import_plan *plan, cm_recording recording, cogmap_er
 static const char *find_entry(const cm_import_plan *plan, const layout *parts, const char *stems,
                               const char *extensions)
 {
-    for (size_t length; *stems; stems += length + (stems[length] == ' ')) {
-        length = strcspn(stems, " ");
-        for (size_t i = 0; i < parts->entries.count; i++) {
-            const char *name = parts->entries.names[i];
-            if (strncasecmp(name, stems, length) == 0 &&
-                (*extensions ? name + length == strrchr(name, '.') &&
-                                   cm_path_has_extension(name, extensions)
-                             : !name[length]))
-                return cm_path_join(plan->arena, parts->folder, name);
-        }
+    const char *found = NULL;
+    size_t earliest = CM_UNLISTED;
+    for (size_t i = 0; i < parts->entries.count; i++) {
+        const char *name = parts->entries.names[i], *extension = strchrnul(name, '.');
+        const size_t position = cm_word_position(stems, name, (size_t)(extension - name));
+        if (position < earliest &&
+            (*extensions ? cm_is_listed(extensions, extension) : !*extension))
+            earliest = position, found = name;
     }
-    return NULL;
+    return found ? cm_path_join(plan->arena, parts->folder, found) : NULL;
 }
 
 // A table that has a header but cannot be read counts, so that its fault is reported.
@@ -235,13 +234,18 @@ static cogmap_status plan_folder(cm_import_plan *plan, const char *folder, size_
         CM_TRY(add_recording(plan, &parts, error));
     if (plan->count > before || depth == MAX_FOLDER_DEPTH)
         return COGMAP_OK;
+    if (parts.pose_table && !*plan->import.poses)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s: has no frames beside it; give it a column of the images' paths, or set "
+                       "import.poses to the name of each subfolder's table, or to none",
+                       parts.pose_table);
 
     for (size_t i = 0; i < parts.entries.count; i++) {
         const char *path = cm_path_join(plan->arena, folder, parts.entries.names[i]);
         CM_TRY(cm_check_cancelled(plan->context, error));
         if (cm_is_folder(path))
             CM_TRY(plan_folder(plan, path, depth + 1, error));
-        else if (cm_path_has_extension(path, ".npz") && !parts.pose_table)
+        else if (cm_path_has_extension(path, ".npz"))
             CM_TRY(plan_arrays(plan, path, error));
     }
     return cm_arena_check(plan->arena, error);

@@ -107,6 +107,14 @@ static cogmap_status read_quaternions(const table_reader *self, double *poses, c
     CM_TRY(cm_arena_check(self->scratch, error));
     for (size_t i = 0; i < 4; i++)
         CM_TRY(read_numbers(self, CM_COLUMN_QX + i, quaternions + i, 4, error));
+    for (size_t row = 0; row < self->count; row++) {
+        const double *q = &quaternions[4 * row], norm = hypot(hypot(q[0], q[1]), hypot(q[2], q[3]));
+        if (norm > 0 && fabs(norm - 1) > 0.1)
+            return CM_TABLE_FAIL(&self->labelled.table, row, index_of(self, CM_COLUMN_QW),
+                                 "that ends no unit quaternion; set table.x, table.y and table.yaw "
+                                 "to the right columns",
+                                 error);
+    }
     const bool y_is_up =
         has(self, CM_COLUMN_Z) && index_of(self, CM_COLUMN_Z) == index_of(self, CM_COLUMN_Y);
     const bool is_camera = self->params->forward

@@ -1,11 +1,11 @@
 #include "io/arrays.h"
 
 #include <cogmap/files.h>
-#include <strings.h>
 
 #include "io/npz.h"
 #include "io/path.h"
 #include "io/view.h"
+#include "io/words.h"
 
 static void destroy(void *object)
 {
@@ -84,14 +84,14 @@ cogmap_status cm_array_file_open(const char *path, cm_array_file **file, cogmap_
 
 const cm_stored_array *cm_array_file_find(const cm_array_file *file, const char *names)
 {
-    while (*names) {
-        const size_t length = strcspn(names, " ");
-        for (const cm_stored_array *at = file->arrays; at < file->arrays + file->count; at++)
-            if (strlen(at->name) == length && strncasecmp(at->name, names, length) == 0)
-                return at;
-        names += length + (names[length] == ' ');
+    const cm_stored_array *found = NULL;
+    size_t earliest = CM_UNLISTED;
+    for (const cm_stored_array *array = file->arrays; array < file->arrays + file->count; array++) {
+        const size_t position = cm_word_position(names, array->name, strlen(array->name));
+        if (position < earliest)
+            earliest = position, found = array;
     }
-    return NULL;
+    return found;
 }
 
 // The bytes of the array's own .npy file.

@@ -4,11 +4,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "core/text.h"
 #include "io/file.h"
+#include "io/words.h"
 
 static const char digits[] = "0123456789";
 
@@ -42,13 +42,7 @@ const char *cm_path_name(const char *path)
 bool cm_path_has_extension(const char *path, const char *extensions)
 {
     const char *dot = strrchr(path, '.');
-    while (dot && *extensions) {
-        const size_t length = strcspn(extensions, " ");
-        if (strlen(dot) == length && strncasecmp(dot, extensions, length) == 0)
-            return true;
-        extensions += length + (extensions[length] == ' ');
-    }
-    return false;
+    return dot && cm_is_listed(extensions, dot);
 }
 
 bool cm_is_folder(const char *path)

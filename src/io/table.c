@@ -150,7 +150,9 @@ static cogmap_status keep_data_rows(cm_table *table, size_t first, char separato
     for (const cm_row *row = cells->rows + first; row < cells->rows + cells->row_count; row++) {
         if (row->is_comment)
             continue;
-        if (width_of(cells, row) > table->column_count)
+        // Between blanks no cell can be empty, so a short row means that names are out of step.
+        if (width_of(cells, row) > table->column_count ||
+            (separator == ' ' && row->count < table->column_count))
             return CM_FAIL(error, COGMAP_ERROR_FORMAT,
                            "%s:%u: has %zu cells, but the table has %zu columns%s", table->path,
                            row->line, width_of(cells, row), table->column_count,

@@ -1,8 +1,7 @@
 // A table's cells as numbers and times.
-#include <strings.h>
-
 #include "io/seconds.h"
 #include "io/table.h"
+#include "io/words.h"
 
 static const char digits[] = "0123456789";
 
@@ -89,15 +88,6 @@ static cogmap_status spell_plainly(const cm_table *table, size_t row, size_t col
     return COGMAP_OK;
 }
 
-static bool means_missing(const char *cell)
-{
-    static const char *const words[] = {"", "NA", "N/A", "#N/A", "<NA>", "null", "none", "missing"};
-    for (size_t i = 0; i < CM_COUNT(words); i++)
-        if (strcasecmp(cell, words[i]) == 0)
-            return true;
-    return false;
-}
-
 cogmap_status cm_table_number(const cm_table *table, size_t row, size_t column, double *value,
                               cogmap_error *error)
 {
@@ -106,7 +96,7 @@ cogmap_status cm_table_number(const cm_table *table, size_t row, size_t column, 
     if (cm_parse_real(plain.text, value) && !isinf(*value))
         return COGMAP_OK;
     *value = NAN;
-    return means_missing(plain.text)
+    return !*plain.text || cm_is_listed("NA N/A #N/A <NA> null none missing", plain.text)
                ? COGMAP_OK
                : CM_TABLE_FAIL(table, row, column,
                                "it must be a finite number, or empty if it is not known", error);

@@ -103,6 +103,25 @@ static cogmap_status set_once(application *state, const cm_yaml *item, cm_option
     return COGMAP_OK;
 }
 
+// A group whose keys are all commented out reads as an empty value.
+static cogmap_status is_empty_group(const cogmap_config *config, const cm_yaml *item,
+                                    const char *key, bool *answer, cogmap_error *error)
+{
+    *answer = false;
+    if (item->kind != CM_YAML_SCALAR || *item->text || strchr(key, '.'))
+        return COGMAP_OK;
+    cogmap_result *options;
+    CM_TRY(cogmap_config_describe(config, &options, error));
+    const size_t length = strlen(key);
+    for (size_t i = 0; i < cogmap_result_count(options); i++) {
+        const char *name = cogmap_result_name(options, i); // such as train.epochs.help
+        *answer |= strncmp(name, key, length) == 0 && name[length] == '.' &&
+                   strchr(name + length + 1, '.');
+    }
+    cogmap_result_release(options);
+    return COGMAP_OK;
+}
+
 static cogmap_status apply_group(application *state, const cm_yaml *mapping, const char *group,
                                  cogmap_error *error)
 {
@@ -110,7 +129,9 @@ static cogmap_status apply_group(application *state, const cm_yaml *mapping, con
         const cm_yaml *item = &mapping->items[i];
         cm_option_key key;
         cm_format(key.text, sizeof key.text, "%s%s%s", group, *group ? "." : "", item->key);
-        if (is_listed(state->other_keys, key.text))
+        bool is_empty;
+        CM_TRY(is_empty_group(state->config, item, key.text, &is_empty, error));
+        if (is_empty || is_listed(state->other_keys, key.text))
             continue;
         CM_TRY(item->kind == CM_YAML_MAPPING ? apply_group(state, item, key.text, error)
                                              : set_once(state, item, key, error));

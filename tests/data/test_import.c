@@ -23,9 +23,9 @@ TEST(a_plain_folder_imports_in_natural_order_at_the_default_size)
 TEST(rows_pair_with_frames_by_order_number_or_name)
 {
     write_three_images();
-    write_text("walk/drive.csv", "t,x,y,episode\n5,1,2,a\n5,3,4,a\n7.5,5,6,b\n");
+    write_text("walk/drive.csv", "t,x,y,episode\n5,1,2,a\n5,3,,a\n7.5,5,6,b\n");
     const cogmap_dataset *dataset = import("", "walk");
-    ASSERT_NEAR(dataset->poses, 1, 2, NAN, 3, 4, NAN, 5, 6, NAN);
+    ASSERT_NEAR(dataset->poses, 1, 2, NAN, NAN, NAN, NAN, 5, 6, NAN);
     ck_assert(dataset->times[2] == 7500000000 && !dataset->odometry);
     ck_assert(dataset->episode_count == 2 && dataset->episode_starts[1] == 2);
 
@@ -161,6 +161,13 @@ TEST(what_is_no_recording_is_named)
     ASSERT_FAILS(try_import("", "empty", &dataset), COGMAP_ERROR_FORMAT, "empty: has no frames");
     ASSERT_FAILS(try_import("", "empty/notes.md", &dataset), COGMAP_ERROR_FORMAT,
                  "not a file that");
+    write_image("days/monday/1.png", 1);
+    write_image("days/tuesday/1.png", 2);
+    write_text("days/poses.csv", "x,y\n1,2\n3,4\n");
+    ASSERT_FAILS(try_import("", "days", &dataset), COGMAP_ERROR_FORMAT, "has no frames beside it");
+    write_text("days/poses.csv", "x,y,file\n1,2,tuesday/1.png\n3,4,monday\\1.png\n");
+    dataset = import("", "days");
+    ASSERT_SHADES(dataset, 2, 1);
     write_text("drive.mp4", "");
     ASSERT_FAILS(try_import("", "drive.mp4", &dataset), COGMAP_ERROR_FORMAT, "give a folder");
 }

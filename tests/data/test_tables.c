@@ -71,7 +71,9 @@ TEST(options_settle_what_is_ambiguous)
     ASSERT_NEAR(poses_of("table.decimal_mark=comma", "x\ty\n1,234\t2\n", 1), 1.234, 2);
     ASSERT_NEAR(poses_of("table.angle_unit=radians", "x,y,yaw\n1,2,90\n", 1), 1, 2, 90);
     ASSERT_NEAR(poses_of("table.yaw=none table.t=none", "t,x,y,yaw\nnoon,1,2,90\n", 1), 1, 2, NAN);
-    ASSERT_NEAR(poses_of("table.forward=z", "0 1 2 0 0 0.383 0 0.924\n", 1), 1, 2, 0);
+    const char *nose_up = "0 1 2 0 0 -0.383 0 0.924\n";
+    ck_assert_double_eq(poses_of("", nose_up, 1)[2], 0);
+    ck_assert_double_eq(fabs(poses_of("table.forward=z", nose_up, 1)[2]), CM_PI);
 }
 
 TEST(a_table_that_is_ambiguous_or_broken_names_the_place_and_the_cure)
@@ -86,6 +88,8 @@ TEST(a_table_that_is_ambiguous_or_broken_names_the_place_and_the_cure)
         {"", "x;y\n0.5;473,005\n", "set table.decimal_mark"},
         {"", "x,y\n1,5,2,5\n", "p.csv:2: has 4 cells, but the table has 2 columns; decimal commas"},
         {"", "t,x,y\n0,1,2\n1,3", "p.csv:3: has only 2 of the 3 cells"},
+        {"", "run no x y z\n1 2 3 4\n", "p.csv:2: has 4 cells, but the table has 5 columns"},
+        {"", "0 1 2 0 4 5 6 7\n", "no unit quaternion"},
         {"", "x,y\n1,inf\n", "y is \"inf\"; it must be a finite number"},
         {"", "x,y\n#REF!,2\n", "x is \"#REF!\""},
         {"", "x,y\n1,2\n\"3,4\n5,6\n", "p.csv:3: a quotation mark is never closed"},

@@ -14,7 +14,7 @@ TEST(options_read_alike_however_the_yaml_is_spelled)
         "seed: 7\ncamera:\n  size: [7, 9]\n",
         "\xef\xbb\xbf# a note\r\n---\r\ncamera.size:\r\n- 7\r\n- 9\r\n\r\nseed: '7'\r\n---\r\n",
         "{\"seed\": &n 7, \"camera\": {\"size\": [*n, 9]}}",
-        "seed: 7\rcamera.size: [7,9]",
+        "seed: 7\rtable:\r#  x: east\rcamera.size: [7,9]",
     };
     for (size_t i = 0; i < CM_COUNT(spellings); i++) {
         cogmap_config *config = test_config("");
@@ -41,6 +41,7 @@ TEST(a_mistake_in_yaml_is_placed_and_sets_nothing)
         {"seed: 1\n---\nseed: 2\n", COGMAP_ERROR_FORMAT, "second document"},
         {"camera:\n\tsize: 2\n", COGMAP_ERROR_FORMAT, "not tabs"},
         {"seed: \xe9\n\n", COGMAP_ERROR_FORMAT, "UTF-8"},
+        {"seed:\n", COGMAP_ERROR_OPTION, "seed is \"\""},
         {"- seed\n", COGMAP_ERROR_FORMAT, "not a list"},
         {"seed: [[1]]\n", COGMAP_ERROR_FORMAT, "a single value"},
         {"[a]: 1\n", COGMAP_ERROR_FORMAT, "a key must be"},

@@ -142,3 +142,19 @@ TEST(data_sets_survive_failed_allocations)
 {
     fail_each_allocation(make_save_load_and_join, test_context(""));
 }
+
+TEST(a_data_set_of_format_1_still_opens)
+{
+    cogmap_dataset *dataset;
+    ASSERT_OK(cogmap_dataset_load(test_context(""), SOURCE_ROOT "/tests/stored/dataset.safetensors",
+                                  &dataset, &test_error));
+    release_later(dataset);
+    ck_assert(dataset->count == 3 && dataset->height == 1 && dataset->width == 2);
+    for (size_t i = 0; i < 18; i++)
+        ck_assert_uint_eq(dataset->frames[i], i);
+    ck_assert(dataset->poses[3] == 5400001.001 && isnan(dataset->poses[6]));
+    ck_assert(dataset->odometry[3] == 1 && dataset->odometry[5] == 0.5 &&
+              dataset->compass[1] == 0.5);
+    ck_assert(dataset->times[1] == 1305031102275304001 && dataset->episode_starts[1] == 2);
+    ck_assert(dataset->odometry_is_derived);
+}

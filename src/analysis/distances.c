@@ -29,15 +29,16 @@ static void tally_batch(const comparison *job, size_t first, size_t count, tally
     const cm_isa isa = job->study->context->isa;
     const cm_pairs *pairs = job->pairs;
     const size_t fine = job->fine;
+    const float *physical = pairs->distances[CM_PHYSICAL] + first;
     int32_t rows[CM_PAIR_BATCH], columns[CM_PAIR_BATCH];
-    for (size_t measure = 0; measure < pairs->measures; measure++) {
-        CM_DISPATCH(isa, cm_bin_values)
-        (pairs->distances[measure] + first, count, pairs->ranges[measure], (int32_t)fine,
-         measure == CM_PHYSICAL ? rows : columns);
-        for (size_t i = 0; measure != CM_PHYSICAL && i < count; i++)
+    cm_bin_values_kernel *bin_values = CM_DISPATCH(isa, cm_bin_values);
+    bin_values(physical, count, pairs->ranges[CM_PHYSICAL], (int32_t)fine, rows);
+    for (size_t measure = CM_LATENT; measure < pairs->measures; measure++) {
+        bin_values(pairs->distances[measure] + first, count, pairs->ranges[measure], (int32_t)fine,
+                   columns);
+        for (size_t i = 0; i < count; i++)
             sums->joint[measure][(size_t)rows[i] * fine + (size_t)columns[i]]++;
     }
-    const float *physical = pairs->distances[CM_PHYSICAL] + first;
     const float *latent = pairs->distances[CM_LATENT] + first;
     float logs[CM_PAIR_BATCH];
     CM_DISPATCH(isa, cm_logarithms)(physical, count, least_distance, logs);

@@ -46,7 +46,9 @@ TEST(a_stack_never_reaches_into_another_episode)
     const float expected[5][3] = {{1, 1, 1}, {2, 1, 1}, {3, 2, 1}, {4, 4, 4}, {5, 4, 4}};
     cogmap_result *result;
     ASSERT_OK(cogmap_control_stack(latents, 5, 1, episodes, 5, 3, &result, &test_error));
-    ck_assert_mem_eq(features_of(result, 15), expected, sizeof expected);
+    const float *stacked = features_of(result, 15);
+    for (size_t i = 0; i < 15; i++)
+        ck_assert_float_eq(stacked[i], expected[i / 3][i % 3]);
     ASSERT_FAILS(cogmap_control_stack(latents, 5, 1, NULL, 0, 0, &result, &test_error),
                  COGMAP_ERROR_ARGUMENT, "depth is 0");
 }

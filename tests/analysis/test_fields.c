@@ -137,7 +137,8 @@ TEST(the_jaccard_index_is_the_overlap_of_fields)
     cogmap_result *result;
     ASSERT_OK(cogmap_analyzer_stability(analyzer, analyzer_of(&after, ""), &result, &test_error));
     release_later(result);
-    ck_assert_mem_eq(reals(result, "jaccard", 3), ((double[]){6.0 / 14, 1, 0}), 3 * sizeof(double));
+    const double *jaccard = reals(result, "jaccard", 3);
+    ck_assert(jaccard[0] == 6.0 / 14 && jaccard[1] == 1 && jaccard[2] == 0);
     ASSERT_NEAR(result, "mean_jaccard", 10.0 / 14, 1e-12);
     ASSERT_NEAR(result, "mean_frame_jaccard", 10.0 / 14, 1e-12);
     ASSERT_NEAR(result, "compared_units", 2, 1e-12);

@@ -9,32 +9,66 @@ CM_INLINE cm_vec keep_within(cm_vec value, ptrdiff_t position, size_t end)
     return cm_select(positions < (uint32_t)end, value, (cm_vec){0});
 }
 
-void CM_KERNEL(cm_gather_patches)(const cm_patches *shape, const float *frames, cm_range pixels,
-                                  float *rows, size_t row_stride)
+// What a kernel row's last vector spills past its run, the next row overwrites.
+CM_INLINE void gather_patch(const cm_patches *s, const float *frame, size_t y, size_t x, float *row,
+                            const size_t vectors)
 {
-    const cm_patches s = *shape;
-    const size_t run = s.kernel * s.channels, line = s.width * s.channels;
-    size_t x = pixels.begin % s.output_width, y = pixels.begin / s.output_width % s.output_height;
-    frames += pixels.begin / (s.output_width * s.output_height) * s.height * line;
-    for (size_t pixel = pixels.begin; pixel < pixels.end; pixel++, rows += row_stride) {
-        const ptrdiff_t left =
-            ((ptrdiff_t)(x * s.stride) - (ptrdiff_t)s.border) * (ptrdiff_t)s.channels;
-        for (size_t i = 0; i < s.kernel; i++) {
-            const size_t row = y * s.stride + i - s.border;
-            const bool inside = row < s.height; // negative rows wrap round
-            const float *from = frames + (inside ? row : 0) * line + left;
-            for (size_t j = 0; j < run; j += CM_LANES)
-                cm_store(rows + i * run + j,
+    const size_t run = s->kernel * s->channels, line = s->width * s->channels;
+    const ptrdiff_t left =
+        ((ptrdiff_t)(x * s->stride) - (ptrdiff_t)s->border) * (ptrdiff_t)s->channels;
+    const bool is_inner = left >= 0 && (size_t)left + run <= line;
+    size_t source_row = y * s->stride - s->border; // negative rows wrap round
+    for (size_t i = s->kernel; i; i--, source_row++, row += run) {
+        const bool inside = source_row < s->height;
+        const float *from = frame + (inside ? source_row : 0) * line + left;
+        if (inside && is_inner)
+            for (size_t j = 0; j < vectors * CM_LANES; j += CM_LANES)
+                cm_store(row + j, cm_load(from + j));
+        else
+            for (size_t j = 0; j < vectors * CM_LANES; j += CM_LANES)
+                cm_store(row + j,
                          keep_within(cm_load(from + j), left + (ptrdiff_t)j, inside ? line : 0));
-        }
+    }
+}
+
+CM_INLINE void gather_patches(const cm_patches s, const float *frames, cm_range pixels, float *rows,
+                              size_t row_stride, const size_t vectors)
+{
+    const size_t frame_size = s.height * s.width * s.channels;
+    size_t x = pixels.begin % s.output_width, y = pixels.begin / s.output_width % s.output_height;
+    frames += pixels.begin / (s.output_width * s.output_height) * frame_size;
+    for (size_t pixel = pixels.begin; pixel < pixels.end; pixel++, rows += row_stride) {
+        gather_patch(&s, frames, y, x, rows, vectors);
         if (++x < s.output_width)
             continue;
         x = 0;
         if (++y == s.output_height) {
             y = 0;
-            frames += s.height * line;
+            frames += frame_size;
         }
     }
+}
+
+CM_INLINE cm_patches with_rgb_kernel(cm_patches shape, size_t kernel)
+{
+    shape.channels = 3;
+    shape.kernel = kernel;
+    return shape;
+}
+
+// The presets' first layers get loops of constant length.
+void CM_KERNEL(cm_gather_patches)(const cm_patches *shape, const float *frames, cm_range pixels,
+                                  float *rows, size_t row_stride)
+{
+    const size_t vectors = cm_divide_up(shape->kernel * shape->channels, CM_LANES);
+    if (shape->channels == 3 && shape->kernel == 7)
+        gather_patches(with_rgb_kernel(*shape, 7), frames, pixels, rows, row_stride,
+                       cm_divide_up(21, CM_LANES));
+    else if (shape->channels == 3 && shape->kernel == 4)
+        gather_patches(with_rgb_kernel(*shape, 4), frames, pixels, rows, row_stride,
+                       cm_divide_up(12, CM_LANES));
+    else
+        gather_patches(*shape, frames, pixels, rows, row_stride, vectors);
 }
 
 void CM_KERNEL(cm_standardize)(const uint8_t *restrict rgb, size_t pixels, const float scale[3],
@@ -58,10 +92,14 @@ void CM_KERNEL(cm_channel_dots)(const cm_frame_shape *shape, const float *a, con
 {
     const size_t stride = shape->stride, size = shape->pixels * stride;
     for (size_t channel = 0; channel < stride; channel += CM_LANES) {
-        cm_vec sum = {0};
-        for (size_t at = channel; at < size; at += stride)
-            sum += cm_load(a + at) * cm_load(b + at);
-        cm_store(dots + channel, sum);
+        cm_vec sums[4] = {0}; // apart, so that no addition waits for the last
+        size_t at = channel;
+        while (at + 3 * stride < size)
+            for (int i = 0; i < 4; i++, at += stride)
+                sums[i] += cm_load(a + at) * cm_load(b + at);
+        for (; at < size; at += stride)
+            sums[0] += cm_load(a + at) * cm_load(b + at);
+        cm_store(dots + channel, (sums[0] + sums[1]) + (sums[2] + sums[3]));
     }
 }
 

@@ -3,7 +3,7 @@
 #include "tensor/simd.h"
 
 enum {
-    MOST_ROWS = 8,
+    MOST_ROWS = 16,
     MOST_VECTORS = 4
 };
 
@@ -21,78 +21,112 @@ CM_INLINE void run_errand(cm_errand *errand, size_t multiply_adds)
     errand->count -= errand->runs[run].lines == 0;
 }
 
-// One block of c, held in registers. The last three arguments are constants once inlined.
-CM_INLINE void multiply_block(const cm_product *p, size_t row, size_t column, const int rows,
-                              const int vectors, const bool transposed)
+// The sizes of a block of c that is held in registers, and how a is stored.
+typedef struct {
+    int rows, vectors;
+    bool transposed;
+    bool narrow; // every matrix has rows of CM_PADDING floats, so all offsets are constants
+} blocking;
+
+CM_INLINE void multiply_block(const cm_product *p, size_t row, size_t column, const blocking shape,
+                              const int rows)
 {
-    const size_t a_row = transposed ? 1 : p->a_stride, a_step = transposed ? p->a_stride : 1;
-    const size_t b_stride = p->b_stride, c_stride = p->c_stride;
-    const float *a = p->a + row * a_row, *b = p->b + column;
-    float *c = p->c + row * c_stride + column;
-    const bool accumulate = p->accumulate;
-    run_errand(p->errand, p->k * rows * vectors * CM_LANES);
+    const size_t a_stride = shape.narrow ? CM_PADDING : p->a_stride;
+    const size_t b_stride = shape.narrow ? CM_PADDING : p->b_stride;
+    const size_t c_stride = shape.narrow ? CM_PADDING : p->c_stride;
+    const size_t a_row = shape.transposed ? 1 : a_stride, a_step = shape.transposed ? a_stride : 1;
+    const float *a = p->a + row * a_row, *b = p->b + column, *const b_end = b + p->k * b_stride;
+    run_errand(p->errand, p->k * rows * shape.vectors * CM_LANES);
+
     cm_vec sums[MOST_ROWS][MOST_VECTORS];
     CM_UNROLL
     for (int i = 0; i < rows; i++) {
         CM_UNROLL
-        for (int j = 0; j < vectors; j++)
+        for (int j = 0; j < shape.vectors; j++)
             sums[i][j] = (cm_vec){0};
     }
-    for (size_t left = p->k; left; left--, a += a_step, b += b_stride) {
+    do {
         CM_UNROLL
         for (int i = 0; i < rows; i++) {
             CM_UNROLL
-            for (int j = 0; j < vectors; j++)
+            for (int j = 0; j < shape.vectors; j++)
                 sums[i][j] += a[i * a_row] * cm_load(b + j * CM_LANES);
         }
-    }
+        a += a_step;
+    } while ((b += b_stride) != b_end);
+
+    float *c = p->c + row * c_stride + column;
+    const bool accumulate = p->accumulate;
     CM_UNROLL
-    for (int i = 0; i < rows; i++) {
+    for (int i = 0; i < rows; i++, c += c_stride) {
         CM_UNROLL
-        for (int j = 0; j < vectors; j++) {
-            float *to = c + i * c_stride + j * CM_LANES;
-            cm_store(to, accumulate ? sums[i][j] + cm_load(to) : sums[i][j]);
+        for (int j = 0; j < shape.vectors; j++)
+            cm_store(c + j * CM_LANES,
+                     accumulate ? sums[i][j] + cm_load(c + j * CM_LANES) : sums[i][j]);
+    }
+}
+
+CM_INLINE void multiply_panel(const cm_product *p, size_t column, const blocking shape)
+{
+    size_t row = 0;
+    for (; row + shape.rows <= p->m; row += shape.rows)
+        multiply_block(p, row, column, shape, shape.rows);
+    CM_UNROLL
+    for (int halvings = 0; halvings < 4; halvings++) {
+        const int rows = 8 >> halvings;
+        if (rows < shape.rows && row + rows <= p->m) {
+            multiply_block(p, row, column, shape, rows);
+            row += rows;
         }
     }
 }
 
-CM_INLINE void multiply_panel(const cm_product *p, size_t column, const int rows, const int vectors,
-                              const bool transposed)
-{
-    size_t row = 0;
-    for (; row + rows <= p->m; row += rows)
-        multiply_block(p, row, column, rows, vectors, transposed);
-    if (row + 4 <= p->m) {
-        multiply_block(p, row, column, 4, vectors, transposed);
-        row += 4;
+// Each is a function of its own, so that its loop has all of the registers.
+#define DEFINE_PANEL(name, rows, transposed_rows, vectors, narrow)                              \
+    static __attribute__((noinline)) void name##_as_is(const cm_product *p, size_t column)      \
+    {                                                                                           \
+        multiply_panel(p, column, (blocking){rows, vectors, false, narrow});                    \
+    }                                                                                           \
+    static __attribute__((noinline)) void name##_transposed(const cm_product *p, size_t column) \
+    {                                                                                           \
+        multiply_panel(p, column, (blocking){transposed_rows, vectors, true, narrow});          \
+    }                                                                                           \
+    CM_INLINE void name(const cm_product *p, size_t column)                                     \
+    {                                                                                           \
+        (p->a_transposed ? name##_transposed : name##_as_is)(p, column);                        \
     }
-    if (row + 2 <= p->m) {
-        multiply_block(p, row, column, 2, vectors, transposed);
-        row += 2;
-    }
-    if (row < p->m)
-        multiply_block(p, row, column, 1, vectors, transposed);
-}
 
-CM_INLINE void multiply(const cm_product *p, const bool transposed)
+#if CM_LANES == 16
+DEFINE_PANEL(four_vectors, 6, 6, 4, false)
+DEFINE_PANEL(two_vectors, 8, 8, 2, false)
+DEFINE_PANEL(one_vector, 8, 16, 1, false)
+DEFINE_PANEL(narrow_vector, 12, 16, 1, true)
+
+void CM_KERNEL(cm_gemm)(const cm_product *p)
 {
+    if (p->a_stride == CM_PADDING && p->b_stride == CM_PADDING && p->c_stride == CM_PADDING) {
+        narrow_vector(p, 0);
+        return;
+    }
     size_t column = 0;
-    if (CM_REGISTERS == 32)
-        for (; column + 4 * CM_LANES <= p->n; column += 4 * CM_LANES)
-            multiply_panel(p, column, 6, 4, transposed);
-    for (; column + 2 * CM_LANES <= p->n; column += 2 * CM_LANES)
-        multiply_panel(p, column, CM_REGISTERS == 32 ? 8 : 6, 2, transposed);
-    if (CM_LANES == CM_PADDING && column < p->n)
-        multiply_panel(p, column, 8, 1, transposed);
+    for (; column + 4 * CM_LANES <= p->n; column += 4 * CM_LANES)
+        four_vectors(p, column);
+    if (column + 2 * CM_LANES <= p->n) {
+        two_vectors(p, column);
+        column += 2 * CM_LANES;
+    }
+    if (column < p->n)
+        one_vector(p, column);
 }
+#else
+DEFINE_PANEL(panel, 6, 6, CM_REGISTERS / 8, false)
 
-void CM_KERNEL(cm_gemm)(const cm_product *product)
+void CM_KERNEL(cm_gemm)(const cm_product *p)
 {
-    if (product->a_transposed)
-        multiply(product, true);
-    else
-        multiply(product, false);
+    for (size_t column = 0; column < p->n; column += CM_REGISTERS / 8 * CM_LANES)
+        panel(p, column);
 }
+#endif
 
 #if CM_LANES == 16
 #define ZIP(at)                                                                              \

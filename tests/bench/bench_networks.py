@@ -1,0 +1,144 @@
+"""Training, encoding and streaming, against PyTorch and ONNX Runtime.
+
+bench_networks.py BUILD [WORD...]
+
+Each side is a process of its own. They take turns, and a row gives medians over the turns, against
+whichever peer was fastest. Words choose the rows whose titles hold one of them.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+TURNS, TURN_SECONDS = 5, 0.6
+
+# Without these, glibc hands PyTorch's activations back to the kernel at every step.
+TUNED_ALLOCATOR = {
+    "MALLOC_TRIM_THRESHOLD_": str(1 << 35),
+    "MALLOC_MMAP_THRESHOLD_": str(1 << 35),
+    "MALLOC_MMAP_MAX_": "0",
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
+HELD_TO_AVX2 = {
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    job: str
+    title: str
+    settings: str
+    threads: int = 2
+
+    @property
+    def peers(self) -> tuple[str, ...]:
+        return {
+            "train": ("eager", "compiled"),
+            "encode": ("eager", "compiled", "onnxruntime"),
+            "stream": ("onnxruntime",),
+        }[self.job]
+
+
+PAPER, SMALL = "model.preset=paper train.batch=8", "model.preset=small train.batch=16"
+UNTUNED = (
+    "model.preset=paper model.width=24 camera.size=[48,80] train.batch=3 train.sequence_length=30"
+)
+ROWS = [
+    Row("train", "paper, 8 x 10 frames", PAPER),
+    Row("train", "small, 16 x 10 frames", SMALL),
+    Row("train", "resnet18-unet, 8 x 10 frames", "model.preset=resnet18-unet train.batch=8"),
+    Row("train", "width 24, 48 x 80, 3 x 30 frames", UNTUNED),
+    Row("train", "paper, both held to AVX2", f"{PAPER} instruction_set=avx2"),
+    Row("encode", "paper", PAPER),
+    Row("encode", "small", SMALL),
+    Row("encode", "width 24, 48 x 80", UNTUNED),
+    Row("stream", "paper, one thread", PAPER, threads=1),
+    Row("stream", "small, one thread", SMALL, threads=1),
+]
+
+
+class Side:
+    def __init__(self, name: str, command: list[str], environment: dict[str, str]) -> None:
+        self.name = name
+        self.process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | environment,
+            text=True,
+        )
+        self.rates: list[float] = []
+        self.megabytes = 0.0
+        for _ in range(2):  # compiling and first touches
+            self.take_turn(0.1)
+        self.rates.clear()
+
+    def take_turn(self, seconds: float) -> None:
+        assert self.process.stdin and self.process.stdout
+        print(seconds, file=self.process.stdin, flush=True)
+        answer = self.process.stdout.readline().split()
+        if not answer:
+            sys.exit(f"{self.name} failed")
+        self.rates.append(float(answer[0]))
+        self.megabytes = float(answer[1])
+        time.sleep(0.25)  # for its idle threads to stop spinning
+
+    @property
+    def rate(self) -> float:
+        return median(self.rates)
+
+
+def measure(row: Row, build: Path, model: str) -> str:
+    settings = [*row.settings.split(), f"threads={row.threads}"]
+    driver = [str(build / "tests/bench/model_driver"), row.job, model, *settings]
+    peer = [
+        sys.executable,
+        "-W",
+        "ignore",
+        str(Path(__file__).with_name("model_peer.py")),
+        row.job,
+        model,
+    ]
+    environment = TUNED_ALLOCATOR | (HELD_TO_AVX2 if "avx2" in row.settings else {})
+    ours = Side("libcogmap", driver, {})
+    alone = Side("libcogmap on one thread", [*driver, "threads=1"], {}) if row.threads > 1 else None
+    peers = [Side(engine, [*peer, engine, *settings], environment) for engine in row.peers]
+    sides = [side for side in (ours, alone, *peers) if side]
+    for _ in range(TURNS):
+        for side in sides:
+            side.take_turn(TURN_SECONDS)
+    for side in sides:
+        side.process.communicate()
+
+    best = max(peers, key=lambda side: side.rate)
+    cells = [
+        f"{row.job} {row.title}",
+        f"{ours.rate:,.0f}",
+        f"{best.rate:,.0f} ({best.name})",
+        f"**{ours.rate / best.rate:.2f}**",
+        f"{ours.rate / alone.rate:.2f}" if alone else "",
+        f"{ours.megabytes:,.0f}",
+        f"{min(side.megabytes for side in peers):,.0f}",
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
+def main(build: str, *words: str) -> None:
+    print("| job | frames/s | fastest peer | ratio | 2 threads over 1 | MB | leanest peer's MB |")
+    print("|---|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for row in ROWS:
+            if not words or any(word in f"{row.job} {row.title}" for word in words):
+                print(measure(row, Path(build), f"{folder}/model"), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,115 @@
+"""The peers' side of bench_networks.py, with the arguments and the dialogue of model_driver.c.
+
+model_peer.py train|encode|stream MODEL_FILE eager|compiled|onnxruntime KEY=VALUE...
+"""
+
+import io
+import resource
+import sys
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import onnxruntime
+import torch
+from safetensors import safe_open
+from torch.nn import functional as F
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "twin"))
+from coder import Coder
+
+Work = Callable[[], int]
+
+
+def random_frames(count: int, metadata: Mapping[str, str]) -> torch.Tensor:
+    height, width = (int(side) for side in metadata["options.camera.size"].strip("[]").split(","))
+    return torch.randn(count, 3, height, width).contiguous(memory_format=torch.channels_last)
+
+
+def training(
+    twin: Coder, metadata: Mapping[str, str], settings: Mapping[str, str], engine: str
+) -> Work:
+    """The frames are ready in memory, which our side does not get."""
+    count = int(settings["train.batch"]) * twin.window
+    frames, targets = random_frames(count, metadata), random_frames(count, metadata)
+    optimizer: torch.optim.Optimizer
+    if metadata["options.model.preset"] == "small":
+        optimizer = torch.optim.AdamW(twin.parameters(), 2e-4, fused=True)
+    else:
+        optimizer = torch.optim.SGD(
+            twin.parameters(), 4e-3, 0.9, weight_decay=5e-6, nesterov=True, fused=True
+        )
+
+    def loss_of() -> torch.Tensor:
+        return F.mse_loss(twin(frames, twin.window), targets)
+
+    loss = torch.compile(loss_of) if engine == "compiled" else loss_of
+
+    def step() -> int:
+        optimizer.zero_grad()
+        loss().backward()
+        optimizer.step()
+        return count
+
+    return step
+
+
+class Encoder(torch.nn.Module):
+    """Attends within sequences, which is less work than our sliding window, or not at all."""
+
+    def __init__(self, twin: Coder, attends: bool) -> None:
+        super().__init__()
+        self.twin, self.attends = twin, attends
+
+    def forward(self, frames: torch.Tensor) -> torch.Tensor:
+        if self.attends:
+            return self.twin.latents(frames, self.twin.window)
+        return self.twin.encoder[1](self.twin.encoder[0](self.twin.stem(frames)))
+
+
+def inference(encoder: Encoder, frames: torch.Tensor, engine: str) -> Work:
+    run: Callable[[], object]
+    if engine == "onnxruntime":
+        graph, options = io.BytesIO(), onnxruntime.SessionOptions()
+        torch.onnx.export(encoder, (frames,), graph, input_names=["frames"], dynamo=False)
+        options.intra_op_num_threads = torch.get_num_threads()
+        session = onnxruntime.InferenceSession(graph.getvalue(), options)
+        feed = {"frames": frames.contiguous().numpy()}
+        run = lambda: session.run(None, feed)  # noqa: E731
+    else:
+        torch.set_grad_enabled(False)
+        module = (
+            torch.compile(encoder, options={"freezing": True}) if engine == "compiled" else encoder
+        )
+        run = lambda: module(frames)  # noqa: E731
+
+    def step() -> int:
+        run()
+        return len(frames)
+
+    return step
+
+
+def main(job: str, path: str, engine: str, *pairs: str) -> None:
+    settings = dict(pair.split("=") for pair in pairs)
+    torch.set_num_threads(int(settings["threads"]))
+    with safe_open(path, "pt") as file:
+        metadata = file.metadata()
+    twin = Coder(metadata).to(memory_format=torch.channels_last)
+    if job == "train":
+        work = training(twin, metadata, settings, engine)
+    else:
+        count = 1 if job == "stream" else int(settings["train.batch"]) * twin.window
+        work = inference(
+            Encoder(twin, job == "encode").eval(), random_frames(count, metadata), engine
+        )
+    for line in sys.stdin:
+        start, frames = time.perf_counter(), work()
+        while time.perf_counter() - start < float(line):
+            frames += work()
+        rate = frames / (time.perf_counter() - start)
+        print(rate, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

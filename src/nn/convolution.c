@@ -49,12 +49,26 @@ static float *norm_input(const cm_layer *layer, const cm_pass *pass)
                : pass->saved[layer->index] + cm_batch_norm_memory(layer->output);
 }
 
+static cm_operands operands_of(const convolution *self, const cm_pass *pass)
+{
+    const cm_layer *layer = &self->layer;
+    const float *weights = cm_pass_trains(pass)
+                               ? pass->weights + self->weights
+                               : pass->packed->layers[layer->index] + layer->output->stride;
+    return (cm_operands){cm_pass_source(pass, layer->inputs[0]), weights, pass->scratch};
+}
+
+static void multiply(const convolution *self, cm_pass *pass, cm_sink sink)
+{
+    const cm_operands operands = operands_of(self, pass);
+    self->engine->forward(&self->map, pass, &operands, sink);
+}
+
 static void forward_with_norm(const convolution *self, cm_pass *pass, cm_sink sink)
 {
     const cm_layer *layer = &self->layer;
     float *raw = norm_input(layer, pass);
-    self->engine->forward(&self->map, pass, pass->weights + self->weights,
-                          (cm_sink){.data = raw, .sums = cm_pass_fresh_sums(pass, layer->output)});
+    multiply(self, pass, (cm_sink){.data = raw, .sums = cm_pass_fresh_sums(pass, layer->output)});
     cm_source normalized =
         cm_batch_norm_forward(&self->norm, pass, layer->output, raw, pass->saved[layer->index]);
     cm_slot *slot = &pass->slots[layer->output->index];
@@ -76,12 +90,12 @@ static void forward(const cm_layer *layer, cm_pass *pass)
                     .rectified = spec->rectified};
     if (!cm_pass_trains(pass)) {
         sink.bias = pass->packed->layers[layer->index];
-        self->engine->forward(&self->map, pass, sink.bias + layer->output->stride, sink);
+        multiply(self, pass, sink);
     } else if (spec->norm) {
         forward_with_norm(self, pass, sink);
     } else if (!spec->loss) {
         sink.bias = spec->biased ? pass->weights + self->bias : NULL;
-        self->engine->forward(&self->map, pass, pass->weights + self->weights, sink);
+        multiply(self, pass, sink);
     }
 }
 
@@ -92,7 +106,7 @@ static void backward(const cm_layer *layer, cm_pass *pass)
     const cm_sink input_sink = input->producer ? cm_pass_gradient_sink(pass, input) : (cm_sink){0};
     cm_backward_step step = {
         .gradient.data = cm_pass_gradient(pass, output),
-        .weights = pass->weights + self->weights,
+
         .bias = self->map.spec.biased ? pass->weights + self->bias : NULL,
         .weight_gradient = pass->gradients + self->weights,
         .input_sink = input->producer ? &input_sink : NULL,
@@ -100,7 +114,8 @@ static void backward(const cm_layer *layer, cm_pass *pass)
     if (self->map.spec.norm)
         step.gradient = cm_batch_norm_backward(&self->norm, pass, output, norm_input(layer, pass),
                                                pass->saved[layer->index]);
-    self->engine->backward(&self->map, pass, &step);
+    const cm_operands operands = operands_of(self, pass);
+    self->engine->backward(&self->map, pass, &operands, &step);
     for (size_t c = 0; c < output->channels && step.bias; c++) {
         double sums[2];
         cm_pass_total_sums(pass, output, c, sums);
@@ -133,6 +148,14 @@ static cm_parameter weight_parameter(const cm_value *input, const cm_convolution
     return weight;
 }
 
+static const cm_engine *engine_for(const cm_value *input, const cm_convolution_spec *spec)
+{
+    if (input->stride == 3 && spec->kernel == 7 && spec->stride == 2)
+        return &cm_stem_engine;
+    const bool is_pointwise = spec->kernel == 1 && spec->stride == 1;
+    return is_pointwise || input->stride % CM_PADDING ? &cm_dense_engine : &cm_tiled_engine;
+}
+
 static size_t output_side(size_t side, const cm_convolution_spec *spec)
 {
     return spec->flat ? 1 : spec->transposed ? side * spec->stride : side / spec->stride;
@@ -144,11 +167,11 @@ cm_value *cm_add_convolution(cm_graph *graph, cm_value *input, cm_convolution_sp
         return NULL;
     spec.kernel = CM_MAX(spec.kernel, 1);
     spec.stride = CM_MAX(spec.stride, 1);
-    const bool is_dense = (spec.kernel == 1 && spec.stride == 1) || input->stride % CM_PADDING != 0;
+
     const cm_parameter weight = weight_parameter(input, &spec);
     convolution self = {
         .layer = {.kind = &kind, .inputs = {input, spec.target}, .addend = spec.addend},
-        .engine = is_dense ? &cm_dense_engine : &cm_tiled_engine,
+        .engine = engine_for(input, &spec),
         .map = {.input = input, .spec = spec, .weight_count = weight.size},
         .weights = cm_graph_add_parameter(graph, spec.name, weight),
     };

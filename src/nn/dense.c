@@ -49,14 +49,6 @@ static size_t part_size(const cm_linear_map *map, const cm_pass *pass)
            (cm_pass_trains(pass) ? map->weight_count : 0);
 }
 
-static workspace workspace_of(const cm_linear_map *map, const cm_pass *pass, size_t part)
-{
-    float *inputs = pass->scratch + part * part_size(map, pass),
-          *outputs = inputs + inputs_size(map, pass);
-    float *loss = outputs + block_rows(map, pass) * map->output->stride;
-    return (workspace){inputs, outputs, loss + CM_PADDING, (double *)loss};
-}
-
 // The parts' workspaces; and in training, the transposed weights.
 static size_t scratch_size(const cm_linear_map *map, const cm_pass *pass)
 {
@@ -67,20 +59,28 @@ typedef struct {
     const cm_linear_map *map;
     cm_pass *pass;
     size_t rows, busy_parts;
-    const float *weights;
+    cm_operands operands;
     float *transposed_weights;
     cm_sink sink;
     const cm_backward_step *step;
 } sweep;
 
-static sweep start_sweep(const cm_linear_map *map, cm_pass *pass, const float *weights)
+static sweep start_sweep(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands)
 {
     const size_t rows = pass->frames * map->output->height * map->output->width;
     return (sweep){.map = map,
                    .pass = pass,
                    .rows = rows,
                    .busy_parts = CM_MIN(pass->parts, rows),
-                   .weights = weights};
+                   .operands = *operands};
+}
+
+static workspace workspace_of(const sweep *s, size_t part)
+{
+    float *inputs = s->operands.scratch + part * part_size(s->map, s->pass);
+    float *outputs = inputs + inputs_size(s->map, s->pass);
+    float *loss = outputs + block_rows(s->map, s->pass) * s->map->output->stride;
+    return (workspace){inputs, outputs, loss + CM_PADDING, (double *)loss};
 }
 
 // A source's rows as plain floats: in place if they are stored so, or else in `buffer`.
@@ -107,13 +107,13 @@ static cm_product read_inputs(const sweep *s, cm_range rows, const workspace *sp
 {
     const cm_linear_map *map = s->map;
     const cm_value *in = map->input, *out = map->output;
-    const cm_source source = cm_pass_source(s->pass, in);
+    const cm_source source = s->operands.input;
     cm_product product = {.m = rows.end - rows.begin,
                           .n = out->stride,
                           .k = depth_of(map),
                           .a = space->inputs,
                           .a_stride = depth_of(map),
-                          .b = s->weights,
+                          .b = s->operands.weights,
                           .b_stride = out->stride,
                           .c = space->outputs,
                           .c_stride = out->stride};
@@ -136,7 +136,7 @@ static void forward_part(void *job, size_t part, size_t worker)
 {
     (void)worker;
     const sweep *s = job;
-    const workspace space = workspace_of(s->map, s->pass, part);
+    const workspace space = workspace_of(s, part);
     const cm_range share = cm_share(s->rows, part, s->busy_parts);
     for (size_t first = share.begin; first < share.end; first += BLOCK_ROWS) {
         const cm_range rows = {first, CM_MIN(first + BLOCK_ROWS, share.end)};
@@ -146,9 +146,10 @@ static void forward_part(void *job, size_t part, size_t worker)
     }
 }
 
-static void forward(const cm_linear_map *map, cm_pass *pass, const float *weights, cm_sink sink)
+static void forward(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
+                    cm_sink sink)
 {
-    sweep s = start_sweep(map, pass, weights);
+    sweep s = start_sweep(map, pass, operands);
     s.sink = sink;
     cm_parallel_for(pass->context, s.busy_parts, forward_part, &s);
 }
@@ -183,7 +184,7 @@ static void backward_part(void *job, size_t part, size_t worker)
     (void)worker;
     const sweep *s = job;
     const cm_linear_map *map = s->map;
-    const workspace space = workspace_of(map, s->pass, part);
+    const workspace space = workspace_of(s, part);
     cm_gemm_kernel *gemm = CM_DISPATCH(s->pass->isa, cm_gemm);
     const cm_range share = cm_share(s->rows, part, s->busy_parts);
     *space.loss = 0;
@@ -227,25 +228,25 @@ static void collect_weight_gradient(void *job, size_t part, size_t worker)
     const cm_range lines = cm_share(s->map->weight_count / CM_PADDING, part, s->pass->parts);
     const size_t at = lines.begin * CM_PADDING;
     CM_DISPATCH(s->pass->isa, cm_add_parts)
-    (workspace_of(s->map, s->pass, 0).weight_gradient + at, s->busy_parts,
-     part_size(s->map, s->pass), (lines.end - lines.begin) * CM_PADDING,
-     s->step->weight_gradient + at);
+    (workspace_of(s, 0).weight_gradient + at, s->busy_parts, part_size(s->map, s->pass),
+     (lines.end - lines.begin) * CM_PADDING, s->step->weight_gradient + at);
 }
 
-static void backward(const cm_linear_map *map, cm_pass *pass, const cm_backward_step *step)
+static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
+                     const cm_backward_step *step)
 {
-    sweep s = start_sweep(map, pass, step->weights);
+    sweep s = start_sweep(map, pass, operands);
     s.step = step;
-    s.transposed_weights = pass->scratch + pass->parts * part_size(map, pass);
+    s.transposed_weights = operands->scratch + pass->parts * part_size(map, pass);
     if (step->input_sink)
         CM_DISPATCH(pass->isa, cm_transpose)
-    (step->weights, depth_of(map), map->output->stride, s.transposed_weights);
+    (operands->weights, depth_of(map), map->output->stride, s.transposed_weights);
     if (map->spec.loss)
         cm_pass_fresh_sums(pass, map->output);
     cm_parallel_for(pass->context, s.busy_parts, backward_part, &s);
     cm_pass_each_part(pass, collect_weight_gradient, &s);
     for (size_t part = 0; part < s.busy_parts; part++)
-        pass->loss += *workspace_of(map, pass, part).loss;
+        pass->loss += *workspace_of(&s, part).loss;
 }
 
 const cm_engine cm_dense_engine = {packed_size, pack, scratch_size, forward, backward};

@@ -1,4 +1,4 @@
-// The two ways to compute a convolution's linear part: in Winograd tiles, or as a dense product.
+// The ways to compute a convolution's linear part: in Winograd tiles, or as a dense product.
 #pragma once
 
 #include "nn/layers.h"
@@ -12,8 +12,14 @@ typedef struct {
 } cm_linear_map;
 
 typedef struct {
+    cm_source input;
+    const float *weights; // the packed ones at inference
+    float *scratch;
+} cm_operands;
+
+typedef struct {
     cm_source gradient; // of the map's output; unused with a loss
-    const float *weights, *bias;
+    const float *bias;
     float *weight_gradient;
     const cm_sink *input_sink; // NULL if the input needs no gradient
 } cm_backward_step;
@@ -23,9 +29,10 @@ typedef struct {
     void (*pack)(const cm_linear_map *map, cm_isa isa, const float *weights, float *packed);
     size_t (*scratch_size)(const cm_linear_map *map, const cm_pass *pass);
 
-    /** The weights are the packed ones at inference. */
-    void (*forward)(const cm_linear_map *map, cm_pass *pass, const float *weights, cm_sink sink);
-    void (*backward)(const cm_linear_map *map, cm_pass *pass, const cm_backward_step *step);
+    void (*forward)(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
+                    cm_sink sink);
+    void (*backward)(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
+                     const cm_backward_step *step);
 } cm_engine;
 
-extern const cm_engine cm_tiled_engine, cm_dense_engine;
+extern const cm_engine cm_tiled_engine, cm_stem_engine, cm_dense_engine;

@@ -46,18 +46,19 @@ typedef struct {
 } sweep;
 
 static sweep start_sweep(const cm_linear_map *map, cm_pass *pass, cm_convolution shape,
-                         const float *weights)
+                         const cm_operands *operands)
 {
     const size_t tiles = cm_winograd_tiles(&shape, pass->frames);
-    float *transformed = pass->scratch + pass->parts * part_scratch(map);
+    float *transformed = operands->scratch + pass->parts * part_scratch(map);
     return (sweep){
         .pass = pass,
         .whole = {.shape = shape,
-                  .weights = cm_pass_trains(pass) ? transformed : weights,
+                  .weights = cm_pass_trains(pass) ? transformed : operands->weights,
+                  .scratch = operands->scratch,
                   .tiles = {0, tiles}},
         .part_scratch = part_scratch(map),
         .busy_parts = CM_MIN(pass->parts, tiles),
-        .weights = weights,
+        .weights = operands->weights,
         .transformed = transformed,
     };
 }
@@ -83,16 +84,17 @@ static void convolve_tiles(void *job, size_t part, size_t worker)
     cm_winograd_job own = s->whole;
     own.tiles = cm_share(own.tiles.end, part, s->busy_parts);
     own.sink = cm_sink_for_part(own.sink, part, own.shape.outputs);
-    own.scratch = s->pass->scratch + worker * s->part_scratch;
+    own.scratch += worker * s->part_scratch;
     if (own.weight_gradient)
         own.weight_gradient += part * cm_winograd_size(&own.shape);
     CM_DISPATCH(s->pass->isa, cm_winograd)(&own);
 }
 
-static void forward(const cm_linear_map *map, cm_pass *pass, const float *weights, cm_sink sink)
+static void forward(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
+                    cm_sink sink)
 {
-    sweep s = start_sweep(map, pass, shape_of(map), weights);
-    s.whole.source = cm_pass_source(pass, map->input);
+    sweep s = start_sweep(map, pass, shape_of(map), operands);
+    s.whole.source = operands->input;
     s.whole.sink = sink;
     if (cm_pass_trains(pass))
         cm_pass_each_part(pass, transform_weights, &s);
@@ -119,18 +121,22 @@ static void collect_weight_gradient(void *job, size_t part, size_t worker)
      s->weight_gradient);
 }
 
-static void backward(const cm_linear_map *map, cm_pass *pass, const cm_backward_step *step)
+static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
+                     const cm_backward_step *step)
 {
-    sweep s = start_sweep(map, pass, cm_convolution_adjoint(shape_of(map)), step->weights);
+    sweep s = start_sweep(map, pass, cm_convolution_adjoint(shape_of(map)), operands);
     s.whole.source = step->gradient;
     s.whole.sink = step->input_sink ? *step->input_sink : (cm_sink){0};
-    s.whole.layer_input = cm_pass_source(pass, map->input);
+    s.whole.layer_input = operands->input;
     s.whole.weight_gradient = s.transformed + packed_size(map);
     s.weight_gradient = step->weight_gradient;
 
-    cm_parallel_for(pass->context, (size_t)map->spec.kernel * map->spec.kernel, transpose_tap, &s);
-    s.weights = s.whole.weight_gradient;
-    cm_pass_each_part(pass, transform_weights, &s);
+    if (step->input_sink) {
+        cm_parallel_for(pass->context, (size_t)map->spec.kernel * map->spec.kernel, transpose_tap,
+                        &s);
+        s.weights = s.whole.weight_gradient;
+        cm_pass_each_part(pass, transform_weights, &s);
+    }
     cm_parallel_for(pass->context, s.busy_parts, convolve_tiles, &s);
     cm_pass_each_part(pass, collect_weight_gradient, &s);
 }

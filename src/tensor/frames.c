@@ -49,26 +49,46 @@ CM_INLINE void gather_patches(const cm_patches s, const float *frames, cm_range 
     }
 }
 
-CM_INLINE cm_patches with_rgb_kernel(cm_patches shape, size_t kernel)
-{
-    shape.channels = 3;
-    shape.kernel = kernel;
-    return shape;
-}
-
-// The presets' first layers get loops of constant length.
 void CM_KERNEL(cm_gather_patches)(const cm_patches *shape, const float *frames, cm_range pixels,
                                   float *rows, size_t row_stride)
 {
     const size_t vectors = cm_divide_up(shape->kernel * shape->channels, CM_LANES);
-    if (shape->channels == 3 && shape->kernel == 7)
-        gather_patches(with_rgb_kernel(*shape, 7), frames, pixels, rows, row_stride,
-                       cm_divide_up(21, CM_LANES));
-    else if (shape->channels == 3 && shape->kernel == 4)
-        gather_patches(with_rgb_kernel(*shape, 4), frames, pixels, rows, row_stride,
-                       cm_divide_up(12, CM_LANES));
+    if (vectors == 1) // no inner loop
+        gather_patches(*shape, frames, pixels, rows, row_stride, 1);
     else
         gather_patches(*shape, frames, pixels, rows, row_stride, vectors);
+}
+
+// Each vector of a cell is blended from the rows of the image that it overlaps.
+CM_INLINE void gather_cell(const float *centre, ptrdiff_t line, bool has_top, float *cell,
+                           const int skipped)
+{
+    enum {
+        RUN = 9
+    };
+    CM_UNROLL
+    for (int at = 0; at < CM_CELL_STRIDE; at += CM_LANES) {
+        cm_vec value = {0};
+        CM_UNROLL
+        for (int row = 0; row < 3; row++) {
+            const int start = at - row * RUN;
+            if (start < RUN && start + CM_LANES > 0 && (row || has_top))
+                value += keep_within(cm_load(centre + (row - 1) * line - 3 + start),
+                                     start - skipped, RUN - skipped);
+        }
+        cm_store(cell + at, value);
+    }
+}
+
+void CM_KERNEL(cm_gather_cells)(const float *frame, size_t height, size_t width, float *cells)
+{
+    const size_t line = 3 * width;
+    for (size_t y = 0; y < height; y += 2, frame += 2 * line) {
+        gather_cell(frame, (ptrdiff_t)line, y > 0, cells, 3); // the first pixel lies outside
+        cells += CM_CELL_STRIDE;
+        for (size_t x = 2; x < width; x += 2, cells += CM_CELL_STRIDE)
+            gather_cell(frame + 3 * x, (ptrdiff_t)line, y > 0, cells, 0);
+    }
 }
 
 void CM_KERNEL(cm_standardize)(const uint8_t *restrict rgb, size_t pixels, const float scale[3],

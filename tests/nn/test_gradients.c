@@ -103,7 +103,8 @@ TEST_EACH(gradients_agree_with_finite_differences, CM_COUNT(cases) * test_isa_co
     const size_t which = _i % CM_COUNT(cases);
     cm_graph graph = {.arena = &test_arena}, *g = &graph;
     cm_value *image = cm_graph_plain_input(g, 12, 20, 3);
-    cm_value *x = cases[which](g, CONVOLVE(image, "first", CHANNELS, .kernel = 7, .stride = 2));
+    cm_value *x = cases[which](
+        g, CONVOLVE(image, "first", CHANNELS, .kernel = which % 4 ? 7 : 4, .stride = 2));
     cm_value *target = cm_graph_plain_input(g, x->height, x->width, 3);
     CONVOLVE(x, "last", 3, .biased = true, .loss = _i % 2 ? CM_CROSS_ENTROPY : CM_SQUARED_ERROR,
              .target = target);

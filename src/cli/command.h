@@ -38,7 +38,7 @@ struct cli_call {
     cogmap_context *context;
 };
 
-extern const cli_command cli_simulate, cli_import, cli_train, cli_encode, cli_analyze,
+extern const cli_command cli_run, cli_simulate, cli_import, cli_train, cli_encode, cli_analyze,
     cli_info;
 
 #define CLI_TRY(call)                              \
@@ -70,6 +70,10 @@ cogmap_status cli_check_output(const cli_call *call, const char *path, bool is_f
 /** Recordings and data sets as one data set, with a progress bar. */
 cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, size_t count,
                               cogmap_dataset **dataset, cogmap_error *error);
+
+/** Unless camera.size is set, see that recordings are not imported smaller than a model's frames.
+ */
+cogmap_status cli_suit_frames_to(cli_call *call, cogmap_model *model, cogmap_error *error);
 
 /** Save a data set as the call's output, and say what it holds. */
 cogmap_status cli_save_frames(const cli_call *call, const cogmap_dataset *dataset,

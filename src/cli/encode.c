@@ -35,6 +35,7 @@ static cogmap_status encode(cli_call *call, cogmap_error *error)
     CLI_OWNED(model) model = NULL;
     CLI_OWNED(dataset) dataset = NULL;
     CLI_TRY(cogmap_model_load(call->context, call->operands[0], &model, error));
+    CLI_TRY(cli_suit_frames_to(call, model, error));
     CLI_TRY(cli_read_frames(call, call->operands + 1, call->operand_count - 1, &dataset, error));
     const size_t shape[] = {cogmap_dataset_count(dataset), cogmap_model_units(model)};
     CLI_FREED float *latents = calloc(shape[0], shape[1] * sizeof *latents);

@@ -29,6 +29,22 @@ cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, si
     return cogmap_importer_finish(importer, dataset, error);
 }
 
+cogmap_status cli_suit_frames_to(cli_call *call, cogmap_model *model, cogmap_error *error)
+{
+    CLI_OWNED(result) network = NULL;
+    CLI_OWNED(result) options = NULL;
+    CLI_TRY(cogmap_model_describe(model, &network, error));
+    CLI_TRY(cogmap_config_describe(call->config, &options, error));
+    const double height = cli_number(network, "frame_height"),
+                 width = cli_number(network, "frame_width");
+    const double usual = strtod(cli_data(options, "camera.size.default", NULL), NULL);
+    if (cogmap_config_get(call->config, "camera.size") || fmax(height, width) <= usual)
+        return COGMAP_OK;
+    char size[64];
+    snprintf(size, sizeof size, "[%.0f, %.0f]", height, width);
+    return cogmap_config_set(call->config, "camera.size", size, error);
+}
+
 cogmap_status cli_save_frames(const cli_call *call, const cogmap_dataset *dataset,
                               cogmap_error *error)
 {

@@ -11,7 +11,7 @@
 #include "ranks.h"
 
 static const cli_command *const commands[] = {
-    &cli_simulate, &cli_import, &cli_train, &cli_encode, &cli_analyze, &cli_info,
+    &cli_run, &cli_simulate, &cli_import, &cli_train, &cli_encode, &cli_analyze, &cli_info,
 };
 
 enum {

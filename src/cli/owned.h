@@ -17,6 +17,7 @@
 CLI_DEFINE_DROP(analyzer)
 CLI_DEFINE_DROP(dataset)
 CLI_DEFINE_DROP(environment)
+CLI_DEFINE_DROP(experiment)
 CLI_DEFINE_DROP(importer)
 CLI_DEFINE_DROP(model)
 CLI_DEFINE_DROP(result)

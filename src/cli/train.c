@@ -96,8 +96,7 @@ static cogmap_status resume(const cli_call *call, cogmap_dataset *training,
     return COGMAP_OK;
 }
 
-static cogmap_status open_trainer(const cli_call *call, cogmap_trainer **trainer,
-                                  cogmap_error *error)
+static cogmap_status open_trainer(cli_call *call, cogmap_trainer **trainer, cogmap_error *error)
 {
     if (call->flags[RESUME] && call->flags[FROM])
         return CLI_FAIL(error, COGMAP_ERROR_ARGUMENT, "give --resume or --from, not both");
@@ -105,6 +104,7 @@ static cogmap_status open_trainer(const cli_call *call, cogmap_trainer **trainer
     if (call->flags[FROM]) {
         cli_warn_of_ignored(call, "seed camera import table train", "train --from");
         CLI_TRY(cogmap_model_load(call->context, call->flags[FROM], &model, error));
+        CLI_TRY(cli_suit_frames_to(call, model, error));
     } else if (!call->flags[RESUME]) {
         CLI_TRY(cogmap_model_create(call->context, call->config, &model, error));
     }

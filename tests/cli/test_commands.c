@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/result.h"
+#include "io/image.h"
 #include "shell.h"
 
 static const cm_entry *read_array(const char *path, const char *name)
@@ -108,4 +109,35 @@ TEST(a_terminal_gets_a_bar_and_a_file_gets_plain_lines)
         size += more;
     ck_assert_msg(strstr(screen, "\rTraining [####") && strstr(screen, "frames/s, loss "), "%s",
                   screen);
+}
+
+TEST(a_recording_is_encoded_at_a_large_models_own_size)
+{
+    uint8_t stripes[80 * 80 * 3];
+    for (size_t i = 0; i < sizeof stripes; i++)
+        stripes[i] = i / 3 % 2 ? 255 : 0;
+    cm_bytes png;
+    ASSERT_OK(cm_png_encode(stripes, 80, 80, &test_arena, &png, &test_error));
+    ASSERT_OK(cm_file_write("photos/1.png", png.data, png.size, &test_error));
+    cogmap_model *model;
+    ASSERT_OK(cogmap_model_create(test_context(""), test_config("camera.size=80 model.width=4"),
+                                  &model, &test_error));
+    ASSERT_OK(cogmap_model_save(release_later(model), "model", &test_error));
+
+    EXPECT(COGMAP "import photos --set camera.size=80 -o sharp && " COGMAP
+                  "encode model sharp -o a",
+           0, "");
+    EXPECT(COGMAP "encode model photos -o b && cmp a/latents.npy b/latents.npy", 0, "Wrote b");
+}
+
+TEST(an_experiment_runs_to_its_report)
+{
+    const char experiment[] = "world: corridor\nwalk.frames: 400\ncamera.size: 16\n"
+                              "analysis.neural: false\nexperiment.controls: false\n"
+                              "models: {coder: {model.width: 4, model.heads: 2}}\n";
+    test_write_file("tiny.yaml", experiment, strlen(experiment));
+    EXPECT(COGMAP "run tiny.yaml --threads 1 --set train.frames=400 -o out", 0,
+           "Wrote out/report.html");
+    ck_assert_ptr_nonnull(strstr(read_text("output"), "100%, "));
+    ck_assert(exists("out/report.html") && exists("out/metrics.json"));
 }

@@ -140,7 +140,7 @@ cogmap_status cli_print_options(const cogmap_config *config, cogmap_error *error
     CLI_TRY(cogmap_config_describe(config, &options, error));
     puts("# Options\n\n"
          "Each key works with `--set KEY=VALUE`, in YAML files and with `cogmap_config_set`.\n"
-         "`./run options` writes this page from the library's own tables.");
+         "`./run generate` writes this page from the library's own tables.");
     option row;
     char group[sizeof row.key] = "";
     for (size_t entry = 0; next_option(options, &entry, &row);) {

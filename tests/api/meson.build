@@ -3,3 +3,13 @@ test('include_order', find_program('include_order.sh'), suite: 'structure',
 if has_cli
   test('headless', find_program('headless.sh'), suite: 'structure', args: [libcogmap, cogmap_command])
 endif
+
+# The bindings' tests and benchmarks run this, and compare their own numbers with its.
+executable('scenario', 'scenario.c', dependencies: cogmap_dep)
+
+python = find_program('python3')
+generator = meson.project_source_root() / 'bindings' / 'generate'
+with_generator = {'PYTHONPATH': generator}
+test('raw_declarations', python, args: [generator, '--check'], suite: 'generated')
+test('everything_is_bound', python, args: files('everything_is_bound.py'), env: with_generator,
+     suite: 'structure')

@@ -1,0 +1,1 @@
+"""Cognitive maps from camera frames."""

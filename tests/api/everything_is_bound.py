@@ -1,0 +1,44 @@
+"""Each binding calls every public function, or gives its reason in the binding's unbound.txt."""
+
+import re
+import sys
+from fnmatch import fnmatch
+from pathlib import Path
+
+from headers import ROOT, read_interface
+
+SOURCES = ("cogmap/*.py", "src/*.jl", "src/*.[ch]", "R/*.R")
+
+
+def used_names(binding: Path) -> set[str]:
+    paths = [path for pattern in SOURCES for path in binding.glob(pattern)]
+    texts = [path.read_text() for path in paths if path.stem.lstrip("_") != "raw"]
+    return set(re.findall(r"\bcogmap_\w+", "\n".join(texts)))
+
+
+def find_faults(binding: Path, functions: set[str]) -> list[str]:
+    """A line of unbound.txt is a name or a shell pattern, a colon, and the reason."""
+    listing = binding / "unbound.txt"
+    excused = re.findall(r"^(\S+): \S", listing.read_text(), flags=re.MULTILINE)
+    unused = sorted(functions - used_names(binding))
+    return [
+        f"{binding} does not use {name}"
+        for name in unused
+        if not any(fnmatch(name, pattern) for pattern in excused)
+    ] + [
+        f"{listing} has no need of {pattern}"
+        for pattern in excused
+        if not any(fnmatch(name, pattern) for name in unused)
+    ]
+
+
+def main() -> int:
+    functions = {function.name for function in read_interface().functions}
+    faults = [find_faults(test.parent, functions) for test in sorted(ROOT.glob("bindings/*/test"))]
+    for lines in filter(None, faults):
+        print("\n".join(lines))
+    print(f"{faults.count([])} passed, {len(faults) - faults.count([])} failed, 0 skipped")
+    return any(faults)
+
+
+sys.exit(main())

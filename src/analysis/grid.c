@@ -2,7 +2,9 @@
 
 enum {
     USUAL_BINS = 32,
-    FRAMES_AT_ONCE = 16 // which stay in cache from one grouping to the next
+    MOST_PARTS = 8,
+    FRAMES_A_GROUP = 16, // in each part, or its own sums would cost more than a thread saves
+    FRAMES_AT_ONCE = 16  // which stay in cache from one grouping to the next
 };
 
 cm_grid cm_map_grid(const cm_study *study)
@@ -32,20 +34,36 @@ static inline int64_t locate_on_axis(const cm_grid *grid, size_t axis, double wi
     return CM_MIN(bin, (int64_t)grid->bins[axis] - 1);
 }
 
-uint32_t *cm_grid_locate(const cm_study *study, const cm_grid *grid, const cm_walk *walk)
+typedef struct {
+    const cm_space *space;
+    const cm_grid *grid;
+    const cm_walk *walk;
+    uint32_t *bins;
+} locate_job;
+
+static void locate_part(void *shared, size_t part, size_t worker)
 {
-    uint32_t *bins = CM_NEW(study->scratch, uint32_t, walk->frames);
+    (void)worker;
+    const locate_job *job = shared;
+    const cm_grid *grid = job->grid;
     const double width = (grid->high[0] - grid->low[0]) / (double)grid->bins[0];
     const double height = (grid->high[1] - grid->low[1]) / (double)grid->bins[1];
-    for (size_t i = 0; bins && i < walk->frames; i++) {
-        const double *position = walk->positions[i];
-        const int64_t x =
-            locate_on_axis(grid, 0, width, cm_space_wrap(study->space, 0, position[0]));
+    const cm_range frames = cm_share(job->walk->frames, part, MOST_PARTS);
+    for (size_t i = frames.begin; i < frames.end; i++) {
+        const double *position = job->walk->positions[i];
+        const int64_t x = locate_on_axis(grid, 0, width, cm_space_wrap(job->space, 0, position[0]));
         const int64_t y =
-            locate_on_axis(grid, 1, height, cm_space_wrap(study->space, 1, position[1]));
-        bins[i] = x < 0 || y < 0 ? CM_NO_GROUP : (uint32_t)(x * (int64_t)grid->bins[1] + y);
+            locate_on_axis(grid, 1, height, cm_space_wrap(job->space, 1, position[1]));
+        job->bins[i] = x < 0 || y < 0 ? CM_NO_GROUP : (uint32_t)(x * (int64_t)grid->bins[1] + y);
     }
-    return bins;
+}
+
+uint32_t *cm_grid_locate(const cm_study *study, const cm_grid *grid, const cm_walk *walk)
+{
+    locate_job job = {study->space, grid, walk, CM_NEW(study->scratch, uint32_t, walk->frames)};
+    if (job.bins)
+        cm_parallel_for(study->context, MOST_PARTS, locate_part, &job);
+    return job.bins;
 }
 
 cogmap_status cm_output_mean_map(const cm_study *study, const char *name, const double *values)
@@ -66,53 +84,75 @@ cogmap_status cm_output_mean_map(const cm_study *study, const char *name, const 
     return COGMAP_OK;
 }
 
+// Each part of the frames has totals of its own, so no sum depends on the number of threads.
 typedef struct {
     cm_isa isa;
     const cm_walk *walk;
-    const cm_totals *totals;
-    size_t count, parts;
+    size_t groupings, parts;
+    cm_totals *totals[MOST_PARTS];
 } total_job;
 
-// Threads split the units, so each sum is made in one order however many there are.
-static void total_units(void *shared, size_t part, size_t worker)
+static void total_part(void *shared, size_t part, size_t worker)
 {
     (void)worker;
     const total_job *job = shared;
-    const cm_walk *walk = job->walk;
+    const cm_range share = cm_share(job->walk->frames, part, job->parts);
     cm_sum_groups_kernel *sum_groups = CM_DISPATCH(job->isa, cm_sum_groups);
-    const cm_range share = cm_share(walk->stride / CM_PADDING, part, job->parts);
-    const cm_range units = {share.begin * CM_PADDING, share.end * CM_PADDING};
-    for (size_t first = 0; first < walk->frames; first += FRAMES_AT_ONCE) {
-        const cm_range frames = {first, CM_MIN(first + FRAMES_AT_ONCE, walk->frames)};
-        for (const cm_totals *each = job->totals; each < job->totals + job->count; each++)
-            sum_groups(walk, each->groups, frames, units, each->sums, each->squares);
+    for (size_t first = share.begin; first < share.end; first += FRAMES_AT_ONCE) {
+        const cm_range frames = {first, CM_MIN(first + FRAMES_AT_ONCE, share.end)};
+        for (size_t grouping = 0; grouping < job->groupings; grouping++) {
+            const cm_totals *totals = &job->totals[part][grouping];
+            sum_groups(job->walk, totals->groups, frames, totals->sums, totals->squares);
+            for (size_t i = frames.begin; i < frames.end; i++)
+                if (totals->groups[i] != CM_NO_GROUP)
+                    totals->counts[totals->groups[i]]++;
+        }
     }
 }
 
-static cogmap_status count_groups(const cm_study *study, const cm_walk *walk, cm_totals *totals)
+static void add_values(double *to, const double *from, size_t count)
 {
-    totals->stride = walk->stride;
-    totals->counts = CM_NEW(study->scratch, double, totals->group_count);
-    totals->sums = CM_NEW(study->scratch, double, cm_times(totals->group_count, walk->stride));
-    CM_TRY(cm_study_check(study));
-    size_t frames = 0;
-    for (size_t i = 0; i < walk->frames; i++)
-        if (totals->groups[i] != CM_NO_GROUP) {
-            totals->counts[totals->groups[i]]++;
-            frames++;
-        }
-    totals->frames = (double)frames;
-    return COGMAP_OK;
+    for (size_t i = 0; i < count; i++)
+        to[i] += from[i];
+}
+
+static void join_parts(const total_job *job, size_t grouping)
+{
+    cm_totals *totals = &job->totals[0][grouping];
+    for (size_t part = 1; part < job->parts; part++) {
+        const cm_totals *more = &job->totals[part][grouping];
+        add_values(totals->counts, more->counts, totals->group_count);
+        add_values(totals->sums, more->sums, totals->group_count * totals->stride);
+        add_values(totals->squares, more->squares, totals->squares ? totals->stride : 0);
+    }
+    for (size_t group = 0; group < totals->group_count; group++)
+        totals->frames += totals->counts[group];
+}
+
+static void allocate_totals(cm_arena *arena, size_t stride, cm_totals *totals)
+{
+    totals->stride = stride;
+    totals->counts = CM_NEW(arena, double, totals->group_count);
+    totals->sums = CM_NEW(arena, double, cm_times(totals->group_count, stride));
+    totals->squares = totals->wants_squares ? CM_NEW(arena, double, stride) : NULL;
 }
 
 cogmap_status cm_total_groups(const cm_study *study, const cm_walk *walk, cm_totals *totals,
                               size_t count)
 {
+    total_job job = {study->context->isa, walk, count, MOST_PARTS, {totals}};
+    while (job.parts > 1 && walk->frames / job.parts < FRAMES_A_GROUP * totals->group_count)
+        job.parts /= 2;
+    for (size_t part = 0; part < job.parts; part++) {
+        if (part > 0)
+            job.totals[part] = cm_arena_copy(study->scratch, totals, count, sizeof *totals);
+        for (size_t i = 0; job.totals[part] && i < count; i++)
+            allocate_totals(study->scratch, walk->stride, &job.totals[part][i]);
+    }
+    CM_TRY(cm_study_check(study));
+    cm_parallel_for(study->context, job.parts, total_part, &job);
     for (size_t i = 0; i < count; i++)
-        CM_TRY(count_groups(study, walk, &totals[i]));
-    total_job job = {study->context->isa, walk, totals, count,
-                     CM_MIN(study->context->threads, walk->stride / CM_PADDING)};
-    cm_parallel_for(study->context, job.parts, total_units, &job);
+        join_parts(&job, i);
     return COGMAP_OK;
 }
 

@@ -23,12 +23,13 @@ typedef struct {
     // Set by the caller.
     const uint32_t *groups; // each frame's, or CM_NO_GROUP
     size_t group_count;
-    double *squares; // if not NULL, gets each unit's sum of squares over all groups
+    bool wants_squares;
 
     size_t stride;
-    double frames;  // in any group
-    double *counts; // of each group's frames
-    double *sums;   // groups x stride
+    double frames;   // in any group
+    double *counts;  // of each group's frames
+    double *sums;    // groups x stride
+    double *squares; // of each unit, over all groups
 } cm_totals;
 
 /** Fill in `count` groupings of a walk's frames, reading its latents once. */

@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "ddc/noise.h"
 #include "tensor/simd.h"
 
 void CM_KERNEL(cm_copy_latents)(const float *from, const cm_walk *walk, cm_range frames,
@@ -28,32 +29,20 @@ void CM_KERNEL(cm_copy_latents)(const float *from, const cm_walk *walk, cm_range
 }
 
 void CM_KERNEL(cm_sum_groups)(const cm_walk *walk, const uint32_t *groups, cm_range frames,
-                              cm_range units, double *restrict sums, double *restrict squares)
+                              double *restrict sums, double *restrict squares)
 {
+    const size_t stride = walk->stride;
     for (size_t frame = frames.begin; frame < frames.end; frame++) {
         if (groups[frame] == CM_NO_GROUP)
             continue;
         const float *row = cm_walk_latent(walk, frame);
-        double *to = sums + groups[frame] * walk->stride;
-        for (size_t unit = units.begin; unit < units.end; unit += CM_PADDING) {
-            __builtin_prefetch(row + 16 * walk->stride + unit);
-            for (size_t i = unit; i < unit + CM_PADDING; i++)
-                to[i] += row[i];
-            for (size_t i = unit; squares && i < unit + CM_PADDING; i++)
-                squares[i] += (double)row[i] * row[i];
-        }
+        double *to = sums + groups[frame] * stride;
+        for (size_t unit = 0; unit < stride; unit++)
+            to[unit] += row[unit];
+        if (squares)
+            for (size_t unit = 0; unit < stride; unit++)
+                squares[unit] += (double)row[unit] * row[unit];
     }
-}
-
-// For positive, normal x = m 2^e, with m near 1: ln x = e ln 2 + 2 artanh((m - 1) / (m + 1)).
-CM_INLINE cm_vec logarithm(cm_vec x)
-{
-    const int32_t root_half = 0x3f3504f3;
-    const cm_ivec exponent = ((cm_ivec)x - root_half) >> 23;
-    const cm_vec m = (cm_vec)((cm_uvec)x - ((cm_uvec)exponent << 23));
-    const cm_vec s = (m - 1) / (m + 1), s2 = s * s;
-    const cm_vec series = 2 + s2 * (2.F / 3 + s2 * (2.F / 5 + s2 * (2.F / 7 + s2 * (2.F / 9))));
-    return __builtin_convertvector(exponent, cm_vec) * (float)M_LN2 + s * series;
 }
 
 CM_INLINE cm_vec skaggs_information(const cm_shifted_maps *maps, const float *sums)
@@ -64,7 +53,7 @@ CM_INLINE cm_vec skaggs_information(const cm_shifted_maps *maps, const float *su
         total += cm_load(sums + bin * CM_PADDING);
     for (size_t bin = 0; bin < maps->bins; bin++) {
         const cm_vec share = cm_load(sums + bin * CM_PADDING) / total;
-        information += share * logarithm(cm_max(share / maps->occupancy[bin], tiny));
+        information += share * cm_logarithm(cm_max(share / maps->occupancy[bin], tiny));
     }
     return information * (float)M_LOG2E;
 }
@@ -203,7 +192,7 @@ void CM_KERNEL(cm_bin_values)(const float *values, size_t count, cm_interval int
 void CM_KERNEL(cm_logarithms)(const float *values, size_t count, float least, float *logs)
 {
     for (size_t i = 0; i < count; i += CM_LANES)
-        cm_store(logs + i, logarithm(cm_max(cm_load(values + i), cm_splat(least))));
+        cm_store(logs + i, cm_logarithm(cm_max(cm_load(values + i), cm_splat(least))));
 }
 
 // For t from 0 to 1. Halving the angle twice leaves a short series.

@@ -17,10 +17,10 @@ CM_DECLARE_KERNEL(cm_copy_latents_kernel, cm_copy_latents);
 /** The group of a frame that belongs to none. */
 #define CM_NO_GROUP UINT32_MAX
 
-/** Add some units of each frame to its group's row of `sums`, and their squares to any `squares`.
+/** Add each frame to its group's row of `sums`, and its squares to `squares` unless that is NULL.
  */
 typedef void cm_sum_groups_kernel(const cm_walk *walk, const uint32_t *groups, cm_range frames,
-                                  cm_range units, double *sums, double *squares);
+                                  double *sums, double *squares);
 CM_DECLARE_KERNEL(cm_sum_groups_kernel, cm_sum_groups);
 
 #define CM_SHIFTS_AT_ONCE 8

@@ -49,10 +49,9 @@ static cogmap_status total_walk(const cm_study *study, const cm_grid *grid, plac
     const uint32_t *bins = cm_grid_locate(study, grid, walk);
     uint32_t *folds = CM_NEW(study->scratch, uint32_t, walk->frames);
     uint32_t *quadrants = CM_NEW(study->scratch, uint32_t, walk->frames);
-    cm_totals groupings[] = {{.groups = folds,
-                              .group_count = grid->count * FOLD_LABELS,
-                              .squares = CM_NEW(study->scratch, double, walk->stride)},
-                             {.groups = quadrants, .group_count = grid->count * QUADRANTS}};
+    cm_totals groupings[] = {
+        {.groups = folds, .group_count = grid->count * FOLD_LABELS, .wants_squares = true},
+        {.groups = quadrants, .group_count = grid->count * QUADRANTS}};
     cm_split split;
     CM_TRY(cm_split_frames(study, &split));
     for (size_t i = 0; i < walk->frames; i++) {

@@ -51,3 +51,33 @@ typedef struct {
 } cm_attention_spec;
 
 cm_value *cm_add_attention(cm_graph *graph, cm_attention_spec spec);
+
+/** Each frame scaled to length 1. */
+cm_value *cm_add_unit_length(cm_graph *graph, cm_value *input);
+
+/** In training, zero each element with this chance and scale up the rest. */
+cm_value *cm_add_dropout(cm_graph *graph, cm_value *input, float chance);
+
+/** By channel, the trusted mean of past evidence, each piece shifted by the moves since. */
+typedef struct {
+    cm_value *evidence, *trust, *moves; // rows of the same channels; trust is before a sigmoid
+    double memory;                      // frames over which a piece of evidence fades; 1 or more
+    size_t stretches; // equal shares of a training sequence, each of which starts afresh
+} cm_integrator_spec;
+
+cm_value *cm_add_integrator(cm_graph *graph, cm_integrator_spec spec);
+
+/** A mean of squared errors over the pairs of frames in each training sequence. */
+typedef struct {
+    cm_value *input; // a row
+    cm_value *track; // a plain input: each frame's x and y, from any origin
+    float weight;
+    float width; // for the distance loss
+} cm_pair_loss_spec;
+
+/** The difference of two rows, of two channels, should be that of the track. */
+void cm_add_displacement_loss(cm_graph *graph, cm_pair_loss_spec spec);
+
+/** Rows d apart on the track should be as far apart as unit vectors that overlap by a Gaussian of
+ * d. */
+void cm_add_distance_loss(cm_graph *graph, cm_pair_loss_spec spec);

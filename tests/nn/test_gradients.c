@@ -44,10 +44,64 @@ CASE(attention)
     return cm_add_attention(g, spec);
 }
 
+CASE(unit_length)
+{
+    return cm_add_unit_length(g, pointwise(g, x));
+}
+
+CASE(dropout)
+{
+    return cm_add_dropout(g, x, 0.3F);
+}
+
+CASE(integrator)
+{
+    cm_integrator_spec spec = {.evidence = flat(g, x), .memory = 3, .stretches = 1};
+    spec.trust = CONVOLVE(x, "t", 20, .flat = true);
+    spec.moves = CONVOLVE(x, "m", 20, .flat = true);
+    return cm_add_integrator(g, spec);
+}
+
+CASE(displacement_loss)
+{
+    cm_value *row = CONVOLVE(x, "a", 2, .flat = true);
+    cm_add_displacement_loss(
+        g, (cm_pair_loss_spec){row, cm_graph_plain_input(g, 1, 1, 2), .weight = 0.5F});
+    return row;
+}
+
+CASE(distance_loss)
+{
+    cm_value *row = unit_length(g, CONVOLVE(x, "b", 20, .flat = true));
+    cm_add_distance_loss(g, (cm_pair_loss_spec){row, cm_graph_plain_input(g, 1, 1, 2), 2, 3});
+    return row;
+}
+
 static cm_value *(*const cases[])(cm_graph *, cm_value *) = {
-    pointwise, flat,          same,      down_1,          down_3,     down_4, up_3,
-    up_4,      normed,        pool_2,    pool_3,          layer_norm, joined, added_to_itself,
-    residual,  normed_addend, two_norms, chained_addends, attention,
+    pointwise,
+    flat,
+    same,
+    down_1,
+    down_3,
+    down_4,
+    up_3,
+    up_4,
+    normed,
+    pool_2,
+    pool_3,
+    layer_norm,
+    joined,
+    added_to_itself,
+    residual,
+    normed_addend,
+    two_norms,
+    chained_addends,
+    attention,
+    unit_length,
+    dropout,
+    integrator,
+    displacement_loss,
+    distance_loss,
 };
 
 static double loss_of(cm_pass *pass)
@@ -123,8 +177,9 @@ TEST_EACH(gradients_agree_with_finite_differences, CM_COUNT(cases) * test_isa_co
                     .loss_weight = 1};
     ASSERT_OK(cm_pass_plan(&pass, &test_arena, &test_error));
     cm_random random = cm_random_seeded(which, "gradients", 3);
-    for (size_t i = 0; i < FRAMES * cm_value_size(image); i++)
-        cm_pass_data(&pass, image)[i] = 3 * (float)cm_random_normal(&random);
+    for (cm_value **input = g->values; *input != target; input++)
+        for (size_t i = 0; i < FRAMES * cm_value_size(*input) && !(*input)->producer; i++)
+            cm_pass_data(&pass, *input)[i] = 3 * (float)cm_random_normal(&random);
     fill_targets(&pass, target, &random);
 
     loss_of(&pass);

@@ -1,0 +1,122 @@
+#include "tensor/sequences.h"
+
+#include "tensor/simd.h"
+
+void CM_KERNEL(cm_integrate)(const cm_integration *run, const float *carried)
+{
+    const cm_integration r = *run;
+    for (size_t channel = 0; channel < r.stride; channel += CM_LANES) {
+        cm_vec state = carried ? cm_load(carried + channel) : (cm_vec){0};
+        cm_vec total = carried ? cm_load(carried + r.stride + channel) : (cm_vec){0};
+        for (size_t at = channel; at < r.frames * r.stride; at += r.stride) {
+            const cm_vec weight = cm_sigmoid(cm_load(r.trust + at)) + CM_LEAST_TRUST;
+            total = r.retention * total + weight;
+            state += cm_load(r.moves + at);
+            state += (cm_load(r.evidence + at) - state) * (weight / total);
+            cm_store(r.states + at, state);
+            cm_store(r.totals + at, total);
+        }
+    }
+}
+
+void CM_KERNEL(cm_integrate_backward)(const cm_integration *run, const float *state_gradients,
+                                      float *const gradients[3])
+{
+    const cm_integration r = *run;
+    for (size_t channel = 0; channel < r.stride; channel += CM_LANES) {
+        cm_vec of_state = {0}, of_total = {0};
+        for (size_t frame = r.frames; frame-- > 0;) {
+            const size_t at = frame * r.stride + channel;
+            const cm_vec sigmoid = cm_sigmoid(cm_load(r.trust + at));
+            const cm_vec total = cm_load(r.totals + at), gain = (sigmoid + CM_LEAST_TRUST) / total;
+            of_state += cm_load(state_gradients + at);
+            cm_store(gradients[0] + at, of_state * gain);
+
+            // The first frame's gain is 1, whatever its trust.
+            const cm_vec surprise = frame ? cm_load(r.evidence + at) - cm_load(r.moves + at) -
+                                                cm_load(r.states + at - r.stride)
+                                          : (cm_vec){0};
+            const cm_vec of_weight = of_state * surprise / total;
+            of_total = r.retention * of_total - of_weight * gain;
+            cm_store(gradients[1] + at, (of_weight + of_total) * sigmoid * (1 - sigmoid));
+            of_state *= 1 - gain;
+            cm_store(gradients[2] + at, of_state);
+        }
+    }
+}
+
+CM_INLINE float squared_distance(const float *a, const float *b, size_t count)
+{
+    cm_vec squares = {0};
+    for (size_t at = 0; at < count; at += CM_LANES) {
+        const cm_vec difference = cm_load(a + at) - cm_load(b + at);
+        squares += difference * difference;
+    }
+    return cm_sum(squares);
+}
+
+double CM_KERNEL(cm_match_distances)(const float *rows, size_t count, size_t stride,
+                                     const float *targets, float weight, float *gradients)
+{
+    double loss = 0;
+    memset(gradients, 0, count * stride * sizeof *gradients);
+    for (size_t i = 1; i < count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            const float *a = rows + i * stride, *b = rows + j * stride;
+            float *of_a = gradients + i * stride, *of_b = gradients + j * stride;
+            const float distance = sqrtf(squared_distance(a, b, stride) + CM_DISTANCE_FLOOR);
+            const float error = distance - targets[i * count + j];
+            const float pull = 2 * weight * error / distance;
+            loss += error * error;
+            for (size_t at = 0; at < stride; at += CM_LANES) {
+                const cm_vec force = pull * (cm_load(a + at) - cm_load(b + at));
+                cm_store(of_a + at, cm_load(of_a + at) + force);
+                cm_store(of_b + at, cm_load(of_b + at) - force);
+            }
+        }
+    }
+    return loss;
+}
+
+CM_INLINE float dot(const float *a, const float *b, size_t count)
+{
+    cm_vec products = {0};
+    for (size_t at = 0; at < count; at += CM_LANES)
+        products += cm_load(a + at) * cm_load(b + at);
+    return cm_sum(products);
+}
+
+float CM_KERNEL(cm_unit_length)(const float *input, size_t stride, float *output)
+{
+    const float factor = 1 / sqrtf(dot(input, input, stride) + 1e-6F);
+    for (size_t at = 0; at < stride; at += CM_LANES)
+        cm_store(output + at, cm_load(input + at) * factor);
+    return factor;
+}
+
+void CM_KERNEL(cm_unit_length_backward)(const float *output, size_t stride, float factor,
+                                        const float *gradient, float *input_gradient)
+{
+    const float along = dot(gradient, output, stride);
+    for (size_t at = 0; at < stride; at += CM_LANES)
+        cm_store(input_gradient + at,
+                 (cm_load(gradient + at) - along * cm_load(output + at)) * factor);
+}
+
+// MurmurHash3's last step, which mixes consecutive numbers well.
+CM_INLINE cm_uvec scramble(cm_uvec bits)
+{
+    bits = (bits ^ (bits >> 16)) * 0x85ebca6bU;
+    bits = (bits ^ (bits >> 13)) * 0xc2b2ae35U;
+    return bits ^ (bits >> 16);
+}
+
+void CM_KERNEL(cm_drop)(const float *input, size_t count, float chance, uint32_t key, float *output)
+{
+    const uint32_t threshold = (uint32_t)(chance * 0x1p32F);
+    const float scale = 1 / (1 - chance);
+    cm_uvec numbers = (cm_uvec)cm_lane_numbers() + key;
+    for (size_t at = 0; at < count; at += CM_LANES, numbers += CM_LANES)
+        cm_store(output + at, cm_select(scramble(numbers) >= threshold, cm_load(input + at) * scale,
+                                        (cm_vec){0}));
+}

@@ -1,0 +1,53 @@
+// Kernels on sequences of rows, one row a frame. A row is `stride` floats, a multiple of
+// CM_PADDING.
+#pragma once
+
+#include "tensor/dispatch.h"
+
+/** The weight of a frame's evidence is sigmoid(trust) + CM_LEAST_TRUST, and so never 0. */
+#define CM_LEAST_TRUST 1e-4F
+
+/**
+ * A weighted mean of past evidence, with each piece carried along by the moves made since:
+ *     total = retention total + weight
+ *     state = state + move + (evidence - state - move) weight / total
+ */
+typedef struct {
+    size_t frames, stride;
+    float retention;
+    const float *evidence, *trust, *moves;
+    float *states, *totals; // after each frame
+} cm_integration;
+
+/** `carried` is a row of state and one of totals, from before the frames; NULL starts afresh. */
+typedef void cm_integrate_kernel(const cm_integration *run, const float *carried);
+CM_DECLARE_KERNEL(cm_integrate_kernel, cm_integrate);
+
+/** For a run that started afresh. `gradients` are those of the evidence, trust and moves. */
+typedef void cm_integrate_backward_kernel(const cm_integration *run, const float *state_gradients,
+                                          float *const gradients[3]);
+CM_DECLARE_KERNEL(cm_integrate_backward_kernel, cm_integrate_backward);
+
+/** Added to squared distances, so that their roots have a gradient at 0. */
+#define CM_DISTANCE_FLOOR 1e-3F
+
+/**
+ * Sum (distance - target)^2 over the pairs of rows i > j, and write `weight` times its gradient.
+ * `targets` is a count x count matrix, of which only that triangle is read.
+ */
+typedef double cm_match_distances_kernel(const float *rows, size_t count, size_t stride,
+                                         const float *targets, float weight, float *gradients);
+CM_DECLARE_KERNEL(cm_match_distances_kernel, cm_match_distances);
+
+/** Scale a row to length 1, unless it is about 0. Returns the factor. */
+typedef float cm_unit_length_kernel(const float *input, size_t stride, float *output);
+CM_DECLARE_KERNEL(cm_unit_length_kernel, cm_unit_length);
+
+typedef void cm_unit_length_backward_kernel(const float *output, size_t stride, float factor,
+                                            const float *gradient, float *input_gradient);
+CM_DECLARE_KERNEL(cm_unit_length_backward_kernel, cm_unit_length_backward);
+
+/** Zero each value with the given chance and scale up the rest. The key alone decides which. */
+typedef void cm_drop_kernel(const float *input, size_t count, float chance, uint32_t key,
+                            float *output);
+CM_DECLARE_KERNEL(cm_drop_kernel, cm_drop);

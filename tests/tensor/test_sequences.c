@@ -1,0 +1,76 @@
+// Gradients are checked through the layers, in tests/nn.
+#include "support/numbers.h"
+#include "tensor/sequences.h"
+
+enum {
+    FRAMES = 9,
+    STRIDE = 2 * CM_PADDING,
+    COUNT = FRAMES * STRIDE
+};
+
+// The closed form: a mean over past frames of their evidence plus the moves since.
+static double carried_mean(const cm_integration *run, size_t frame, size_t channel)
+{
+    double sum = 0, total = 0, moved = 0;
+    for (size_t lag = 0; lag <= frame; lag++) {
+        const size_t at = (frame - lag) * STRIDE + channel;
+        const double weight =
+            pow(run->retention, (double)lag) * (1 / (1 + exp(-run->trust[at])) + CM_LEAST_TRUST);
+        sum += weight * (run->evidence[at] + moved);
+        total += weight;
+        moved += run->moves[at];
+    }
+    return sum / total;
+}
+
+TEST_EACH(integration_is_a_weighted_mean_of_carried_evidence, test_isa_count())
+{
+    cm_random random = cm_random_seeded(0, "integration", 0);
+    cm_integration run = {FRAMES, STRIDE, .retention = 0.8F};
+    run.evidence = random_floats(&random, COUNT);
+    run.trust = random_floats(&random, COUNT);
+    run.moves = random_floats(&random, COUNT);
+    run.states = random_floats(&random, COUNT);
+    run.totals = random_floats(&random, COUNT);
+    double expected[COUNT];
+    for (size_t at = 0; at < COUNT; at++)
+        expected[at] = carried_mean(&run, at / STRIDE, at % STRIDE);
+    CM_DISPATCH(_i, cm_integrate)(&run, NULL);
+    assert_close(run.states, expected, COUNT, 2e-6);
+}
+
+TEST_EACH(distances_are_matched_over_each_pair_once, test_isa_count())
+{
+    float rows[3][STRIDE] = {{0}, {[1] = 3}, {[STRIDE - 1] = 4}}, gradients[3][STRIDE];
+    const float targets[3][3] = {{0}, {1}, {1, 1}};
+    const double loss =
+        CM_DISPATCH(_i, cm_match_distances)(*rows, 3, STRIDE, *targets, 1, *gradients);
+    ck_assert_double_eq_tol(loss, 2 * 2 + 3 * 3 + 4 * 4, 0.01);
+}
+
+TEST_EACH(a_row_gets_unit_length_unless_it_is_zero, test_isa_count())
+{
+    float row[STRIDE] = {[0] = 30, [STRIDE - 1] = -40}, zero[STRIDE] = {0};
+    const double expected[STRIDE] = {[0] = 0.6, [STRIDE - 1] = -0.8};
+    CM_DISPATCH(_i, cm_unit_length)(row, STRIDE, row);
+    assert_close(row, expected, STRIDE, 1e-6);
+    CM_DISPATCH(_i, cm_unit_length)(zero, STRIDE, row);
+    ck_assert_mem_eq(row, zero, sizeof row);
+}
+
+TEST_EACH(dropout_keeps_the_mean_with_one_mask_on_every_processor, test_isa_count())
+{
+    enum {
+        MANY = 16000
+    };
+    static float ones[MANY], kept[MANY], plain[MANY];
+    for (size_t i = 0; i < MANY; i++)
+        ones[i] = 1;
+    CM_DISPATCH(_i, cm_drop)(ones, MANY, 0.75F, 7, kept);
+    CM_DISPATCH(CM_ISA_BASELINE, cm_drop)(ones, MANY, 0.75F, 7, plain);
+    ck_assert_mem_eq(kept, plain, sizeof kept);
+    size_t survivors = 0;
+    for (size_t i = 0; i < MANY; i++)
+        survivors += kept[i] == 4;
+    ck_assert_double_eq_tol((double)survivors / MANY, 0.25, 0.015);
+}

@@ -29,7 +29,8 @@ COGMAP_API cogmap_status cogmap_model_save_bytes(cogmap_model *model, cogmap_res
 
 /**
  * The scalars parameters, units, frame_height, frame_width, latent_height, latent_width, window,
- * uses_motion and trained_frames, and each option as the text "options.KEY".
+ * uses_motion and trained_frames, and each option as the text "options.KEY". A model that uses
+ * motion needs odometry and a compass with its frames, and adds scale: the size of its map.
  */
 COGMAP_API cogmap_status cogmap_model_describe(cogmap_model *model, cogmap_result **description,
                                                cogmap_error *error);
@@ -53,6 +54,7 @@ COGMAP_API cogmap_status cogmap_model_encode_grids(cogmap_model *model,
  * Score the model's predictions: "loss" is the mean squared error of standardised pixels, and
  * "copy_loss" that of answering with the frame last seen. For up to `examples` frames spread over
  * the data set, "seen", "target" and "predicted" are examples x height x width x 3 bytes.
+ * Each prediction is the one that cogmap_stream_predict would draw.
  */
 COGMAP_API cogmap_status cogmap_model_evaluate(cogmap_model *model, const cogmap_dataset *dataset,
                                                size_t examples, cogmap_result **scores,

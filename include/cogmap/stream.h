@@ -20,7 +20,8 @@ COGMAP_API void cogmap_stream_reset(cogmap_stream *stream);
 /**
  * Take a frame of any size, whose rows are `stride` bytes apart, and write its latent, of length
  * `units`. `motion` is dx, dy in the last frame's body frame and then the compass heading; it may
- * be NULL unless the model uses motion.
+ * be NULL unless the model uses motion. That model ignores dx and dy at an episode's first step,
+ * and refuses motion that is not finite or is over 100 times the size of its map.
  *
  * Real time: no allocation, lock or system call. On failure the stream is unchanged.
  */
@@ -31,7 +32,7 @@ COGMAP_API cogmap_status cogmap_stream_step(cogmap_stream *stream, const uint8_t
 
 /**
  * Draw the frame that the model expects after the last step, as frame_height x frame_width x 3
- * bytes, which `count` must equal. Real time.
+ * bytes, which `count` must equal. The mapper expects its last move again. Real time.
  */
 COGMAP_API cogmap_status cogmap_stream_predict(cogmap_stream *stream, uint8_t *pixels, size_t count,
                                                cogmap_error *error);

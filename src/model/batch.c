@@ -1,18 +1,20 @@
 #include "model/batch.h"
 
-#include <string.h>
+static size_t resize_room(const cm_network *network)
+{
+    return CM_MAX(cm_value_size(network->frames), cm_value_size(network->target));
+}
 
 cogmap_status cm_sampler_open(cm_sampler *sampler, const cogmap_model *model,
-                              const cogmap_dataset *dataset, size_t length, cm_arena *arena,
-                              cogmap_error *error)
+                              const cogmap_dataset *dataset, size_t length, double scale,
+                              cm_arena *arena, cogmap_error *error)
 {
     *sampler = (cm_sampler){
         .network = &model->network,
         .dataset = dataset,
         .length = length,
         .windows = CM_NEW(arena, size_t, dataset->episode_count),
-        .rgb =
-            CM_NEW(arena, uint8_t, model->context->threads * cm_value_size(model->network.frames)),
+        .rgb = CM_NEW(arena, uint8_t, model->context->threads * resize_room(&model->network)),
     };
     CM_TRY(cm_arena_check(arena, error));
     const size_t span = length + model->network.lead;
@@ -28,13 +30,16 @@ cogmap_status cm_sampler_open(cm_sampler *sampler, const cogmap_model *model,
                        "a training sequence spans %zu frames, but the longest episode has %zu; "
                        "lower train.sequence_length",
                        span, longest);
-    return COGMAP_OK;
+    return model->network.family->uses_motion
+               ? cm_track_create(dataset, scale, arena, &sampler->track, error)
+               : COGMAP_OK;
 }
 
-static size_t draw_first_frame(const cm_sampler *sampler, cm_random *random)
+static void draw_first_frame(cm_sequence *sequence)
 {
+    const cm_sampler *sampler = sequence->sampler;
     size_t low = 0, high = sampler->dataset->episode_count - 1;
-    const size_t window = cm_random_below(random, sampler->windows[high]);
+    const size_t window = cm_random_below(&sequence->random, sampler->windows[high]);
     while (low < high) {
         const size_t middle = (low + high) / 2;
         if (window < sampler->windows[middle])
@@ -42,48 +47,50 @@ static size_t draw_first_frame(const cm_sampler *sampler, cm_random *random)
         else
             low = middle + 1;
     }
-    return cm_dataset_episode(sampler->dataset, low).begin + window -
-           (low ? sampler->windows[low - 1] : 0);
+    sequence->episode = cm_dataset_episode(sampler->dataset, low);
+    sequence->first = sequence->episode.begin + window - (low ? sampler->windows[low - 1] : 0);
+}
+
+void cm_sequence_load_frame(const cm_sequence *sequence, const cm_value *input, size_t i,
+                            size_t frame)
+{
+    cm_standardize_frame(sequence->pass->isa, &sequence->calibration->colours,
+                         cm_frame_at(sequence->sampler->dataset, frame), input, sequence->rgb,
+                         cm_sequence_input(sequence, input, i));
 }
 
 typedef struct {
     const cm_sampler *sampler;
-    const cm_colours *colours;
+    const cm_calibration *calibration;
     uint64_t seed;
     cm_range sequences;
     const cm_pass *pass;
 } load_job;
 
-static void load_sequence(const load_job *job, size_t place, size_t worker)
-{
-    const cm_sampler *sampler = job->sampler;
-    const cm_network *network = sampler->network;
-    cm_random random = cm_random_seeded(job->seed, "sequence", job->sequences.begin + place);
-    const size_t first = draw_first_frame(sampler, &random);
-    const size_t size = cm_value_size(network->frames), length = sampler->length,
-                 lead = network->lead;
-    float *seen = cm_pass_data(job->pass, network->frames) + place * length * size;
-    float *targets = cm_pass_data(job->pass, network->target) + place * length * size;
-    for (size_t i = 0; i < length + lead; i++)
-        cm_standardize_frame(job->pass->isa, job->colours, cm_frame_at(sampler->dataset, first + i),
-                             network->frames, sampler->rgb + worker * size,
-                             i < length ? seen + i * size : targets + (i - lead) * size);
-    memcpy(targets, seen + lead * size, (length - lead) * size * sizeof *seen);
-}
-
 static void load_part(void *argument, size_t part, size_t worker)
 {
     const load_job *job = argument;
+    const cm_network *network = job->sampler->network;
     const cm_range places =
         cm_share(job->sequences.end - job->sequences.begin, part, job->pass->parts);
-    for (size_t place = places.begin; place < places.end; place++)
-        load_sequence(job, place, worker);
+    for (size_t place = places.begin; place < places.end; place++) {
+        cm_sequence sequence = {
+            .sampler = job->sampler,
+            .calibration = job->calibration,
+            .pass = job->pass,
+            .place = place,
+            .random = cm_random_seeded(job->seed, "sequence", job->sequences.begin + place),
+            .rgb = job->sampler->rgb + worker * resize_room(network),
+        };
+        draw_first_frame(&sequence);
+        network->family->load(&sequence);
+    }
 }
 
-void cm_sampler_load(const cm_sampler *sampler, const cm_colours *colours, uint64_t seed,
+void cm_sampler_load(const cm_sampler *sampler, const cm_calibration *calibration, uint64_t seed,
                      cm_range sequences, cm_pass *pass)
 {
     pass->frames = (sequences.end - sequences.begin) * sampler->length;
     pass->random = cm_random_seeded(seed, "noise", sequences.begin);
-    cm_pass_each_part(pass, load_part, &(load_job){sampler, colours, seed, sequences, pass});
+    cm_pass_each_part(pass, load_part, &(load_job){sampler, calibration, seed, sequences, pass});
 }

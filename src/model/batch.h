@@ -2,22 +2,48 @@
 #pragma once
 
 #include "model/model.h"
+#include "model/motion.h"
 
 typedef struct {
     const cm_network *network;
     const cogmap_dataset *dataset;
     size_t length;   // frames that the network sees in a sequence
     size_t *windows; // for each episode, how many sequences can start in it or in those before
+    cm_track track;  // if the network uses motion
     uint8_t *rgb;    // a resized frame for each thread
 } cm_sampler;
 
+/** `scale` is the map's, or 0 to measure it. */
 cogmap_status cm_sampler_open(cm_sampler *sampler, const cogmap_model *model,
-                              const cogmap_dataset *dataset, size_t length, cm_arena *arena,
-                              cogmap_error *error);
+                              const cogmap_dataset *dataset, size_t length, double scale,
+                              cm_arena *arena, cogmap_error *error);
 
 /**
  * Load the sequences with these numbers. Each depends only on its number and the seed, so that
  * resumed and shared runs see the same ones. None spans two episodes.
  */
-void cm_sampler_load(const cm_sampler *sampler, const cm_colours *colours, uint64_t seed,
+void cm_sampler_load(const cm_sampler *sampler, const cm_calibration *calibration, uint64_t seed,
                      cm_range sequences, cm_pass *pass);
+
+/** One sequence, for the network's family to load. */
+struct cm_sequence {
+    const cm_sampler *sampler;
+    const cm_calibration *calibration;
+    const cm_pass *pass;
+    size_t place; // among the sequences of the pass
+    cm_random random;
+    cm_range episode;
+    size_t first; // a random frame, from which the episode holds the length and the network's lead
+    uint8_t *rgb;
+};
+
+/** Where an input's values go for the sequence's frame `i`. */
+static inline float *cm_sequence_input(const cm_sequence *sequence, const cm_value *input, size_t i)
+{
+    return cm_pass_data(sequence->pass, input) +
+           (sequence->place * sequence->sampler->length + i) * cm_value_size(input);
+}
+
+/** Put one of the data set's frames there. */
+void cm_sequence_load_frame(const cm_sequence *sequence, const cm_value *input, size_t i,
+                            size_t frame);

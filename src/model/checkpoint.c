@@ -2,19 +2,24 @@
 #include "model/trainer.h"
 #include "model/weights_file.h"
 
-// Tells one data set from another by its episodes and a sample of its bytes.
-static int64_t fingerprint(const cogmap_dataset *dataset)
+static uint64_t mix_sample(uint64_t hash, const void *bytes, size_t size, cm_random *random)
 {
-    enum {
-        SAMPLES = 4096
-    };
+    for (size_t i = 0; i < 4096; i++)
+        hash = hash * 1099511628211U + ((const uint8_t *)bytes)[cm_random_below(random, size)];
+    return hash;
+}
+
+// Tells one data set from another by its episodes and a sample of its bytes.
+static int64_t fingerprint(const cogmap_model *model, const cogmap_dataset *dataset)
+{
     cm_random random = cm_random_seeded(dataset->count, "fingerprint", dataset->episode_count);
     uint64_t hash = cm_random_bits(&random);
-    for (size_t i = 0; i < SAMPLES; i++)
-        hash =
-            hash * 1099511628211U +
-            dataset
-                ->frames[cm_random_below(&random, dataset->count * cm_dataset_frame_size(dataset))];
+    hash =
+        mix_sample(hash, dataset->frames, dataset->count * cm_dataset_frame_size(dataset), &random);
+    if (model->network.family->uses_motion && dataset->odometry && dataset->compass) {
+        hash = mix_sample(hash, dataset->odometry, dataset->count * sizeof(double[3]), &random);
+        hash = mix_sample(hash, dataset->compass, dataset->count * sizeof(double), &random);
+    }
     return (int64_t)(hash >> 12);
 }
 
@@ -39,7 +44,7 @@ static void put_trainer(cm_section section, const cogmap_trainer *trainer)
     const cm_optimizer *optimizer = &trainer->optimizer;
     cm_put_options(section, &cm_train_options, &trainer->params);
     cm_put_integer(section, "seed", (int64_t)trainer->seed);
-    cm_put_integer(section, "data_fingerprint", fingerprint(trainer->training));
+    cm_put_integer(section, "data_fingerprint", fingerprint(trainer->model, trainer->training));
     cm_put_integer(section, "updates", optimizer->updates);
     cm_put_real(section, "recent_loss", optimizer->updates ? trainer->recent_loss : 0);
     cm_put_real(section, "loss_sum", trainer->loss_sum);
@@ -96,7 +101,7 @@ static cogmap_status get_trainer(cm_section section, cogmap_model *model, cogmap
     CM_TRY(cm_get_options(section, &cm_train_options, &params, error));
     CM_TRY(cm_get_integer(section, "seed", 0, INT64_MAX, &seed, error));
     CM_TRY(cm_get_integer(section, "data_fingerprint", 0, INT64_MAX, &data, error));
-    if (data != fingerprint(training))
+    if (data != fingerprint(model, training))
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "%s: the checkpoint was made on other training data",
                        cm_container_name(section));

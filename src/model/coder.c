@@ -1,6 +1,8 @@
 // The predictive coder and the auto-encoder: a ResNet, attention over time, and the ResNet's
 // mirror.
-#include "model/network.h"
+#include <string.h>
+
+#include "model/batch.h"
 
 typedef enum {
     SAME,
@@ -92,8 +94,8 @@ static cm_value *add_deeper_scales(cm_graph *g, size_t scale, size_t scales, cm_
     return cm_add_concatenation(g, x, attended);
 }
 
-cogmap_status cm_build_coder(const cm_model_params *params, size_t height, size_t width,
-                             cm_network *network, cogmap_error *error)
+static cogmap_status build(const cm_model_params *params, size_t height, size_t width,
+                           cm_network *network, cogmap_error *error)
 {
     const size_t scales = params->preset == CM_RESNET18_UNET ? 3 : 1, stride = (size_t)4 << scales;
     if (height % stride || width % stride)
@@ -125,5 +127,25 @@ cogmap_status cm_build_coder(const cm_model_params *params, size_t height, size_
     // A stream may be asked for its prediction more than once.
     features->is_kept = scales > 1;
     network->latent->is_kept = true;
+    network->pixel_stride = network->prediction->stride;
     return COGMAP_OK;
 }
+
+// The targets are the frames seen, moved on by the lead.
+static void load(cm_sequence *sequence)
+{
+    const cm_network *network = sequence->sampler->network;
+    const size_t length = sequence->sampler->length, lead = network->lead;
+    for (size_t i = 0; i < length; i++)
+        cm_sequence_load_frame(sequence, network->frames, i, sequence->first + i);
+    memcpy(cm_sequence_input(sequence, network->target, 0),
+           cm_sequence_input(sequence, network->frames, lead),
+           (length - lead) * cm_value_size(network->frames) * sizeof(float));
+    for (size_t i = length - lead; i < length; i++)
+        cm_sequence_load_frame(sequence, network->target, i, sequence->first + i + lead);
+}
+
+static const char *const foreign_options[] = {"model.blind", "model.memory", "model.scale",
+                                              "model.geometry", NULL};
+
+const cm_family cm_coder_family = {foreign_options, .build = build, .load = load};

@@ -60,10 +60,9 @@ void cm_standardize_frame(cm_isa isa, const cm_colours *colours, cm_frame frame,
     CM_DISPATCH(isa, cm_standardize)(rgb, shape->height * shape->width, scale, shift, values);
 }
 
-void cm_draw_frame(const cm_colours *colours, const float *values, size_t pixels, size_t stride,
-                   uint8_t *rgb)
+void cm_draw_frame(const cm_colours *colours, const float *values, size_t pixels, uint8_t *rgb)
 {
-    for (size_t pixel = 0; pixel < pixels; pixel++, values += stride) {
+    for (size_t pixel = 0; pixel < pixels; pixel++, values += 3) {
         for (size_t c = 0; c < 3; c++) {
             const float level = 255 * (values[c] * colours->deviation[c] + colours->mean[c]) + 0.5F;
             *rgb++ = (uint8_t)CM_CLAMP(level, 0, 255);

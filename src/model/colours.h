@@ -24,9 +24,8 @@ cogmap_status cm_get_colours(cm_section section, cm_colours *colours, cogmap_err
 void cm_standardize_frame(cm_isa isa, const cm_colours *colours, cm_frame frame,
                           const cm_value *shape, uint8_t *rgb, float *values);
 
-/** The way back, for pixels that are `stride` floats apart. */
-void cm_draw_frame(const cm_colours *colours, const float *values, size_t pixels, size_t stride,
-                   uint8_t *rgb);
+/** The way back. */
+void cm_draw_frame(const cm_colours *colours, const float *values, size_t pixels, uint8_t *rgb);
 
 static inline cm_frame cm_frame_at(const cogmap_dataset *dataset, size_t index)
 {

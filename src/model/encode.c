@@ -31,6 +31,7 @@ static cogmap_status encode_episodes(encoding *job, const cogmap_dataset *datase
                                      cogmap_error *error)
 {
     cm_pass *pass = &job->encoder.pass;
+    CM_TRY(cm_encoder_check_dataset(&job->encoder, dataset, error));
     for (size_t i = 0; i < dataset->episode_count; i++) {
         const cm_range episode = cm_dataset_episode(dataset, i);
         cm_encoder_reset(&job->encoder);

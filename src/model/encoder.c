@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/motion.h"
+
 // Enough frames to keep the kernels busy, and few enough to stay in the cache.
 static size_t frames_at_once(const cogmap_model *model)
 {
@@ -16,7 +18,7 @@ cogmap_status cm_encoder_open(cm_encoder *encoder, cogmap_model *model, bool rea
     cm_packed *packed;
     cm_model_state state;
     CM_TRY(cm_model_snapshot(model, &packed, &state, error));
-    encoder->colours = state.colours;
+    encoder->calibration = state.calibration;
     encoder->pass = (cm_pass){
         .graph = &model->network.graph,
         .context = real_time ? NULL : model->context,
@@ -41,13 +43,52 @@ void cm_encoder_reset(cm_encoder *encoder)
     encoder->pass.history = encoder->pass.frames = 0;
 }
 
+cogmap_status cm_encoder_check_motion(const cm_encoder *encoder, const double *motion,
+                                      cogmap_error *error)
+{
+    if (!encoder->network->family->uses_motion)
+        return COGMAP_OK;
+    if (!motion)
+        return CM_FAIL(
+            error, COGMAP_ERROR_ARGUMENT,
+            "motion is NULL, but this model needs dx, dy and the compass heading at every step");
+    return cm_check_motion(motion, encoder->calibration.scale, error);
+}
+
+cogmap_status cm_encoder_check_dataset(const cm_encoder *encoder, const cogmap_dataset *dataset,
+                                       cogmap_error *error)
+{
+    return encoder->network->family->uses_motion
+               ? cm_check_all_motion(dataset, encoder->calibration.scale, error)
+               : COGMAP_OK;
+}
+
+static float *input_at(const cm_encoder *encoder, const cm_value *input, size_t place)
+{
+    return cm_pass_data(&encoder->pass, input) + place * cm_value_size(input);
+}
+
+// The question is what the same move would show if it were made again.
+static void load_motion(cm_encoder *encoder, const double motion[3], size_t place)
+{
+    const cm_motion_inputs *inputs = &encoder->network->motion;
+    const bool is_first = encoder->pass.history + encoder->pass.frames + place == 0;
+    const cm_move move =
+        is_first ? (cm_move){.heading = motion[2]} : cm_move_of(motion, encoder->heading);
+    float *question = input_at(encoder, inputs->question, place);
+    cm_write_displacement(move, encoder->calibration.scale, question);
+    cm_write_heading(move, question + 2);
+    memcpy(input_at(encoder, inputs->step, place), question, 2 * sizeof *question);
+    memcpy(input_at(encoder, inputs->heading, place), question + 2, 2 * sizeof *question);
+    encoder->heading = move.heading;
+}
+
 static void load_frame(const cm_encoder *encoder, cm_frame frame, size_t place, size_t worker)
 {
     const cm_value *input = encoder->network->frames;
-    const size_t size = cm_value_size(input);
-    cm_standardize_frame(encoder->pass.isa, &encoder->colours, frame, input,
-                         encoder->rgb + worker * size,
-                         cm_pass_data(&encoder->pass, input) + place * size);
+    cm_standardize_frame(encoder->pass.isa, &encoder->calibration.colours, frame, input,
+                         encoder->rgb + worker * cm_value_size(input),
+                         input_at(encoder, input, place));
 }
 
 static void run(cm_encoder *encoder, size_t frames)
@@ -57,9 +98,11 @@ static void run(cm_encoder *encoder, size_t frames)
     cm_pass_forward(&encoder->pass, 0, encoder->network->encoder_layers);
 }
 
-void cm_encoder_take_frame(cm_encoder *encoder, cm_frame frame)
+void cm_encoder_take_frame(cm_encoder *encoder, cm_frame frame, const double *motion)
 {
     load_frame(encoder, frame, 0, 0);
+    if (encoder->network->family->uses_motion)
+        load_motion(encoder, motion, 0);
     run(encoder, 1);
 }
 
@@ -82,6 +125,11 @@ static void load_part(void *argument, size_t part, size_t worker)
 void cm_encoder_take_frames(cm_encoder *encoder, const cogmap_dataset *dataset, cm_range frames)
 {
     cm_pass_each_part(&encoder->pass, load_part, &(load_job){encoder, dataset, frames});
+    for (size_t i = frames.begin; i < frames.end && encoder->network->family->uses_motion; i++) {
+        double motion[3];
+        cm_motion_at(dataset, i, motion);
+        load_motion(encoder, motion, i - frames.begin);
+    }
     run(encoder, frames.end - frames.begin);
 }
 
@@ -98,9 +146,23 @@ void cm_encoder_units(const cm_encoder *encoder, size_t frame, float *restrict u
         units[c] /= (float)shape.pixels;
 }
 
-const float *cm_encoder_predict(cm_encoder *encoder)
+void cm_encoder_predict(cm_encoder *encoder)
 {
     cm_pass_forward(&encoder->pass, encoder->network->encoder_layers,
                     encoder->network->graph.layer_count);
-    return cm_pass_data(&encoder->pass, encoder->network->prediction);
+}
+
+void cm_encoder_picture(const cm_encoder *encoder, size_t frame, float *values)
+{
+    const cm_network *network = encoder->network;
+    const cm_value *fine = network->frames, *coarse = network->target;
+    const float *predicted = cm_pass_data(&encoder->pass, network->prediction) +
+                             frame * cm_value_size(network->prediction);
+    for (size_t y = 0; y < fine->height; y++) {
+        const size_t row = y * coarse->height / fine->height * coarse->width;
+        for (size_t x = 0; x < fine->width; x++, values += 3)
+            memcpy(values,
+                   predicted + (row + x * coarse->width / fine->width) * network->pixel_stride,
+                   3 * sizeof *values);
+    }
 }

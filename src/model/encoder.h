@@ -6,9 +6,10 @@
 
 typedef struct {
     const cm_network *network;
-    cm_colours colours;
+    cm_calibration calibration;
     cm_pass pass;
-    uint8_t *rgb; // a resized frame for each thread
+    double heading; // at the last frame taken
+    uint8_t *rgb;   // a resized frame for each thread
 } cm_encoder;
 
 /** A real-time encoder takes one frame at a time, on its caller's thread. Close it even on failure.
@@ -20,12 +21,19 @@ void cm_encoder_close(cm_encoder *encoder);
 /** Forget the frames seen. */
 void cm_encoder_reset(cm_encoder *encoder);
 
+/** Whether the network can take this motion, as a stream is given it, or this data set's. */
+cogmap_status cm_encoder_check_motion(const cm_encoder *encoder, const double *motion,
+                                      cogmap_error *error);
+cogmap_status cm_encoder_check_dataset(const cm_encoder *encoder, const cogmap_dataset *dataset,
+                                       cogmap_error *error);
+
 /** Compute the latents of the episode's next frame, or frames: at most the pass's capacity. */
-void cm_encoder_take_frame(cm_encoder *encoder, cm_frame frame);
+void cm_encoder_take_frame(cm_encoder *encoder, cm_frame frame, const double *motion);
 void cm_encoder_take_frames(cm_encoder *encoder, const cogmap_dataset *dataset, cm_range frames);
 
 /** Write the units of one of the frames last taken. */
 void cm_encoder_units(const cm_encoder *encoder, size_t frame, float *units);
 
-/** The predictions for the frames last taken, as the network's prediction lays them out. */
-const float *cm_encoder_predict(cm_encoder *encoder);
+/** Predict from the frames last taken. Then write any one's picture, laid out as a frame is. */
+void cm_encoder_predict(cm_encoder *encoder);
+void cm_encoder_picture(const cm_encoder *encoder, size_t frame, float *values);

@@ -15,7 +15,7 @@ typedef struct {
     cm_encoder encoder;
     const cogmap_dataset *dataset;
     bool can_be_cancelled;
-    float *target;
+    float *target, *predicted;
     size_t scored, scorable;
     double error, copy_error; // summed over frames
     uint8_t *pictures[PICTURES];
@@ -39,8 +39,10 @@ static cogmap_status open_scoring(scoring *s, cogmap_model *model, const cogmap_
     s->scorable = cm_frames_with_lead(dataset, model->network.lead);
     if (!s->scorable)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "no episode has a second frame to predict");
-    s->target = CM_NEW(&s->arena, float, cm_value_size(model->network.target));
-    return cm_encoder_open(&s->encoder, model, false, &s->arena, error);
+    s->target = CM_NEW(&s->arena, float, cm_value_size(model->network.frames));
+    s->predicted = CM_NEW(&s->arena, float, cm_value_size(model->network.frames));
+    CM_TRY(cm_encoder_open(&s->encoder, model, false, &s->arena, error));
+    return cm_encoder_check_dataset(&s->encoder, dataset, error);
 }
 
 static void close_scoring(scoring *s)
@@ -49,11 +51,10 @@ static void close_scoring(scoring *s)
     cm_arena_free(&s->arena);
 }
 
-static double mean_squared_error(const float *guess, size_t stride, const float *target,
-                                 size_t pixels)
+static double mean_squared_error(const float *guess, const float *target, size_t pixels)
 {
     double sum = 0;
-    for (size_t pixel = 0; pixel < pixels; pixel++, guess += stride, target += 3) {
+    for (size_t pixel = 0; pixel < pixels; pixel++, guess += 3, target += 3) {
         const float red = guess[0] - target[0], green = guess[1] - target[1],
                     blue = guess[2] - target[2];
         sum += red * red + green * green + blue * blue;
@@ -61,26 +62,27 @@ static double mean_squared_error(const float *guess, size_t stride, const float 
     return sum / (double)(3 * pixels);
 }
 
-static void score_frame(scoring *s, size_t index, const float *seen, const float *predicted)
+static void score_frame(scoring *s, size_t index, size_t place)
 {
     const cm_encoder *encoder = &s->encoder;
-    const cm_network *network = encoder->network;
-    const size_t pixels = network->target->height * network->target->width,
-                 stride = network->prediction->stride;
-    cm_standardize_frame(encoder->pass.isa, &encoder->colours,
-                         cm_frame_at(s->dataset, index + network->lead), network->target,
+    const cm_colours *colours = &encoder->calibration.colours;
+    const cm_value *shape = encoder->network->frames;
+    const size_t pixels = shape->height * shape->width;
+    const float *seen = cm_pass_data(&encoder->pass, shape) + place * cm_value_size(shape);
+    cm_standardize_frame(encoder->pass.isa, colours,
+                         cm_frame_at(s->dataset, index + encoder->network->lead), shape,
                          encoder->rgb, s->target);
-    s->error += mean_squared_error(predicted, stride, s->target, pixels);
-    s->copy_error += mean_squared_error(seen, 3, s->target, pixels);
+    cm_encoder_picture(encoder, place, s->predicted);
+    s->error += mean_squared_error(s->predicted, s->target, pixels);
+    s->copy_error += mean_squared_error(seen, s->target, pixels);
 
     // Each example is the middle frame of an equal share.
     if (s->drawn < s->examples &&
         s->scored == (2 * s->drawn + 1) * s->scorable / (2 * s->examples)) {
         const float *const values[] = {
-            [SEEN] = seen, [TARGET] = s->target, [PREDICTED] = predicted};
+            [SEEN] = seen, [TARGET] = s->target, [PREDICTED] = s->predicted};
         for (size_t i = 0; i < PICTURES; i++)
-            cm_draw_frame(&encoder->colours, values[i], pixels, i == PREDICTED ? stride : 3,
-                          s->pictures[i] + s->drawn * pixels * 3);
+            cm_draw_frame(colours, values[i], pixels, s->pictures[i] + s->drawn * pixels * 3);
         s->drawn++;
     }
     s->scored++;
@@ -101,11 +103,9 @@ static cogmap_status score_stretch(scoring *s, cm_range stretch, cogmap_error *e
                 CM_TRY(cm_check_cancelled(pass->context, error));
             cm_encoder_take_frames(&s->encoder, s->dataset,
                                    (cm_range){first, CM_MIN(first + pass->capacity, end)});
-            const float *predicted = cm_encoder_predict(&s->encoder),
-                        *seen = cm_pass_data(pass, network->frames);
-            for (size_t frame = 0; frame < pass->frames; frame++)
-                score_frame(s, first + frame, seen + frame * cm_value_size(network->frames),
-                            predicted + frame * cm_value_size(network->prediction));
+            cm_encoder_predict(&s->encoder);
+            for (size_t place = 0; place < pass->frames; place++)
+                score_frame(s, first + place, place);
         }
     }
     return COGMAP_OK;
@@ -137,7 +137,7 @@ static cogmap_status score_all(scoring *s, size_t examples, cogmap_result *resul
 {
     static const char *const names[] = {
         [SEEN] = "seen", [TARGET] = "target", [PREDICTED] = "predicted"};
-    const cm_value *shape = s->encoder.network->target;
+    const cm_value *shape = s->encoder.network->frames;
     s->examples = CM_MIN(examples, s->scorable);
     for (size_t i = 0; i < PICTURES && s->examples; i++)
         s->pictures[i] = cm_result_array(result, names[i], COGMAP_UINT8,

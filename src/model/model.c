@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "data/camera.h"
+#include "model/motion.h"
 #include "nn/parameters.h"
 
 CM_DEFINE_HANDLE(model);
@@ -19,6 +20,11 @@ static void destroy(void *object)
     cm_release(model->context);
 }
 
+static const cm_family *family_of(const cm_model_params *params)
+{
+    return params->preset == CM_MAPPER ? &cm_mapper_family : &cm_coder_family;
+}
+
 static cogmap_status build_network(cogmap_model *model, size_t height, size_t width,
                                    cogmap_error *error)
 {
@@ -28,7 +34,8 @@ static cogmap_status build_network(cogmap_model *model, size_t height, size_t wi
                        LONGEST_SIDE);
     cm_graph *graph = &model->network.graph;
     graph->arena = &model->object.arena;
-    CM_TRY(cm_build_coder(&model->params, height, width, &model->network, error));
+    model->network.family = family_of(&model->params);
+    CM_TRY(model->network.family->build(&model->params, height, width, &model->network, error));
     if (graph->weight_count > MOST_WEIGHTS)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "the model would have %zu weights, over the limit of %d; lower model.width "
@@ -58,16 +65,26 @@ cogmap_status cogmap_model_create(cogmap_context *context, const cogmap_config *
     CM_REQUIRE(context, error);
     CM_REQUIRE(model, error);
     const cm_model_params params = cm_model_params_of(config);
+    CM_TRY(cm_refuse_options(&params, family_of(&params)->foreign_options, error));
     const cm_setting *preset = cm_preset_settings(params.preset);
     cm_train_params train;
     cm_config_read(config, preset, &cm_train_options, &train);
     size_t height, width;
     CM_TRY(cm_camera_size(config, preset, &height, &width, error));
     CM_TRY(cm_model_build(context, &params, height, width, model, error));
-    (*model)->state =
-        (cm_model_state){.colours = CM_NEUTRAL_COLOURS, .window = train.sequence_length};
+    const double scale = params.scale > 0 ? params.scale : CM_DEFAULT_SCALE;
+    (*model)->state = (cm_model_state){.calibration = {CM_NEUTRAL_COLOURS, scale},
+                                       .window = train.sequence_length};
     cm_graph_initialize(&(*model)->network.graph, cm_config_seed(config), (*model)->weights);
     return COGMAP_OK;
+}
+
+cm_model_state cm_model_state_of(cogmap_model *model)
+{
+    pthread_mutex_lock(&model->weights_lock);
+    const cm_model_state state = model->state;
+    pthread_mutex_unlock(&model->weights_lock);
+    return state;
 }
 
 cogmap_status cm_model_snapshot(cogmap_model *model, cm_packed **packed, cm_model_state *state,
@@ -94,10 +111,7 @@ cogmap_status cogmap_model_describe(cogmap_model *model, cogmap_result **descrip
 {
     CM_REQUIRE(model, error);
     CM_REQUIRE(description, error);
-    pthread_mutex_lock(&model->weights_lock);
-    const cm_model_state state = model->state;
-    pthread_mutex_unlock(&model->weights_lock);
-
+    const cm_model_state state = cm_model_state_of(model);
     const cm_network *network = &model->network;
     cogmap_result *result;
     CM_TRY(cm_result_create(&result, error));
@@ -108,7 +122,9 @@ cogmap_status cogmap_model_describe(cogmap_model *model, cogmap_result **descrip
     cm_result_integer(result, "latent_height", (int64_t)network->latent->height);
     cm_result_integer(result, "latent_width", (int64_t)network->latent->width);
     cm_result_integer(result, "window", state.window);
-    cm_result_integer(result, "uses_motion", network->motion != NULL);
+    cm_result_integer(result, "uses_motion", network->family->uses_motion);
+    if (network->family->uses_motion)
+        cm_result_real(result, "scale", state.calibration.scale);
     cm_result_integer(result, "trained_frames", state.trained_frames);
     cm_config_record(&cm_model_options, &model->params, result);
     return cm_result_finish(result, COGMAP_OK, description, error);

@@ -8,9 +8,15 @@
 #include "model/network.h"
 #include "nn/pass.h"
 
-/** What training changes besides the weights. */
+/** What a model takes from the first data set that it is trained on. */
 typedef struct {
     cm_colours colours;
+    double scale; // of the map, in the odometry's unit; for a network that uses motion
+} cm_calibration;
+
+/** What training changes besides the weights. */
+typedef struct {
+    cm_calibration calibration;
     int64_t window, trained_frames;
 } cm_model_state;
 
@@ -30,6 +36,8 @@ struct cogmap_model {
 /** A model whose weights are still zero. */
 cogmap_status cm_model_build(cogmap_context *context, const cm_model_params *params, size_t height,
                              size_t width, cogmap_model **model, cogmap_error *error);
+
+cm_model_state cm_model_state_of(cogmap_model *model);
 
 /** The present weights, packed for inference, and the state that goes with them. Release `packed`.
  */

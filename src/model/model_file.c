@@ -10,8 +10,19 @@ void cm_put_model(cm_section section, const cogmap_model *model)
     cm_put_options(section, &cm_camera_options, &camera);
     cm_put_integer(section, "window", model->state.window);
     cm_put_integer(section, "trained_frames", model->state.trained_frames);
-    cm_put_colours(section, &model->state.colours);
+    cm_put_colours(section, &model->state.calibration.colours);
+    if (model->network.family->uses_motion)
+        cm_put_real(section, "scale", model->state.calibration.scale);
     cm_put_weights(section, &model->network.graph, model->weights);
+}
+
+static cogmap_status get_scale(cm_section section, double *scale, cogmap_error *error)
+{
+    CM_TRY(cm_get_real(section, "scale", scale, error));
+    if (!isnormal(*scale) || *scale < 0)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: the map's scale is not a positive length",
+                       cm_container_name(section));
+    return COGMAP_OK;
 }
 
 static cogmap_status get_learned(cm_section section, cogmap_model *model, cogmap_error *error)
@@ -19,7 +30,9 @@ static cogmap_status get_learned(cm_section section, cogmap_model *model, cogmap
     CM_TRY(cm_get_integer(section, "window", 1, CM_LONGEST_SEQUENCE, &model->state.window, error));
     CM_TRY(cm_get_integer(section, "trained_frames", 0, INT64_MAX / 2, &model->state.trained_frames,
                           error));
-    CM_TRY(cm_get_colours(section, &model->state.colours, error));
+    CM_TRY(cm_get_colours(section, &model->state.calibration.colours, error));
+    if (model->network.family->uses_motion)
+        CM_TRY(get_scale(section, &model->state.calibration.scale, error));
     return cm_get_weights(section, &model->network.graph, model->weights, error);
 }
 

@@ -1,13 +1,16 @@
 #include "model/presets.h"
 
+#include <string.h>
+
 static const cm_option model_rows[] = {
-    CM_CHOICE_OPTION(cm_model_params, preset, "small", "small|paper|resnet18-unet",
+    CM_CHOICE_OPTION(cm_model_params, preset, "small", "small|paper|resnet18-unet|mapper",
                      "The network, with its own frame size, optimiser and length of training. The "
                      "other defaults of model and train are those of small."),
     CM_CHOICE_OPTION(cm_model_params, kind, "predictive", "predictive|autoencoder",
                      "An auto-encoder has no attention, and draws the frame that it sees."),
-    CM_INT_OPTION(cm_model_params, width, 16, 1, 256,
-                  "Channels of the first stage. The latent has twice as many units."),
+    CM_INT_OPTION(
+        cm_model_params, width, 16, 1, 256,
+        "Channels of the first stage. A coder has twice as many units, and the mapper 8 times."),
     CM_INT_OPTION(cm_model_params, blocks, 1, 1, 8, "Residual blocks in each stage."),
     CM_INT_OPTION(cm_model_params, attention_layers, 1, 1, 8,
                   "Attention layers, one after another."),
@@ -15,6 +18,17 @@ static const cm_option model_rows[] = {
     CM_BOOL_OPTION(cm_model_params, position_code, false,
                    "Let attention tell how long ago a frame was, by a penalty on its score that "
                    "grows with the lag."),
+    CM_BOOL_OPTION(cm_model_params, blind, false,
+                   "Hide the frames from the mapper, which leaves it path integration: a control."),
+    CM_REAL_OPTION(cm_model_params, memory, 32, 1, 10000,
+                   "Frames over which the mapper forgets what it saw. Lower it for odometry that "
+                   "drifts fast."),
+    CM_REAL_OPTION(cm_model_params, scale, 0, 0, 1e10,
+                   "The size of the mapper's map, in the odometry's unit. 0 measures how far apart "
+                   "the training frames get."),
+    CM_REAL_OPTION(cm_model_params, geometry, 1, 0, 1000,
+                   "Weight of the mapper's losses that tie its latents to odometry. With 0 it "
+                   "learns by predicting views alone."),
 };
 const cm_option_table cm_model_options = CM_OPTION_TABLE("model", model_rows);
 
@@ -64,9 +78,21 @@ static const cm_setting paper_settings[] = {
     {NULL, NULL},
 };
 
+static const cm_setting mapper_settings[] = {
+    {"camera.size", "32"},
+    {"train.frames", "800000"},
+    {"train.sequence_length", "16"},
+    {"train.learning_rate", "0.003"},
+    {NULL, NULL},
+};
+
 const cm_setting *cm_preset_settings(cm_preset preset)
 {
-    return preset == CM_SMALL ? small_settings : paper_settings;
+    static const cm_setting *const settings[] = {[CM_SMALL] = small_settings,
+                                                 [CM_PAPER] = paper_settings,
+                                                 [CM_RESNET18_UNET] = paper_settings,
+                                                 [CM_MAPPER] = mapper_settings};
+    return settings[preset];
 }
 
 cm_model_params cm_model_params_of(const cogmap_config *config)
@@ -75,4 +101,26 @@ cm_model_params cm_model_params_of(const cogmap_config *config)
     cm_config_read(config, NULL, &cm_model_options, &params);
     cm_config_read(config, cm_preset_settings(params.preset), &cm_model_options, &params);
     return params;
+}
+
+static bool same_option(const cm_option *row, const void *a, const void *b)
+{
+    const size_t size = row->kind == CM_OPTION_BOOL     ? sizeof(bool)
+                        : row->kind == CM_OPTION_CHOICE ? sizeof(int)
+                                                        : sizeof(int64_t);
+    return memcmp((const char *)a + row->offset, (const char *)b + row->offset, size) == 0;
+}
+
+cogmap_status cm_refuse_options(const cm_model_params *params, const char *const *keys,
+                                cogmap_error *error)
+{
+    cm_model_params unset;
+    cm_config_read(NULL, cm_preset_settings(params->preset), &cm_model_options, &unset);
+    for (; *keys; keys++)
+        if (!same_option(cm_options_find(&cm_model_options, *keys), params, &unset))
+            return CM_FAIL(error, COGMAP_ERROR_OPTION,
+                           "%s %s; leave it unset, or change model.preset", *keys,
+                           params->preset == CM_MAPPER ? "does not apply to the mapper"
+                                                       : "applies only to the mapper");
+    return COGMAP_OK;
 }

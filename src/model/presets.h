@@ -6,7 +6,8 @@
 typedef enum {
     CM_SMALL,
     CM_PAPER,
-    CM_RESNET18_UNET
+    CM_RESNET18_UNET,
+    CM_MAPPER
 } cm_preset;
 typedef enum {
     CM_PREDICTIVE,
@@ -24,7 +25,8 @@ enum {
 typedef struct {
     int preset, kind;
     int64_t width, blocks, attention_layers, heads;
-    bool position_code;
+    bool position_code, blind;
+    double memory, scale, geometry;
 } cm_model_params;
 
 typedef struct {
@@ -40,3 +42,7 @@ const cm_setting *cm_preset_settings(cm_preset preset);
 
 /** The model's options under the preset that the config chooses. */
 cm_model_params cm_model_params_of(const cogmap_config *config);
+
+/** An error if any of these keys, whose list ends with NULL, differs from the preset's value. */
+cogmap_status cm_refuse_options(const cm_model_params *params, const char *const *keys,
+                                cogmap_error *error);

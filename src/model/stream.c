@@ -6,6 +6,7 @@ struct cogmap_stream {
     cm_object object;
     cogmap_model *model;
     cm_encoder encoder;
+    float *picture;
 };
 
 CM_DEFINE_HANDLE(stream);
@@ -25,6 +26,7 @@ cogmap_status cogmap_stream_create(cogmap_model *model, cogmap_stream **stream, 
     if (!self)
         return CM_OUT_OF_MEMORY(error);
     self->model = cm_retain(model);
+    self->picture = CM_NEW(&self->object.arena, float, cm_value_size(model->network.frames));
     const cogmap_status status =
         cm_encoder_open(&self->encoder, model, true, &self->object.arena, error);
     return CM_DELIVER(status, self, stream);
@@ -41,7 +43,6 @@ cogmap_status cogmap_stream_step(cogmap_stream *stream, const uint8_t *pixels, s
                                  const double *motion, float *latent, size_t units,
                                  cogmap_error *error)
 {
-    (void)motion;
     CM_REQUIRE(stream, error);
     CM_REQUIRE(latent, error);
     const cm_frame frame = {pixels, height, width, stride, format};
@@ -50,7 +51,8 @@ cogmap_status cogmap_stream_step(cogmap_stream *stream, const uint8_t *pixels, s
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the latent holds %zu values, but the model has %zu units", units,
                        cogmap_model_units(stream->model));
-    cm_encoder_take_frame(&stream->encoder, frame);
+    CM_TRY(cm_encoder_check_motion(&stream->encoder, motion, error));
+    cm_encoder_take_frame(&stream->encoder, frame, motion);
     cm_encoder_units(&stream->encoder, 0, latent);
     return COGMAP_OK;
 }
@@ -60,7 +62,7 @@ cogmap_status cogmap_stream_predict(cogmap_stream *stream, uint8_t *pixels, size
 {
     CM_REQUIRE(stream, error);
     CM_REQUIRE(pixels, error);
-    const cm_frame_shape shape = cm_value_shape(stream->encoder.network->prediction);
+    const cm_frame_shape shape = cm_value_shape(stream->encoder.network->frames);
     if (count != shape.pixels * 3)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the picture holds %zu bytes, but the model draws %zu", count,
@@ -68,7 +70,8 @@ cogmap_status cogmap_stream_predict(cogmap_stream *stream, uint8_t *pixels, size
     if (!stream->encoder.pass.frames)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the stream has seen no frame to predict from");
-    cm_draw_frame(&stream->encoder.colours, cm_encoder_predict(&stream->encoder), shape.pixels,
-                  shape.stride, pixels);
+    cm_encoder_predict(&stream->encoder);
+    cm_encoder_picture(&stream->encoder, 0, stream->picture);
+    cm_draw_frame(&stream->encoder.calibration.colours, stream->picture, shape.pixels, pixels);
     return COGMAP_OK;
 }

@@ -33,6 +33,31 @@ static cogmap_status count_updates(cogmap_trainer *trainer, cogmap_error *error)
     return COGMAP_OK;
 }
 
+static cogmap_status open_training(cogmap_trainer *trainer, cogmap_error *error)
+{
+    cogmap_model *model = trainer->model;
+    const cm_model_state state = cm_model_state_of(model);
+    const double scale = state.trained_frames ? state.calibration.scale : model->params.scale;
+    CM_TRY(cm_sampler_open(&trainer->sampler, model, trainer->training,
+                           (size_t)trainer->params.sequence_length, scale, &trainer->object.arena,
+                           error));
+    trainer->calibration =
+        (cm_calibration){cm_colours_of(trainer->training), trainer->sampler.track.scale};
+    return COGMAP_OK;
+}
+
+static cogmap_status open_validation(cogmap_trainer *trainer, cogmap_error *error)
+{
+    const cm_network *network = &trainer->model->network;
+    if (network->family->compares_frames)
+        return cm_sampler_open(&trainer->validation_sampler, trainer->model, trainer->validation,
+                               trainer->sampler.length, trainer->calibration.scale,
+                               &trainer->object.arena, error);
+    if (!cm_frames_with_lead(trainer->validation, network->lead))
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "no episode has a second frame to predict");
+    return COGMAP_OK;
+}
+
 static cogmap_status prepare(cogmap_trainer *trainer, cogmap_error *error)
 {
     cogmap_model *model = trainer->model;
@@ -40,11 +65,9 @@ static cogmap_status prepare(cogmap_trainer *trainer, cogmap_error *error)
     const size_t length = (size_t)params->sequence_length;
     cm_arena *arena = &trainer->object.arena;
     CM_TRY(count_updates(trainer, error));
-    if (trainer->validation && !cm_frames_with_lead(trainer->validation, model->network.lead))
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                       "no episode of the validation data has a second frame to predict");
-    CM_TRY(cm_sampler_open(&trainer->sampler, model, trainer->training, length, arena, error));
-    trainer->colours = cm_colours_of(trainer->training);
+    CM_TRY(open_training(trainer, error));
+    if (trainer->validation)
+        CM_TRY(cm_error_at(error, open_validation(trainer, error), "the validation data"));
     trainer->optimizer =
         (cm_optimizer){&model->network.graph, model->context,       params->optimizer,
                        params->momentum,      params->weight_decay, .weights = model->weights};
@@ -89,11 +112,8 @@ static cm_train_params fit_params(const cogmap_config *config, cogmap_model *mod
         params.frames = 0;
     if (has_frames && !has_epochs && params.frames)
         params.epochs = 0;
-    if (!cogmap_config_get(config, "train.sequence_length")) {
-        pthread_mutex_lock(&model->weights_lock);
-        params.sequence_length = model->state.window;
-        pthread_mutex_unlock(&model->weights_lock);
-    }
+    if (!cogmap_config_get(config, "train.sequence_length"))
+        params.sequence_length = cm_model_state_of(model).window;
     if (!cogmap_config_get(config, "train.batch"))
         params.batch = CM_CLAMP((int64_t)frames / (4 * params.sequence_length), 1, params.batch);
     return params;
@@ -152,24 +172,31 @@ static bool has_whole_batch(const cogmap_trainer *trainer)
     return (size_t)trainer->micro_batches_done >= micro_batch_count(trainer);
 }
 
-static void learn_micro_batch(cogmap_trainer *trainer)
+// Adds to the gradients, and returns the loss; both times `weight`.
+static double learn(cogmap_trainer *trainer, const cm_sampler *sampler, cm_range sequences,
+                    float weight)
 {
     cogmap_model *model = trainer->model;
     cm_pass *pass = &trainer->pass;
+    pass->loss_weight = weight;
+    pass->loss = 0;
+    pthread_mutex_lock(&model->training_lock);
+    if (model->state.trained_frames) // only a model's first data set calibrates it
+        trainer->calibration = model->state.calibration;
+    cm_sampler_load(sampler, &trainer->calibration, trainer->seed, sequences, pass);
+    cm_pass_learn(pass);
+    pthread_mutex_unlock(&model->training_lock);
+    return pass->loss;
+}
+
+static void learn_micro_batch(cogmap_trainer *trainer)
+{
     const cm_range own = own_sequences(trainer);
     const cm_range share = cm_share(own.end - own.begin, (size_t)trainer->micro_batches_done++,
                                     micro_batch_count(trainer));
-    pass->loss_weight = (float)(share.end - share.begin) / (float)trainer->params.batch;
-    pass->loss = 0;
-
-    pthread_mutex_lock(&model->training_lock);
-    if (model->state.trained_frames) // only a model's first data set chooses its colours
-        trainer->colours = model->state.colours;
-    cm_sampler_load(&trainer->sampler, &trainer->colours, trainer->seed,
-                    (cm_range){own.begin + share.begin, own.begin + share.end}, pass);
-    cm_pass_learn(pass);
-    pthread_mutex_unlock(&model->training_lock);
-    *cm_trainer_batch_loss(trainer) += (float)pass->loss;
+    *cm_trainer_batch_loss(trainer) += (float)learn(
+        trainer, &trainer->sampler, (cm_range){own.begin + share.begin, own.begin + share.end},
+        (float)(share.end - share.begin) / (float)trainer->params.batch);
 }
 
 static bool update_model(cogmap_trainer *trainer)
@@ -184,7 +211,7 @@ static bool update_model(cogmap_trainer *trainer)
     pthread_mutex_lock(&model->weights_lock);
     const bool updated = cm_optimizer_step(&trainer->optimizer, rate);
     if (updated) {
-        model->state = (cm_model_state){trainer->colours, params->sequence_length,
+        model->state = (cm_model_state){trainer->calibration, params->sequence_length,
                                         model->state.trained_frames + batch_frames(trainer)};
         cm_release(model->packed);
         model->packed = NULL;
@@ -210,6 +237,30 @@ static void add_point(cm_curve *curve, double frames, double loss)
     curve->loss[curve->count++] = loss;
 }
 
+// The training loss itself, on the same sequences each time. Call it between batches.
+static double validate_sequences(cogmap_trainer *trainer, size_t frames)
+{
+    const size_t sequences = trainer->pass.capacity / trainer->pass.window;
+    const size_t runs = cm_divide_up(frames, trainer->pass.capacity);
+    double loss = 0;
+    for (size_t i = 0; i < runs; i++)
+        loss += learn(trainer, &trainer->validation_sampler,
+                      (cm_range){i * sequences, (i + 1) * sequences}, 1 / (float)runs);
+    cm_optimizer_discard(&trainer->optimizer);
+    return loss;
+}
+
+// On a sample that costs a few percent of the training, and never holds up Ctrl-C for long.
+static cogmap_status validate(cogmap_trainer *trainer, double *loss, cogmap_error *error)
+{
+    const size_t frames =
+        (size_t)CM_CLAMP(trainer->total_updates * batch_frames(trainer) / 200, 1, 512);
+    if (!trainer->model->network.family->compares_frames)
+        return cm_sample_loss(trainer->model, trainer->validation, frames, loss, error);
+    *loss = validate_sequences(trainer, 4 * frames);
+    return COGMAP_OK;
+}
+
 static cogmap_status record_loss(cogmap_trainer *trainer, double loss, cogmap_error *error)
 {
     const int64_t updates = trainer->optimizer.updates;
@@ -226,10 +277,7 @@ static cogmap_status record_loss(cogmap_trainer *trainer, double loss, cogmap_er
         trainer->loss_sum = 0;
     }
     if (trainer->validation && ends_stretch(trainer, CM_VALIDATION_POINTS)) {
-        // A sample that costs a few percent of the training, and never holds up Ctrl-C for long.
-        const int64_t sample =
-            CM_CLAMP(trainer->total_updates * batch_frames(trainer) / 200, 1, 512);
-        CM_TRY(cm_sample_loss(trainer->model, trainer->validation, (size_t)sample, &loss, error));
+        CM_TRY(validate(trainer, &loss, error));
         add_point(&trainer->validation_curve, frames, loss);
     }
     return COGMAP_OK;

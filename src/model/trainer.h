@@ -24,8 +24,8 @@ struct cogmap_trainer {
     uint64_t seed;
     int64_t total_updates;
     size_t rank, ranks;
-    cm_colours colours;
-    cm_sampler sampler;
+    cm_calibration calibration;
+    cm_sampler sampler, validation_sampler; // the second, if the loss compares frames
     cm_pass pass;
     cm_optimizer optimizer;
 

@@ -20,18 +20,25 @@ cogmap_dataset *drifting_stripes(const size_t *lengths)
         pixels[at] =
             (uint8_t)(128 + 100 * sin(0.7 * (double)(x + frame) + 0.2 * (double)(y * colour)));
     }
+    double *odometry = CM_NEW(&test_arena, double, 3 * frames),
+           *compass = CM_NEW(&test_arena, double, frames);
+    for (size_t frame = 0; frame < frames; frame++) {
+        odometry[3 * frame] = 1;
+        odometry[3 * frame + 1] = sin((double)frame);
+        compass[frame] = 0.2 * (double)frame;
+    }
     cogmap_dataset *dataset;
     ASSERT_OK(cogmap_dataset_create(test_context(""), NULL, pixels, frames, HEIGHT, WIDTH,
-                                    COGMAP_PIXELS_RGB, NULL, NULL, NULL, NULL, starts, episodes,
-                                    &dataset, &test_error));
+                                    COGMAP_PIXELS_RGB, NULL, odometry, compass, NULL, starts,
+                                    episodes, &dataset, &test_error));
     return release_later(dataset);
 }
 
 cogmap_config *tiny_config(const char *settings)
 {
     char all[512];
-    cm_format(all, sizeof all,
-              "camera.size=[16,24] model.width=6 model.heads=3 train.sequence_length=4 %s",
+    cm_format(all, sizeof all, "camera.size=[16,24] train.sequence_length=4 %s %s",
+              strstr(settings, "mapper") ? "model.width=3" : "model.width=6 model.heads=3",
               settings);
     return test_config(all);
 }

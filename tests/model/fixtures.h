@@ -4,8 +4,8 @@
 #include "data/dataset.h"
 #include "support/harness.h"
 
-/** Stripes that drift a pixel a frame, 16 x 24, in episodes of the given lengths; a 0 ends the
- * list. */
+/** Stripes that drift a pixel a frame, 16 x 24, with odometry and a compass, in episodes of the
+ * given lengths; a 0 ends the list. */
 cogmap_dataset *drifting_stripes(const size_t *lengths);
 #define STRIPES(...) drifting_stripes((const size_t[]){__VA_ARGS__, 0})
 

@@ -26,6 +26,11 @@ static const char *const impossible[][2] = {
     {"model.heads=5", "does not divide the 32 units"},
     {"model.preset=resnet18-unet model.width=256 model.blocks=8", "over the limit"},
     {"camera.size=2048", "at most 1024"},
+    {"model.preset=mapper camera.size=36", "multiples of 8"},
+    {"model.preset=mapper model.kind=autoencoder", "model.kind does not apply"},
+    {"model.preset=mapper model.heads=4", "model.heads does not apply"},
+    {"model.blind=true", "model.blind applies only to the mapper"},
+    {"model.preset=paper model.memory=8", "model.memory applies only to the mapper"},
 };
 
 TEST_EACH(an_impossible_model_is_refused, CM_COUNT(impossible))
@@ -187,12 +192,13 @@ static cogmap_status load_checkpoint(void *argument)
     return status;
 }
 
-TEST(models_streams_and_trainers_survive_failed_allocations)
+TEST_EACH(models_streams_and_trainers_survive_failed_allocations, 2)
 {
-    setting s = {test_context(""), tiny_config(""), STRIPES(6)};
+    setting s = {test_context(""), tiny_config(_i ? "model.preset=mapper" : ""), STRIPES(6)};
     fail_each_allocation(create_and_use, &s);
     ASSERT_OK(
-        cogmap_trainer_save(tiny_trainer(s.data, "model.kind=autoencoder train.optimizer=sgd"),
+        cogmap_trainer_save(tiny_trainer(s.data, _i ? "model.preset=mapper"
+                                                    : "model.kind=autoencoder train.optimizer=sgd"),
                             "checkpoint", &test_error));
     fail_each_allocation(load_checkpoint, &s);
 }

@@ -42,11 +42,13 @@ TEST(the_length_of_training_follows_what_was_set)
     ck_assert_int_eq(tiny_trainer(data, "train.batch=9")->params.batch, 9);
 }
 
-TEST_EACH(a_resumed_run_equals_an_unbroken_one, 2)
+static const char *const resumable[] = {"", "train.optimizer=sgd", "model.preset=mapper"};
+
+TEST_EACH(a_resumed_run_equals_an_unbroken_one, CM_COUNT(resumable))
 {
-    const char *settings =
-        _i ? "train.optimizer=sgd train.batch=5 train.micro_batch=2 train.frames=200 threads=2"
-           : "train.batch=5 train.micro_batch=2 train.frames=200 threads=2";
+    char settings[128];
+    cm_format(settings, sizeof settings,
+              "%s train.batch=5 train.micro_batch=2 train.frames=200 threads=2", resumable[_i]);
     cogmap_dataset *data = STRIPES(30, 9);
     cogmap_trainer *unbroken = tiny_trainer(data, settings), *resumed;
     for (int i = 0; i < 10; i++) // into the fourth batch
@@ -68,9 +70,11 @@ TEST_EACH(a_resumed_run_equals_an_unbroken_one, 2)
                  COGMAP_ERROR_FORMAT, "not a checkpoint");
 }
 
-TEST(two_ranks_match_one_process_that_accumulates)
+TEST_EACH(two_ranks_match_one_process_that_accumulates, 2)
 {
-    const char *settings = "train.batch=4 train.micro_batch=2 train.frames=160";
+    const char *settings =
+        _i ? "train.batch=4 train.micro_batch=2 train.frames=160 model.preset=mapper"
+           : "train.batch=4 train.micro_batch=2 train.frames=160";
     cogmap_dataset *data = STRIPES(50);
     cogmap_trainer *alone = tiny_trainer(data, settings), *ranks[2];
     ASSERT_OK(cogmap_trainer_run(alone, &test_error));
@@ -103,7 +107,7 @@ TEST(no_sequence_spans_two_episodes)
         memset(cm_dataset_frame(data, frame), (int)frame, cm_dataset_frame_size(data));
     cogmap_trainer *trainer = tiny_trainer(data, "train.batch=1");
     const cm_network *network = &trainer->model->network;
-    const cm_colours raw = {{0}, {1 / 255.F, 1 / 255.F, 1 / 255.F}};
+    const cm_calibration raw = {.colours = {{0}, {1 / 255.F, 1 / 255.F, 1 / 255.F}}};
     unsigned starts = 0;
     for (size_t i = 0; i < 200; i++) {
         cm_sampler_load(&trainer->sampler, &raw, 0, (cm_range){i, i + 1}, &trainer->pass);

@@ -39,7 +39,7 @@ struct cli_call {
 };
 
 extern const cli_command cli_run, cli_simulate, cli_import, cli_train, cli_encode, cli_analyze,
-    cli_info;
+    cli_map, cli_localize, cli_info;
 
 #define CLI_TRY(call)                              \
     do {                                           \

@@ -1,0 +1,73 @@
+// A belief over pose, behind which stand particles or a DDC. Both are given the same steps.
+#pragma once
+
+#include "localize/map.h"
+
+enum {
+    CM_MOST_SIGHTINGS = 6
+};
+
+/** A mode of a frame's likelihood: gain (1 + d^2 / 5)^-4 at the Mahalanobis distance d. */
+typedef struct {
+    cm_mode mode;
+    double precision[3][3], gain;
+} cm_sighting;
+
+#define CM_SIGHTING_FREEDOM 5 // Student's t, whose tails forgive a sighting that is a little off
+
+/**
+ * The likelihood of a pose, over that of being anywhere: `floor` plus the sightings, raised to the
+ * power `novelty`, because frames from nearly one spot repeat one another's mistakes.
+ */
+typedef struct {
+    size_t count;
+    cm_sighting sightings[CM_MOST_SIGHTINGS];
+    double floor, novelty;
+    double hazard; // the chance that the camera has just been carried off
+} cm_evidence;
+
+/** One step's motion in the body frame, in local units. */
+typedef struct {
+    double mean[3], deviation[3];
+    double persistence[3]; // the correlation of its error with the last step's
+    double slip;           // more position noise, in every direction
+    double scale_drift;    // the share by which the odometry's scale is drawn afresh
+    double activity;       // the share of the motion that is made: 0 while the picture is still
+} cm_motion;
+
+/** All that a belief remembers lies in two arrays, so saving and loading are the same for each. */
+typedef struct {
+    const struct cm_belief_kind *kind;
+    const cogmap_map *map;
+    size_t records; // steps remembered
+    size_t size;    // particles in a swarm, or units in a code
+    double *doubles;
+    float *floats;
+    size_t double_count, float_count;
+} cm_belief;
+
+/**
+ * `step` counts from 1, and 0 is the time before the first. All but `create` are real time, and
+ * stay within their arrays whatever finite numbers those hold. Zeroed arrays mean "anywhere".
+ */
+typedef struct cm_belief_kind {
+    /** Check the arena afterwards. */
+    cm_belief *(*create)(const cogmap_map *map, size_t records, size_t size, cm_arena *arena);
+
+    /** Replace the belief at the latest step. */
+    void (*assume)(cm_belief *belief, size_t step, const cm_mode *mode, cm_random *random);
+
+    /** `evidence` is NULL for a step with no frame. */
+    void (*advance)(cm_belief *belief, size_t step, const cm_motion *motion,
+                    const cm_evidence *evidence, cm_random *random);
+
+    /** The belief about `lag` steps before the latest. */
+    cm_modes (*recall)(cm_belief *belief, size_t step, size_t lag);
+} cm_belief_kind;
+
+extern const cm_belief_kind cm_particle_belief, cm_ddc_belief;
+
+cm_evidence cm_evidence_of(const cm_modes *sightings, double novelty);
+
+/** How much of a sighting's probability a belief may give to a fresh hypothesis there. */
+#define CM_TRUST_AT_FIRST_SIGHT 0.8

@@ -1,0 +1,27 @@
+// A map's network at work on one camera's frames.
+#pragma once
+
+#include "localize/map.h"
+
+typedef struct {
+    const cogmap_map *map;
+    cm_pass pass;
+    uint8_t *rgb;
+    float *picture, *last_picture; // standardised; the last is blank before the first frame
+    float *probabilities;
+    cm_node *likely_places;
+} cm_eye;
+
+/** What one frame says, whatever came before it; and how far it is from the frame before. */
+typedef struct {
+    cm_modes sightings;
+    double change; // cm_picture_change
+} cm_glimpse;
+
+cogmap_status cm_eye_open(cm_eye *eye, const cogmap_map *map, cm_arena *arena, cogmap_error *error);
+
+/** Forget the last frame. */
+void cm_eye_reset(cm_eye *eye);
+
+/** Real time. */
+cm_glimpse cm_eye_look(cm_eye *eye, cm_frame frame);

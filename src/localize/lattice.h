@@ -1,0 +1,81 @@
+// Poses as the localiser works with them, and the lattice of bumps that codes them.
+//
+// A local pose is x and y from the map's origin in spacings, and yaw in radians. So no constant in
+// this folder has a unit of length, and large coordinates lose nothing.
+#pragma once
+
+#include "core/arena.h"
+
+#define CM_DEGREE (CM_PI / 180)
+#define CM_FARTHEST 1e6 // spacings: a pose or a motion beyond this is a mistake
+#define CM_LARGEST_COORDINATE 1e15
+
+enum {
+    CM_YAW = 2,    // its index in a pose
+    CM_CORNERS = 8 // the nodes around a pose
+};
+
+typedef struct {
+    double origin[2], spacing; // in the unit of the caller's poses
+    double pitch[3];           // from node to node: 1 for x and y, or what divides their period
+    double period[3];          // 0 along an axis that does not wrap
+} cm_lattice;
+
+/** `period` is x and y in the caller's unit. */
+cm_lattice cm_lattice_of(const double origin[2], double spacing, const double period[2],
+                         size_t headings);
+
+void cm_to_local(const cm_lattice *lattice, const double pose[3], double local[3]);
+void cm_from_local(const cm_lattice *lattice, const double local[3], double pose[3]);
+
+/** to - from, the short way round. */
+static inline void cm_pose_offset(const cm_lattice *lattice, const double from[3],
+                                  const double to[3], double offset[3])
+{
+    for (size_t axis = 0; axis < 3; axis++) {
+        const double period = lattice->period[axis];
+        offset[axis] = to[axis] - from[axis];
+        if (period > 0 && fabs(offset[axis]) > period / 2)
+            offset[axis] -= period * rint(offset[axis] / period);
+    }
+}
+
+/** Follow a motion that is given in the pose's own body frame. */
+void cm_pose_advance(double pose[3], const double motion[3]);
+
+/** The motion that leads from one pose to another. */
+void cm_pose_motion(const cm_lattice *lattice, const double from[3], const double to[3],
+                    double motion[3]);
+
+/** Floats, so that saved states need no other type. */
+typedef struct {
+    float index[3]; // whole numbers of pitches
+    float weight;
+} cm_node;
+
+void cm_node_pose(const cm_lattice *lattice, const cm_node *node, double pose[3]);
+
+/**
+ * The bumps gamma(pose), which are trilinear: their weights sum to 1, and the weighted mean of
+ * their nodes is the pose itself. So a code resolves far less than a spacing.
+ */
+void cm_lattice_corners(const cm_lattice *lattice, const double pose[3],
+                        cm_node corners[CM_CORNERS]);
+
+/** Distinct nodes, in the order in which they were first added. */
+typedef struct {
+    cm_node *nodes;
+    size_t count, capacity;
+    uint32_t *slots; // a hash table of positions in `nodes`, from 1
+    size_t slot_count;
+} cm_node_set;
+
+/** Check the arena afterwards. */
+cm_node_set cm_node_set_create(cm_arena *arena, size_t capacity);
+void cm_node_set_clear(cm_node_set *set);
+
+/** Add to a node's weight. False if the node is new and the set is full. */
+bool cm_node_set_add(cm_node_set *set, cm_node node);
+
+/** NULL if it is absent. */
+cm_node *cm_node_set_find(const cm_node_set *set, const cm_node *node);

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cogmap/map.h>
+
+#include "localize/modes.h"
+#include "model/colours.h"
+#include "model/presets.h"
+#include "nn/pass.h"
+
+typedef struct {
+    int64_t frames, batch, places, headings, width, blocks, hidden;
+    cm_list frame_size, period;
+    double learning_rate, field_of_view;
+} cm_map_params;
+
+extern const cm_option_table cm_map_options;
+
+/** How the camera moved from one frame to the next while it was moving, as a local motion. */
+typedef struct {
+    double mean[3], deviation[3];
+    double persistence[3]; // the correlation of one step with the next
+    double change;         // the usual cm_picture_change
+} cm_gait;
+
+/** What a survey measures before the network learns. */
+typedef struct {
+    double origin[2], spacing;
+    double focal_length; // in half widths of a frame; negative if yaw turns the other way; or 0
+    cm_gait gait;
+    cm_colours colours;
+    int64_t posed_frames;
+} cm_site;
+
+struct cogmap_map {
+    cm_object object;
+    cogmap_context *context;
+    cm_map_params params;
+    cm_site site;
+    cm_lattice lattice;
+    cm_node_set places;
+    cm_mode anywhere; // the moments of all the places
+
+    cm_graph graph;
+    cm_value *frames, *target;
+    cm_value *logits; // one for each place, and a last one for a view that is not on the map
+    cm_packed *packed;
+};
+
+cogmap_status cm_map_frame_size(const cm_map_params *params, size_t *height, size_t *width,
+                                cogmap_error *error);
+
+/** A map with its graph, but no weights yet. */
+cogmap_status cm_map_build(cogmap_context *context, const cm_map_params *params,
+                           const cm_site *site, const cm_node *places, size_t place_count,
+                           cogmap_map **map, cogmap_error *error);
+
+/** Tells one map from another, so that a saved state finds its own. */
+int64_t cm_map_fingerprint(const cogmap_map *map);
+
+/** Add "places" and "spacing" to a result. */
+void cm_map_list_places(const cogmap_map *map, cogmap_result *result);
+
+/** cm_copy_tensor, for a tensor whose values must all lie within +-bound. */
+cogmap_status cm_get_bounded(cm_section file, const char *name, void *destination, cogmap_type type,
+                             size_t rank, const size_t *shape, double bound, cogmap_error *error);

@@ -1,0 +1,131 @@
+#include "localize/map.h"
+#include "model/weights_file.h"
+
+#define GAIT_SIZE (sizeof(cm_gait) / sizeof(double))
+
+static cogmap_status start_file(const cogmap_map *map, cm_section *file, cogmap_error *error)
+{
+    CM_TRY(cm_container_create("map", file, error));
+    const cm_site *site = &map->site;
+    cm_put_options(*file, &cm_map_options, &map->params);
+    cm_put_integer(*file, "posed_frames", site->posed_frames);
+    cm_put_real(*file, "spacing", site->spacing);
+    cm_put_real(*file, "focal_length", site->focal_length);
+    cm_put_tensor(*file, "origin", site->origin, COGMAP_FLOAT64, CM_SHAPE(2));
+    cm_put_tensor(*file, "gait", &site->gait, COGMAP_FLOAT64, CM_SHAPE(GAIT_SIZE));
+    cm_put_tensor(*file, "nodes", map->places.nodes, COGMAP_FLOAT32,
+                  CM_SHAPE(map->places.count, 4));
+    cm_put_colours(*file, &site->colours);
+    cm_put_weights(*file, &map->graph, map->packed->weights);
+    return COGMAP_OK;
+}
+
+cogmap_status cogmap_map_save(const cogmap_map *map, const char *path, cogmap_error *error)
+{
+    CM_REQUIRE(map, error);
+    CM_REQUIRE(path, error);
+    cm_section file;
+    CM_TRY(start_file(map, &file, error));
+    return cm_container_save(file, NULL, path, error);
+}
+
+cogmap_status cogmap_map_save_bytes(const cogmap_map *map, cogmap_result **bytes,
+                                    cogmap_error *error)
+{
+    CM_REQUIRE(map, error);
+    CM_REQUIRE(bytes, error);
+    cm_section file;
+    CM_TRY(start_file(map, &file, error));
+    return cm_container_save_bytes(file, bytes, error);
+}
+
+cogmap_status cm_get_bounded(cm_section file, const char *name, void *destination, cogmap_type type,
+                             size_t rank, const size_t *shape, double bound, cogmap_error *error)
+{
+    CM_TRY(cm_copy_tensor(file, name, destination, type, rank, shape, error));
+    const cm_entry *tensor = cm_find_tensor(file, name);
+    for (size_t i = 0; i < tensor->count; i++)
+        if (!(fabs(cm_entry_value(tensor, i)) <= bound))
+            return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: %s holds a value that cannot be used",
+                           cm_container_name(file), name);
+    return COGMAP_OK;
+}
+
+static cogmap_status get_site(cm_section file, cm_site *site, cogmap_error *error)
+{
+    CM_TRY(cm_get_integer(file, "posed_frames", 1, INT64_MAX / 2, &site->posed_frames, error));
+    CM_TRY(cm_get_real(file, "spacing", &site->spacing, error));
+    CM_TRY(cm_get_real(file, "focal_length", &site->focal_length, error));
+    if (!isnormal(site->spacing) || site->spacing < 0 || !isfinite(site->focal_length))
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: spacing or focal_length cannot be used",
+                       cm_container_name(file));
+    CM_TRY(cm_get_bounded(file, "origin", site->origin, COGMAP_FLOAT64, CM_SHAPE(2),
+                          CM_LARGEST_COORDINATE, error));
+    CM_TRY(cm_get_bounded(file, "gait", &site->gait, COGMAP_FLOAT64, CM_SHAPE(GAIT_SIZE),
+                          CM_FARTHEST, error));
+    return cm_get_colours(file, &site->colours, error);
+}
+
+static cogmap_status get_layout(cogmap_context *context, cm_section file, cm_arena *scratch,
+                                cogmap_map **map, cogmap_error *error)
+{
+    cm_map_params params = {0};
+    cm_site site;
+    CM_TRY(cm_get_options(file, &cm_map_options, &params, error));
+    CM_TRY(get_site(file, &site, error));
+    const cm_entry *stored = cm_find_tensor(file, "nodes");
+    const size_t count = stored ? CM_CLAMP(stored->count / 4, 1, (size_t)params.places) : 1;
+    cm_node *nodes = CM_NEW(scratch, cm_node, count);
+    CM_TRY(cm_arena_check(scratch, error));
+    CM_TRY(cm_get_bounded(file, "nodes", nodes, COGMAP_FLOAT32, CM_SHAPE(count, 4), 1e12, error));
+    const cogmap_status status = cm_map_build(context, &params, &site, nodes, count, map, error);
+    return cm_error_at(error, status == COGMAP_ERROR_OPTION ? COGMAP_ERROR_FORMAT : status, "%s",
+                       cm_container_name(file));
+}
+
+static cogmap_status get_weights(cm_section file, cm_arena *scratch, cogmap_map *map,
+                                 cogmap_error *error)
+{
+    if (map->places.count != map->places.capacity)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: nodes holds a place twice",
+                       cm_container_name(file));
+    float *weights = CM_NEW(scratch, float, map->graph.weight_count);
+    CM_TRY(cm_arena_check(scratch, error));
+    CM_TRY(cm_get_weights(file, &map->graph, weights, error));
+    return cm_pack(&map->graph, map->context->isa, weights, &map->packed, error);
+}
+
+static cogmap_status read_and_close(cogmap_context *context, cm_section file, cogmap_map **map,
+                                    cogmap_error *error)
+{
+    cm_arena scratch = {0};
+    cogmap_map *self = NULL;
+    cogmap_status status = get_layout(context, file, &scratch, &self, error);
+    if (status == COGMAP_OK)
+        status = get_weights(file, &scratch, self, error);
+    cm_arena_free(&scratch);
+    cm_release(file.container);
+    return CM_DELIVER(status, self, map);
+}
+
+cogmap_status cogmap_map_load(cogmap_context *context, const char *path, cogmap_map **map,
+                              cogmap_error *error)
+{
+    CM_REQUIRE(context, error);
+    CM_REQUIRE(path, error);
+    CM_REQUIRE(map, error);
+    cm_section file;
+    CM_TRY(cm_container_open(NULL, path, "map", &file, error));
+    return read_and_close(context, file, map, error);
+}
+
+cogmap_status cogmap_map_load_bytes(cogmap_context *context, const void *bytes, size_t size,
+                                    cogmap_map **map, cogmap_error *error)
+{
+    CM_REQUIRE(context, error);
+    CM_REQUIRE(bytes, error);
+    CM_REQUIRE(map, error);
+    cm_section file;
+    CM_TRY(cm_container_open_bytes(bytes, size, "map", &file, error));
+    return read_and_close(context, file, map, error);
+}

@@ -1,0 +1,51 @@
+// A distribution over poses as a few Gaussians: what a frame suggests, and what a belief holds.
+#pragma once
+
+#include <cogmap/localizer.h>
+
+#include "localize/lattice.h"
+
+typedef struct {
+    double probability, mean[3], covariance[3][3];
+} cm_mode;
+
+/** The probability that the modes leave over is that of none of them. */
+typedef struct {
+    size_t count;
+    cm_mode modes[COGMAP_MAX_HYPOTHESES];
+} cm_modes;
+
+double cm_modes_total(const cm_modes *modes);
+
+/** Likeliest first. */
+void cm_modes_sort(cm_modes *modes);
+
+/**
+ * Read the heaviest modes out of a code, each from the nodes within `reach` pitches of its centre.
+ * The bumps' own width is taken out of the covariances. The nodes are used up.
+ */
+cm_modes cm_modes_of_code(const cm_lattice *lattice, cm_node *nodes, size_t count, double reach);
+
+/** Add variance to the position, in each direction, and to the yaw. */
+void cm_mode_widen(cm_mode *mode, double position_deviation, double yaw_deviation);
+
+/** Invert the covariance, and return its determinant. */
+double cm_mode_precision(const cm_mode *mode, double precision[3][3]);
+
+/** The squared Mahalanobis distance between two means, under the sum of the covariances. */
+double cm_mode_distance(const cm_lattice *lattice, const cm_mode *a, const cm_mode *b);
+
+/** The mean square of a mode's distance from a pose, times its probability, added to `sum`. */
+void cm_mode_add_scatter(const cm_lattice *lattice, const cm_mode *mode, const double about[3],
+                         double sum[3][3]);
+
+/** Make `mode` the Gaussian with the moments of both. */
+void cm_mode_absorb(const cm_lattice *lattice, cm_mode *mode, const cm_mode *other);
+
+static inline double cm_quadratic_form(const double *matrix, const double vector[3])
+{
+    double sum = 0;
+    for (size_t i = 0; i < 9; i++)
+        sum += matrix[i] * vector[i / 3] * vector[i % 3];
+    return sum;
+}

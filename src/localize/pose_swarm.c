@@ -1,0 +1,141 @@
+#include "localize/pose_swarm.h"
+
+#include "ddc/noise.h"
+
+#define TURN ((float)(2 * CM_PI))
+
+// Within [-pi, pi], for angles of up to a few million.
+CM_INLINE cm_vec wrap(cm_vec angle)
+{
+    const float rounder = 0x1.8p23F;
+    return angle - TURN * ((angle * (1 / TURN) + rounder) - rounder);
+}
+
+// To 4e-6: Taylor's series on the half turn that the angle folds into.
+CM_INLINE cm_vec sine(cm_vec angle)
+{
+    cm_vec x = wrap(angle);
+    x = cm_max(cm_min(x, TURN / 2 - x), -TURN / 2 - x);
+    const cm_vec s = x * x;
+    return x * (1 + s * (-1.F / 6 + s * (1.F / 120 + s * (-1.F / 5040 + s * (1.F / 362880)))));
+}
+
+static void fill_normal(float *values, size_t count, double mean, double deviation,
+                        cm_random *random)
+{
+    const uint64_t key = cm_random_bits(random);
+    for (size_t i = 0; i < count; i += CM_LANES)
+        cm_store(values + i, (float)mean + (float)deviation * cm_normals(key, i));
+}
+
+void CM_KERNEL(cm_pose_swarm_scatter)(const cm_pose_swarm *swarm, const double deviation[3],
+                                      const cm_gait *gait, cm_random *random)
+{
+    const size_t count = swarm->count;
+    for (size_t axis = 0; axis < 3; axis++) {
+        fill_normal(swarm->offsets + axis * count, count, 0, deviation[axis], random);
+        fill_normal(swarm->velocities + axis * count, count, gait->mean[axis],
+                    gait->deviation[axis], random);
+    }
+    fill_normal(swarm->scales, count, 0, CM_SCALE_DEVIATION, random);
+    for (size_t i = 0; i < count; i += CM_LANES) {
+        float *yaws = swarm->offsets + CM_YAW * count + i;
+        cm_store(yaws, wrap(cm_load(yaws)));
+        cm_store(swarm->weights + i, cm_splat(1 / (float)count));
+    }
+}
+
+// One step of a process that keeps its mean and deviation, and forgets at the given rate.
+static void wander(float *values, size_t count, double mean, double deviation, double persistence,
+                   cm_random *random)
+{
+    const uint64_t key = cm_random_bits(random);
+    const float kept = (float)persistence, pull = (float)((1 - persistence) * mean);
+    const float fresh = (float)(deviation * sqrt(1 - persistence * persistence));
+    for (size_t i = 0; i < count; i += CM_LANES)
+        cm_store(values + i, kept * cm_load(values + i) + pull + fresh * cm_normals(key, i));
+}
+
+void CM_KERNEL(cm_pose_swarm_move)(const cm_pose_swarm *swarm, const double shift[3], double yaw,
+                                   const cm_motion *motion, cm_random *random)
+{
+    const size_t count = swarm->count;
+    for (size_t axis = 0; axis < 3; axis++)
+        wander(swarm->velocities + axis * count, count, motion->mean[axis], motion->deviation[axis],
+               motion->persistence[axis], random);
+    wander(swarm->scales, count, 0, CM_SCALE_DEVIATION, 1 - motion->scale_drift, random);
+
+    const uint64_t key = cm_random_bits(random);
+    const float activity = (float)motion->activity, slip = (float)motion->slip;
+    float *x = swarm->offsets, *y = x + count, *turned = y + count;
+    for (size_t i = 0; i < count; i += CM_LANES) {
+        const cm_vec scale = activity * (1 + cm_load(swarm->scales + i));
+        const cm_vec forward = scale * cm_load(swarm->velocities + i);
+        const cm_vec left = scale * cm_load(swarm->velocities + count + i);
+        const cm_vec turn = activity * cm_load(swarm->velocities + CM_YAW * count + i);
+        const cm_vec offset = cm_load(turned + i) - (float)shift[CM_YAW];
+        const cm_vec s = sine(offset + (float)yaw), c = sine(offset + ((float)yaw + TURN / 4));
+        cm_store(x + i, cm_load(x + i) - (float)shift[0] + c * forward - s * left +
+                            slip * cm_normals(key, i));
+        cm_store(y + i, cm_load(y + i) - (float)shift[1] + s * forward + c * left +
+                            slip * cm_normals(key, count + i));
+        cm_store(turned + i, wrap(offset + turn));
+    }
+}
+
+CM_INLINE cm_vec sighting_likelihood(const cm_sighting *sighting, cm_vec x, cm_vec y, cm_vec yaw)
+{
+    const double(*p)[3] = sighting->precision;
+    const cm_vec square =
+        x * ((float)p[0][0] * x + (float)(2 * p[0][1]) * y + (float)(2 * p[0][2]) * yaw) +
+        y * ((float)p[1][1] * y + (float)(2 * p[1][2]) * yaw) + (float)p[2][2] * yaw * yaw;
+    // The limits keep out rounding below 0, and slow subnormal numbers.
+    const cm_vec held = cm_max(cm_min(square, cm_splat(1e6F)), cm_splat(0));
+    const cm_vec root = CM_SIGHTING_FREEDOM / (CM_SIGHTING_FREEDOM + held);
+    return (float)sighting->gain * (root * root) * (root * root);
+}
+
+double CM_KERNEL(cm_pose_swarm_weigh)(const cm_pose_swarm *swarm, const cm_evidence *evidence,
+                                      const double *offsets)
+{
+    const size_t count = swarm->count;
+    const float *x = swarm->offsets, *y = x + count, *yaw = y + count;
+    cm_vec total = {0};
+    for (size_t i = 0; i < count; i += CM_LANES) {
+        cm_vec likelihood = cm_splat((float)evidence->floor);
+        for (size_t s = 0; s < evidence->count; s++) {
+            const double *at = offsets + 3 * s;
+            likelihood += sighting_likelihood(
+                &evidence->sightings[s], cm_load(x + i) - (float)at[0],
+                cm_load(y + i) - (float)at[1], wrap(cm_load(yaw + i) - (float)at[CM_YAW]));
+        }
+        const cm_vec weight = cm_max(cm_load(swarm->weights + i), cm_splat(1e-20F)) *
+                              cm_exp((float)evidence->novelty * cm_logarithm(likelihood));
+        cm_store(swarm->weights + i, weight);
+        total += weight;
+    }
+    const float sum = cm_sum(total);
+    for (size_t i = 0; i < count; i += CM_LANES)
+        cm_store(swarm->weights + i, cm_load(swarm->weights + i) * (1 / sum));
+    return sum;
+}
+
+void CM_KERNEL(cm_pose_swarm_moments)(const cm_pose_swarm *swarm, cm_mode *mode)
+{
+    const size_t count = swarm->count;
+    for (size_t a = 0; a < 3; a++) {
+        const float *first = swarm->offsets + a * count;
+        cm_vec sum = {0};
+        for (size_t i = 0; i < count; i += CM_LANES)
+            sum += cm_load(swarm->weights + i) * cm_load(first + i);
+        mode->mean[a] = cm_sum(sum);
+        for (size_t b = 0; b <= a; b++) {
+            const float *second = swarm->offsets + b * count;
+            sum = (cm_vec){0};
+            for (size_t i = 0; i < count; i += CM_LANES)
+                sum += cm_load(swarm->weights + i) * (cm_load(first + i) - (float)mode->mean[a]) *
+                       (cm_load(second + i) - (float)mode->mean[b]);
+            mode->covariance[a][b] = mode->covariance[b][a] = cm_sum(sum);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+// Kernels on a swarm of particles. Each array is padded, and those of one quantity's three axes
+// follow one another.
+#pragma once
+
+#include "localize/belief.h"
+
+typedef struct {
+    size_t count;
+    float *offsets;    // x, y and yaw from the swarm's centre
+    float *velocities; // in the body frame
+    float *scales;     // by what share the odometry falls short
+    float *weights;    // sum to 1
+} cm_pose_swarm;
+
+/** The standard deviation of `scales`. */
+#define CM_SCALE_DEVIATION 0.05F
+
+/** Draw offsets, velocities and scales afresh. `deviation` is that of the offsets. */
+typedef void cm_pose_swarm_scatter_kernel(const cm_pose_swarm *swarm, const double deviation[3],
+                                          const cm_gait *gait, cm_random *random);
+CM_DECLARE_KERNEL(cm_pose_swarm_scatter_kernel, cm_pose_swarm_scatter);
+
+/** Subtract `shift`, by which the centre has moved, and move. `yaw` is the new centre's. */
+typedef void cm_pose_swarm_move_kernel(const cm_pose_swarm *swarm, const double shift[3],
+                                       double yaw, const cm_motion *motion, cm_random *random);
+CM_DECLARE_KERNEL(cm_pose_swarm_move_kernel, cm_pose_swarm_move);
+
+/**
+ * Weigh by the evidence, whose sightings lie at `offsets` from the centre. Returns the mean
+ * likelihood.
+ */
+typedef double cm_pose_swarm_weigh_kernel(const cm_pose_swarm *swarm, const cm_evidence *evidence,
+                                          const double *offsets);
+CM_DECLARE_KERNEL(cm_pose_swarm_weigh_kernel, cm_pose_swarm_weigh);
+
+/** Set a mode's mean and covariance to those of the offsets. */
+typedef void cm_pose_swarm_moments_kernel(const cm_pose_swarm *swarm, cm_mode *mode);
+CM_DECLARE_KERNEL(cm_pose_swarm_moments_kernel, cm_pose_swarm_moments);

@@ -1,0 +1,49 @@
+// What is measured of a recording before a network learns it, and the views that it learns from.
+#pragma once
+
+#include "localize/map.h"
+#include "localize/picture.h"
+
+/** The frames that have a whole pose. */
+typedef struct {
+    const cogmap_dataset *dataset;
+    size_t count;
+    size_t *frames;     // in the data set, rising
+    bool *follows;      // whether the one before is of the same episode
+    double (*poses)[3]; // local, once the places are laid
+} cm_posed_frames;
+
+/** The most by which a view is turned from its frame, in radians. */
+double cm_widest_turn(double focal_length);
+
+/** The homography of a camera that has turned to the left. */
+void cm_turn_camera(double focal_length, double turn, float homography[3][3]);
+
+/** A warp that only standardises. */
+cm_warp cm_plain_warp(const cm_colours *colours);
+
+/** The focal length that best explains how turns move the picture, or 0 if none does. */
+double cm_measure_focal_length(cm_isa isa, const cm_posed_frames *posed, const cm_colours *colours);
+
+/** The length after which the world repeats along an axis, or 0. */
+double cm_measure_period(const cm_posed_frames *posed, size_t axis);
+
+/**
+ * Find the finest lattice on which the poses, turned as views are, touch no more nodes than the set
+ * holds. Leaves those nodes in the set, sets the site's origin and spacing, and makes the poses
+ * local. A node's weight is the number of frames that it stands for.
+ */
+cogmap_status cm_lay_places(cogmap_context *context, const cm_map_params *params,
+                            cm_posed_frames *posed, cm_site *site, cm_node_set *places,
+                            cogmap_error *error);
+
+/** Takes its scratch memory from the arena. */
+cogmap_status cm_measure_gait(const cogmap_map *map, const cm_posed_frames *posed, cm_arena *arena,
+                              cm_gait *gait, cogmap_error *error);
+
+/** Running totals of each frame's chance of being drawn, which is greater where frames are few. */
+void cm_weigh_frames(const cogmap_map *map, const cm_posed_frames *posed, double *totals);
+
+/** Draw a view as the network's input, and the answer that it should give. */
+void cm_draw_view(const cogmap_map *map, const cm_posed_frames *posed, const double *totals,
+                  cm_random random, float *view, float *target);

@@ -1,0 +1,19 @@
+// What a localiser made of a whole data set: the arrays of its result, with a row for each frame.
+#pragma once
+
+#include "localize/localizer.h"
+
+typedef struct {
+    double *poses, *covariances;
+} cm_estimates;
+
+typedef struct {
+    const cogmap_map *map;
+    const cogmap_dataset *dataset;
+    cm_estimates live, revised;
+    double *hypotheses;
+    int64_t *fixes;
+} cm_track;
+
+/** Add the errors and the scores against the data set's poses, if it has any. Check both arenas. */
+void cm_score_track(const cm_track *track, double within, cm_arena *scratch, cogmap_result *result);

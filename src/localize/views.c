@@ -1,0 +1,161 @@
+// A drive shows each place from one line only. The network learns from views that are made of its
+// frames: as another drive might see them, or as no drive through this site would.
+#include <string.h>
+
+#include "localize/survey.h"
+
+#define FOREIGN_SHARE 0.15
+#define MIRRORED_SHARE 0.6 // of those
+#define UNWARPED_SHARE 0.1
+
+// The most that a view departs from its frame; lengths are in half frames.
+#define ZOOM 0.2
+#define STRETCH 0.15
+#define NOD 0.1
+#define ROLL 0.06
+#define SHEAR 0.3
+#define SLANT 0.2
+#define UNKNOWN_TURN 0.1
+#define EXPOSURE 0.25
+#define TINT 0.05
+#define NOISE 0.1
+#define PATCH_SHARE 0.5
+
+static float up_to(cm_random *random, double most)
+{
+    return (float)cm_random_between(random, -most, most);
+}
+
+static bool happens(cm_random *random, double chance)
+{
+    return cm_random_uniform(random) < chance;
+}
+
+static size_t draw_frame(const double *totals, size_t count, cm_random *random)
+{
+    const double drawn = cm_random_uniform(random) * totals[count - 1];
+    size_t low = 0;
+    for (size_t high = count - 1; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (totals[middle] > drawn)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+// A step to the side shears the ground and slants the walls; a step forward zooms. Their lengths
+// are not known, so only the turn changes the pose, and it is returned.
+static double move_camera(double focal_length, cm_random *random, float homography[3][3])
+{
+    const double widest = cm_widest_turn(focal_length);
+    const double turn = up_to(random, widest / 2) + up_to(random, widest / 2);
+    float turned[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    if (focal_length != 0)
+        cm_turn_camera(focal_length, turn, turned);
+    else
+        turned[0][2] = up_to(random, UNKNOWN_TURN);
+
+    const float zoom = expf(up_to(random, ZOOM));
+    const float stretch = expf(up_to(random, STRETCH));
+    const float shear = up_to(random, SHEAR), roll = up_to(random, ROLL);
+    const float nod = up_to(random, NOD), slant = up_to(random, SLANT);
+    const float moved[3][3] = {{zoom, shear, 0}, {roll, zoom * stretch, nod}, {slant, 0, 1}};
+    for (size_t i = 0; i < 3; i++)
+        for (size_t j = 0; j < 3; j++)
+            homography[i][j] = turned[i][0] * moved[0][j] + turned[i][1] * moved[1][j] +
+                               turned[i][2] * moved[2][j];
+    return turn;
+}
+
+static void change_light(cm_random *random, cm_warp *warp)
+{
+    const float exposure = up_to(random, EXPOSURE), haze = up_to(random, EXPOSURE);
+    for (size_t c = 0; c < 3; c++) {
+        warp->colour[c][c] *= expf(exposure + up_to(random, TINT));
+        warp->colour[c][3] += haze;
+    }
+    warp->noise = up_to(random, NOISE);
+    warp->noise_key = cm_random_bits(random);
+}
+
+static void flip(cm_warp *warp, size_t axis)
+{
+    for (size_t i = 0; i < 3; i++)
+        warp->homography[i][axis] *= -1;
+}
+
+// A mirrored frame has the site's look but none of its places, like a view that the drive missed.
+// The rest stand for other worlds and for a covered lens.
+static void estrange(cm_random *random, cm_warp *warp)
+{
+    if (happens(random, MIRRORED_SHARE)) {
+        flip(warp, 0);
+        return;
+    }
+    flip(warp, happens(random, 0.3));
+    const bool is_covered = happens(random, 0.25);
+    const float level = (float)pow(cm_random_uniform(random), 2);
+    for (size_t c = 0; c < 3; c++) {
+        float *mix = warp->colour[c];
+        const float scale = mix[c];
+        for (size_t from = 0; from < 3; from++)
+            mix[from] = scale * (is_covered ? 0 : 0.3F + up_to(random, 0.8));
+        mix[3] +=
+            255 * scale * (is_covered ? level * (1 + up_to(random, 0.2)) : up_to(random, 0.3));
+    }
+    if (happens(random, 0.3))
+        warp->noise = up_to(random, is_covered ? 2 : 0.5);
+}
+
+// Something in the way, so that no one landmark is relied on.
+static void paint_patch(const cm_value *shape, cm_random *random, float *view)
+{
+    const size_t height = 1 + cm_random_below(random, shape->height / 2);
+    const size_t width = 1 + cm_random_below(random, shape->width / 2);
+    const size_t top = cm_random_below(random, shape->height - height + 1);
+    const size_t left = cm_random_below(random, shape->width - width + 1);
+    float colour[3];
+    memcpy(colour, view + 3 * cm_random_below(random, shape->height * shape->width), sizeof colour);
+    for (size_t row = top; row < top + height; row++)
+        for (size_t column = left; column < left + width; column++)
+            memcpy(view + 3 * (row * shape->width + column), colour, sizeof colour);
+}
+
+// What leans on nodes that are not places is off the map.
+static void encode_pose(const cogmap_map *map, const double pose[3], float *target)
+{
+    cm_node corners[CM_CORNERS];
+    cm_lattice_corners(&map->lattice, pose, corners);
+    for (size_t c = 0; c < CM_CORNERS; c++) {
+        const cm_node *place = cm_node_set_find(&map->places, &corners[c]);
+        target[place ? (size_t)(place - map->places.nodes) : map->places.count] +=
+            corners[c].weight;
+    }
+}
+
+void cm_draw_view(const cogmap_map *map, const cm_posed_frames *posed, const double *totals,
+                  cm_random random, float *view, float *target)
+{
+    const size_t drawn = draw_frame(totals, posed->count, &random);
+    double pose[3];
+    memcpy(pose, posed->poses[drawn], sizeof pose);
+    cm_warp warp = cm_plain_warp(&map->site.colours);
+    if (!happens(&random, UNWARPED_SHARE))
+        pose[CM_YAW] += move_camera(map->site.focal_length, &random, warp.homography);
+    change_light(&random, &warp);
+
+    memset(target, 0, map->target->channels * sizeof *target);
+    if (happens(&random, FOREIGN_SHARE)) {
+        estrange(&random, &warp);
+        target[map->places.count] = 1;
+    } else {
+        encode_pose(map, pose, target);
+    }
+    const cm_frame frame = cm_frame_at(posed->dataset, posed->frames[drawn]);
+    CM_DISPATCH(map->context->isa, cm_warp_frame)
+    (&frame, &warp, map->frames->height, map->frames->width, view);
+    if (happens(&random, PATCH_SHARE))
+        paint_patch(map->frames, &random, view);
+}

@@ -101,7 +101,7 @@ static void draw_redrawn_arena(cm_page *page, const char *group)
 // In a world that wraps, look-alike rooms show as blocks off the diagonal.
 static void draw_around(cm_page *page, const cm_subject *subject, const char *group)
 {
-    const double accuracy = CM_PAGE_NUMBER(page, "%saliasing.accuracy", subject->prefix);
+    const double accuracy = CM_PAGE_NUMBER(page, "%salias_accuracy", group);
     cm_plot plot = {.title = "Around the loop",
                     .caption = cm_page_format(
                         page, "Circular error %s.%s",

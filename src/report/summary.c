@@ -17,7 +17,8 @@ static const headline headlines[] = {
     {"Position error, linear read-out", "linear.mean_error", NULL, "linear.chance_error",
      "lower is better"},
     {"Circular error, neural decoder", "neural.circular_error", NULL, NULL, NULL},
-    {"Look-alike rooms told apart", "aliasing.accuracy", "share", NULL, "higher is better"},
+    {"Look-alike rooms told apart", "neural.alias_accuracy", "share", NULL, "higher is better"},
+    {"The same, by a linear classifier", "aliasing.accuracy", "share", NULL, NULL},
     {"Distance information", "distances.mutual_information", "bits", NULL, "higher is better"},
     {"The same, pairs from anywhere", "distances.random.mutual_information", "bits", NULL, NULL},
     {"Place units", "place_units.count", "count", NULL, NULL},
@@ -34,8 +35,11 @@ static const cm_subject chance = {"controls.chance.", "chance", true, false, CM_
 static double figure(cm_page *page, const cm_subjects *subjects, const cm_subject *subject,
                      const headline *line)
 {
-    if (line->chance && strcmp(subject->prefix, chance.prefix) == 0)
+    const bool is_chance = strcmp(subject->prefix, chance.prefix) == 0;
+    if (is_chance && line->chance)
         return CM_PAGE_NUMBER(page, "%s%s", subjects->items[0].prefix, line->chance);
+    if (is_chance && strncmp(line->entry, "neural.", 7) == 0) // no decoder beats another on noise
+        return CM_PAGE_NUMBER(page, "%slinear.%s", subject->prefix, line->entry + 7);
     return CM_PAGE_NUMBER(page, "%s%s", subject->prefix, line->entry);
 }
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "experiment/survey.h"
+#include "model/presets.h"
 
 enum {
     LONGEST_NAME = 40,
@@ -15,11 +16,10 @@ double cm_candidate_number(const cm_candidate *candidate, const char *name)
     return cm_entry_value(cm_result_find(candidate->network, name), 0);
 }
 
-const char *cm_candidate_option(const cm_candidate *candidate, const char *key)
+bool cm_is_same_sort(const cogmap_config *first, const cogmap_config *second)
 {
-    char name[sizeof(cm_option_key) + 8];
-    cm_format(name, sizeof name, "options.%s", key);
-    return cm_result_find(candidate->network, name)->data;
+    const cm_model_params a = cm_model_params_of(first), b = cm_model_params_of(second);
+    return a.preset == b.preset && a.kind == b.kind;
 }
 
 // A name is also that of a file, and a part of the names in metrics.json.
@@ -120,8 +120,7 @@ static const char *own_option(const cm_yaml *entry, const char *key)
     return node ? node->text : NULL;
 }
 
-// A model that an override has robbed of its own preset or kind would only repeat the first one,
-// under a name that no longer fits.
+// The key, if any, by which an override takes away an entry's own preset or kind.
 static const char *robbing_override(const cogmap_experiment *experiment, const cm_yaml *entry)
 {
     static const char *const identity[] = {"model.preset", "model.kind"};
@@ -134,21 +133,38 @@ static const char *robbing_override(const cogmap_experiment *experiment, const c
     return NULL;
 }
 
+static cogmap_status find_twin(const cogmap_experiment *experiment, const cm_yaml *entry,
+                               const cm_candidate **twin, cogmap_error *error)
+{
+    const cm_survey *survey = experiment->state;
+    cogmap_config *config;
+    CM_TRY(cm_experiment_config(experiment, entry, model_keys, &config, error));
+    for (size_t i = 0; i < survey->candidate_count && !*twin; i++)
+        if (cm_is_same_sort(config, survey->candidates[i].config))
+            *twin = &survey->candidates[i];
+    cm_release(config);
+    return COGMAP_OK;
+}
+
 static cogmap_status read_model(cogmap_experiment *experiment, const cm_yaml *entry,
                                 cogmap_error *error)
 {
-    const cm_survey *survey = experiment->state;
     CM_TRY(check_name(entry, error));
     const bool is_bare = entry->kind == CM_YAML_SCALAR && !*entry->text;
     if (!is_bare)
         CM_TRY(cm_yaml_expect(entry, CM_YAML_MAPPING, error));
+
+    // A model that an override has made into an earlier one would repeat it under a false name.
     const char *key = robbing_override(experiment, entry);
-    if (!key || survey->candidate_count == 0 || cm_yaml_find(entry, "load"))
+    const cm_candidate *twin = NULL;
+    if (key && !cm_yaml_find(entry, "load"))
+        CM_TRY(find_twin(experiment, entry, &twin, error));
+    if (!twin)
         return add_candidate(experiment, entry->key, is_bare ? NULL : entry, error);
 
-    const char *reason = cm_experiment_format(
-        experiment, "it stands for %s = %s, and that option was set to %s for every model", key,
-        own_option(entry, key), cogmap_config_get(experiment->overrides, key));
+    const char *reason =
+        cm_experiment_format(experiment, "with %s=%s it would repeat %s", key,
+                             cogmap_config_get(experiment->overrides, key), twin->name);
     cm_result_text(experiment->result, cm_experiment_format(experiment, "skipped.%s", entry->key),
                    reason);
     cm_text_printf(&experiment->summary, "Left out %s: %s.\n", entry->key, reason);

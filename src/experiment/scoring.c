@@ -3,6 +3,7 @@
 
 #include "analysis/analyzer.h"
 #include "experiment/features.h"
+#include "model/presets.h"
 
 typedef cogmap_status analysis_call(const cogmap_analyzer *, cogmap_result **, cogmap_error *);
 
@@ -214,18 +215,11 @@ static void enter(cogmap_experiment *experiment, contenders *all, cm_role role,
         cm_experiment_add_stage(experiment, decode, contender, "Decoding: %s", label);
 }
 
-static bool is_autoencoder(const cm_candidate *candidate)
-{
-    return strcmp(cm_candidate_option(candidate, "model.kind"), "autoencoder") == 0;
-}
-
 // Variants of a model share its control.
 static bool is_first_of_its_sort(const cm_survey *survey, const cm_candidate *candidate)
 {
     for (const cm_candidate *earlier = survey->candidates; earlier < candidate; earlier++)
-        if (is_autoencoder(earlier) == is_autoencoder(candidate) &&
-            strcmp(cm_candidate_option(earlier, "model.preset"),
-                   cm_candidate_option(candidate, "model.preset")) == 0)
+        if (cm_is_same_sort(earlier->config, candidate->config))
             return false;
     return true;
 }
@@ -237,7 +231,7 @@ static void enter_controls(cogmap_experiment *experiment, contenders *all)
     for (cm_candidate *each = first; each < first + survey->candidate_count; each++) {
         if (!is_first_of_its_sort(survey, each))
             continue;
-        if (is_autoencoder(each))
+        if (cm_model_params_of(each->config).kind == CM_AUTOENCODER)
             enter(experiment, all, CM_STACKED, each,
                   cm_experiment_format(experiment, "%s-stack", each->name),
                   cm_experiment_format(experiment, "%s, last %d", each->name,

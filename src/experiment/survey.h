@@ -77,9 +77,11 @@ cogmap_status cm_survey_score_recordings(cogmap_experiment *experiment, const co
                                          const cogmap_result *scores, const char *prefix,
                                          cogmap_error *error);
 
-/** A number or a text in a candidate's description. */
+/** A number in a candidate's description. */
 double cm_candidate_number(const cm_candidate *candidate, const char *name);
-const char *cm_candidate_option(const cm_candidate *candidate, const char *key);
+
+/** Whether two configs make models of one preset and kind. */
+bool cm_is_same_sort(const cogmap_config *first, const cogmap_config *second);
 
 /** Put a handle in a slot, in place of any that a failed attempt left there. */
 #define CM_REPLACE(slot, handle) (cm_release(slot), (slot) = (handle))

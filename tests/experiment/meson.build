@@ -1,0 +1,3 @@
+if has_codecs
+  suite = files('experiments.c', 'test_files.c', 'test_recordings.c', 'test_runs.c')
+endif

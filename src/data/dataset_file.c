@@ -127,7 +127,7 @@ cogmap_status cogmap_dataset_save_poses(const cogmap_dataset *dataset, const cha
 
 static cogmap_status describe_dataset(cm_section file, cogmap_result *result, cogmap_error *error)
 {
-    cogmap_dataset *dataset;
+    cogmap_dataset *dataset = NULL;
     cogmap_result *facts;
     CM_TRY(cm_dataset_read(file, &dataset, error));
     const cogmap_status status = cogmap_dataset_describe(dataset, &facts, error);

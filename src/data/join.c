@@ -11,9 +11,9 @@ static void append_records(cogmap_dataset *self, const cogmap_dataset *part, siz
     const size_t count = part->count;
     for (size_t i = 0; self->poses && i < 3 * count; i++)
         self->poses[3 * frame + i] = part->poses ? part->poses[i] : NAN;
-    if (self->odometry)
+    if (self->odometry && part->odometry)
         memcpy(self->odometry + 3 * frame, part->odometry, 3 * count * sizeof(double));
-    if (self->compass)
+    if (self->compass && part->compass)
         memcpy(self->compass + frame, part->compass, count * sizeof(double));
     memcpy(self->times + frame, part->times, count * sizeof(int64_t));
     for (size_t i = 0; i < part->episode_count; i++)

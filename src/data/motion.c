@@ -45,12 +45,14 @@ void cm_dataset_derive_motion(cogmap_dataset *dataset)
 {
     for (size_t i = 0; dataset->odometry && i < dataset->episode_count; i++)
         memset(&dataset->odometry[3 * dataset->episode_starts[i]], 0, 3 * sizeof(double));
-    for (size_t i = 0; dataset->poses && i < dataset->count; i++) {
+    if (!dataset->poses)
+        return;
+    for (size_t i = 0; i < dataset->count; i++) {
         double *pose = &dataset->poses[3 * i];
         if (isnan(pose[0]) || isnan(pose[1]))
             pose[0] = pose[1] = pose[2] = NAN;
     }
-    if (!dataset->poses || !first_whole_pose(dataset, (cm_range){0, dataset->count}))
+    if (!first_whole_pose(dataset, (cm_range){0, dataset->count}))
         return;
 
     cm_arena *arena = &dataset->object.arena;

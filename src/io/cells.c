@@ -81,7 +81,8 @@ static cogmap_status count_cells(const char *path, cm_bytes text, char separator
                            "%s:%zu: is over the limit of %zu MiB a line", path, *lines,
                            CM_MAX_TABLE_LINE >> 20);
         for (size_t i = 0; i < line.size; i++)
-            *cells += line.data[i] == separator || (separator == ' ' && line.data[i] == '\t');
+            *cells +=
+                line.data[i] == (uint8_t)separator || (separator == ' ' && line.data[i] == '\t');
         if (*cells > CM_MAX_TABLE_CELLS)
             return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: has more than the limit of %d cells",
                            path, CM_MAX_TABLE_CELLS);

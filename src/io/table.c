@@ -133,12 +133,11 @@ static size_t read_header(cm_table *table, dialect form, cm_arena *arena)
     const size_t first = find_first_data_row(cells);
     if (first == cells->row_count)
         return first;
-    const size_t width = width_of(cells, &cells->rows[first]);
-    const cm_row *above = first ? &cells->rows[first - 1] : NULL;
-    if (above && !above->is_comment && width_of(cells, above) >= width)
-        take_names(table, above, form.separator, arena);
+    const cm_row *data = &cells->rows[first];
+    if (first && !data[-1].is_comment && width_of(cells, data - 1) >= width_of(cells, data))
+        take_names(table, data - 1, form.separator, arena);
     else
-        table->column_count = cells->rows[first].count;
+        table->column_count = data->count;
     return first;
 }
 

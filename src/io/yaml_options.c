@@ -37,17 +37,23 @@ static bool is_listed(const char *const *keys, const char *key)
     return false;
 }
 
-static cogmap_status refuse_key(const cm_yaml *item, const char *const *keys,
-                                const cm_option_table *table, cogmap_error *error)
+static cogmap_status refuse_key(const cm_yaml *item, const char *key, const char *nearest,
+                                cogmap_error *error)
+{
+    cm_error_set(error, COGMAP_ERROR_OPTION, "unknown key \"%.80s\"%s%s%s", key,
+                 nearest ? "; did you mean \"" : "", nearest ? nearest : "", nearest ? "\"?" : "");
+    return cm_yaml_at(item, COGMAP_ERROR_OPTION, error);
+}
+
+static const char *nearest_key(const char *key, const char *const *keys,
+                               const cm_option_table *table)
 {
     const char *nearest = NULL;
     for (; keys && *keys; keys++)
-        nearest = cm_nearer_word(item->key, nearest, *keys);
+        nearest = cm_nearer_word(key, nearest, *keys);
     for (size_t i = 0; i < table->count; i++)
-        nearest = cm_nearer_word(item->key, nearest, table->rows[i].name);
-    cm_error_set(error, COGMAP_ERROR_OPTION, "unknown key \"%.80s\"%s%s%s", item->key,
-                 nearest ? "; did you mean \"" : "", nearest ? nearest : "", nearest ? "\"?" : "");
-    return cm_yaml_at(item, COGMAP_ERROR_OPTION, error);
+        nearest = cm_nearer_word(key, nearest, table->rows[i].name);
+    return nearest;
 }
 
 cogmap_status cm_yaml_read_options(const cm_yaml *mapping, const char *const *other_keys,
@@ -61,7 +67,7 @@ cogmap_status cm_yaml_read_options(const cm_yaml *mapping, const char *const *ot
             continue;
         const cm_option *row = cm_options_find(&ungrouped, item->key);
         if (!row)
-            return refuse_key(item, other_keys, table, error);
+            return refuse_key(item, item->key, nearest_key(item->key, other_keys, table), error);
         option_text value;
         CM_TRY(spell_value(item, &value, error));
         CM_TRY(cm_yaml_at(item, cm_options_parse(table, row, value.text, params, error), error));
@@ -103,23 +109,71 @@ static cogmap_status set_once(application *state, const cm_yaml *item, cm_option
     return COGMAP_OK;
 }
 
-// A group whose keys are all commented out reads as an empty value.
-static cogmap_status is_empty_group(const cogmap_config *config, const cm_yaml *item,
-                                    const char *key, bool *answer, cogmap_error *error)
+typedef struct {
+    const char *key;
+    cm_option_key nearest;
+    bool is_option, is_group;
+} key_search;
+
+static void consider(key_search *search, const char *candidate, size_t length, bool is_group)
 {
-    *answer = false;
-    if (item->kind != CM_YAML_SCALAR || *item->text || strchr(key, '.'))
-        return COGMAP_OK;
+    cm_option_key word;
+    cm_format(word.text, sizeof word.text, "%.*s", (int)length, candidate);
+    if (strcmp(word.text, search->key) == 0)
+        *(is_group ? &search->is_group : &search->is_option) = true;
+    const char *best = *search->nearest.text ? search->nearest.text : NULL;
+    if (cm_nearer_word(search->key, best, word.text) != best)
+        search->nearest = word;
+}
+
+static void consider_with_group(key_search *search, const char *key, size_t length)
+{
+    consider(search, key, length, false);
+    if (strcspn(key, ".") < length)
+        consider(search, key, strcspn(key, "."), true);
+}
+
+// Listing every key is slow, so it is done only for one that is in doubt.
+static cogmap_status search_keys(const application *state, key_search *search, cogmap_error *error)
+{
+    for (const char *const *key = state->other_keys; key && *key; key++)
+        consider_with_group(search, *key, strlen(*key));
     cogmap_result *options;
-    CM_TRY(cogmap_config_describe(config, &options, error));
-    const size_t length = strlen(key);
+    CM_TRY(cogmap_config_describe(state->config, &options, error));
     for (size_t i = 0; i < cogmap_result_count(options); i++) {
-        const char *name = cogmap_result_name(options, i); // such as train.epochs.help
-        *answer |= strncmp(name, key, length) == 0 && name[length] == '.' &&
-                   strchr(name + length + 1, '.');
+        const char *name = cogmap_result_name(options, i), *last = strrchr(name, '.');
+        if (strcmp(last, ".type") == 0)
+            consider_with_group(search, name, (size_t)(last - name));
     }
     cogmap_result_release(options);
     return COGMAP_OK;
+}
+
+static cogmap_status apply_group(application *state, const cm_yaml *mapping, const char *group,
+                                 cogmap_error *error);
+
+static cogmap_status apply_item(application *state, const cm_yaml *item, cm_option_key key,
+                                cogmap_error *error)
+{
+    const bool is_mapping = item->kind == CM_YAML_MAPPING;
+    cogmap_error cause;
+    const cogmap_status status = is_mapping ? apply_group(state, item, key.text, &cause)
+                                            : set_once(state, item, key, &cause);
+    const bool is_empty = !item->count && !*item->text;
+    if (status == COGMAP_OK && !(is_mapping && is_empty))
+        return COGMAP_OK;
+    if (status != COGMAP_OK && status != COGMAP_ERROR_OPTION)
+        return CM_FAIL(error, status, "%s", cause.message);
+
+    key_search search = {.key = key.text};
+    CM_TRY(search_keys(state, &search, error));
+    if (search.is_group && is_empty) // its keys may all be commented out
+        return COGMAP_OK;
+    if (is_mapping ? search.is_group : search.is_option)
+        return CM_FAIL(error, status, "%s", cause.message);
+    if (search.is_group || search.is_option)
+        return cm_yaml_expect(item, is_mapping ? CM_YAML_SCALAR : CM_YAML_MAPPING, error);
+    return refuse_key(item, key.text, search.nearest.text, error);
 }
 
 static cogmap_status apply_group(application *state, const cm_yaml *mapping, const char *group,
@@ -129,12 +183,8 @@ static cogmap_status apply_group(application *state, const cm_yaml *mapping, con
         const cm_yaml *item = &mapping->items[i];
         cm_option_key key;
         cm_format(key.text, sizeof key.text, "%s%s%s", group, *group ? "." : "", item->key);
-        bool is_empty;
-        CM_TRY(is_empty_group(state->config, item, key.text, &is_empty, error));
-        if (is_empty || is_listed(state->other_keys, key.text))
-            continue;
-        CM_TRY(item->kind == CM_YAML_MAPPING ? apply_group(state, item, key.text, error)
-                                             : set_once(state, item, key, error));
+        if (!is_listed(state->other_keys, key.text))
+            CM_TRY(apply_item(state, item, key, error));
     }
     return COGMAP_OK;
 }

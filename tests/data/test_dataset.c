@@ -91,7 +91,7 @@ TEST(concatenation_keeps_episodes_apart_and_needs_one_frame_size)
     ASSERT_OK(cogmap_dataset_concatenate(context, test_config("camera.size=1"), parts, 2, &joined,
                                          &test_error));
     release_later(joined);
-    ck_assert_mem_eq(joined->episode_starts, ((int64_t[]){0, 3, 5, 8}), 4 * sizeof(int64_t));
+    ck_assert(memcmp(joined->episode_starts, (int64_t[]){0, 3, 5, 8}, 4 * sizeof(int64_t)) == 0);
     ck_assert_mem_eq(cm_dataset_frame(joined, 0), ((uint8_t[]){30, 40, 50}), 3);
     ck_assert_mem_eq(cm_dataset_frame(joined, 5), ((uint8_t[]){30, 40, 50}), 3);
     ck_assert(joined->poses[14] == 0.5 && isnan(joined->poses[15]) && !joined->odometry);

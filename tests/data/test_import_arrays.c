@@ -78,8 +78,8 @@ TEST(a_data_sets_own_arrays_import_as_it)
     assert_near(dataset->poses, poses, 9);
     assert_near(dataset->odometry, odometry, 9);
     ASSERT_NEAR(dataset->compass, 1, 2, 3);
-    ck_assert_mem_eq(dataset->times, times, sizeof times);
-    ck_assert_mem_eq(dataset->episode_starts, starts, sizeof starts);
+    ck_assert(memcmp(dataset->times, times, sizeof times) == 0);
+    ck_assert(memcmp(dataset->episode_starts, starts, sizeof starts) == 0);
 }
 
 static cogmap_status try_floats(const float values[6], cogmap_dataset **dataset)

@@ -163,8 +163,7 @@ static cm_bytes seed_poses(size_t index, cm_arena *arena)
 {
     (void)arena;
     static const char *const texts[] = {
-        "Title\r\nepisode;Time;X "
-        "(m);y;yaw;file\r\n;ms;m;m;deg;\r\na;1,5;1.234,5;NA;90;\"1.png\"\r\n",
+        "Run\r\nepisode;Time;X (m);y;yaw;file\r\n;ms;m;m;deg\ra;1,5;1.234,5;NA;90;\"1.png\"",
         "# timestamp tx ty tz qx qy qz qw\n1305031102.1753 1 2 3\t0.5 0.5 0.5 0.5\n",
         "t,frame,dx,dy,dyaw,compass\n2024-05-01T10:02:51.3+02:00,1,,,,0\n1e3,2,1,2,-3,1\n"};
     return bytes_of(texts[index]);

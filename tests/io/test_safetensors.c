@@ -153,9 +153,11 @@ TEST(a_process_killed_while_it_saves_leaves_a_file_that_opens)
     for (int trial = 0; trial < 25; trial++) {
         const pid_t child = fork();
         ck_assert(child >= 0);
-        for (uint8_t value = 1; child == 0; value++)
-            if (save_filled(NULL, value) != COGMAP_OK)
-                _exit(1);
+        if (child == 0) {
+            for (uint8_t value = 1; save_filled(NULL, value) == COGMAP_OK;)
+                value++;
+            _exit(1);
+        }
         int status;
         usleep((useconds_t)cm_random_below(&random, 20000));
         ck_assert(kill(child, SIGKILL) == 0 && waitpid(child, &status, 0) == child);

@@ -42,6 +42,11 @@ TEST(a_mistake_in_yaml_is_placed_and_sets_nothing)
         {"camera:\n\tsize: 2\n", COGMAP_ERROR_FORMAT, "not tabs"},
         {"seed: \xe9\n\n", COGMAP_ERROR_FORMAT, "UTF-8"},
         {"seed:\n", COGMAP_ERROR_OPTION, "seed is \"\""},
+        {"seed: 1\ncamra:\n  size: 3\n", COGMAP_ERROR_OPTION,
+         "a.yaml:2: unknown key \"camra\"; did you mean \"camera\"?"},
+        {"camra: {a: {}}\n", COGMAP_ERROR_OPTION, "unknown key \"camra\""},
+        {"camera: 32\n", COGMAP_ERROR_FORMAT, "camera must be lines of"},
+        {"seed: {}\n", COGMAP_ERROR_FORMAT, "seed must be a single value"},
         {"- seed\n", COGMAP_ERROR_FORMAT, "not a list"},
         {"seed: [[1]]\n", COGMAP_ERROR_FORMAT, "a single value"},
         {"[a]: 1\n", COGMAP_ERROR_FORMAT, "a key must be"},
@@ -94,6 +99,10 @@ TEST(a_mapping_fills_a_table_and_leaves_listed_keys_to_the_caller)
     ck_assert(params.radius == 4 && params.centre.count == 2 && params.centre.values[1] == 2.5);
     ASSERT_FAILS(cm_yaml_check_keys(root, (const char *[]){"centre", "blocks", NULL}, &test_error),
                  COGMAP_ERROR_OPTION, "w:2: unknown key \"block\"; did you mean \"blocks\"?");
+    ASSERT_OK(cm_yaml_parse("w", "modles: a", 9, &test_arena, &root, &test_error));
+    ASSERT_FAILS(
+        cm_yaml_apply(root, (const char *[]){"models", NULL}, test_config(""), &test_error),
+        COGMAP_ERROR_OPTION, "did you mean \"models\"?");
 }
 
 static cogmap_status load_into_new_config(void *path)

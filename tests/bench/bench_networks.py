@@ -54,6 +54,7 @@ UNTUNED = (
 ROWS = [
     Row("train", "paper, 8 x 10 frames", PAPER),
     Row("train", "small, 16 x 10 frames", SMALL),
+    Row("train", "mapper, 8 x 16 frames", "model.preset=mapper train.batch=8"),
     Row("train", "resnet18-unet, 8 x 10 frames", "model.preset=resnet18-unet train.batch=8"),
     Row("train", "width 24, 48 x 80, 3 x 30 frames", UNTUNED),
     Row("train", "paper, both held to AVX2", f"{PAPER} instruction_set=avx2"),

@@ -17,6 +17,7 @@ from torch.nn import functional as F
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "twin"))
 from coder import Coder
+from mapper import PICTURE_SIDE, Mapper
 
 Work = Callable[[], int]
 
@@ -26,23 +27,31 @@ def random_frames(count: int, metadata: Mapping[str, str]) -> torch.Tensor:
     return torch.randn(count, 3, height, width).contiguous(memory_format=torch.channels_last)
 
 
-def training(
-    twin: Coder, metadata: Mapping[str, str], settings: Mapping[str, str], engine: str
-) -> Work:
+def batch_loss(
+    twin: Coder | Mapper, count: int, metadata: Mapping[str, str]
+) -> Callable[[], torch.Tensor]:
     """The frames are ready in memory, which our side does not get."""
+    frames = random_frames(count, metadata)
+    if isinstance(twin, Mapper):
+        shapes = (2,), (2,), (4,), (PICTURE_SIDE, PICTURE_SIDE, 3)
+        others = [torch.randn(count, *shape) for shape in shapes]
+        return lambda: twin(frames, *others)
+    targets = random_frames(count, metadata)
+    return lambda: F.mse_loss(twin(frames, twin.window), targets)
+
+
+def training(
+    twin: Coder | Mapper, metadata: Mapping[str, str], settings: Mapping[str, str], engine: str
+) -> Work:
     count = int(settings["train.batch"]) * twin.window
-    frames, targets = random_frames(count, metadata), random_frames(count, metadata)
     optimizer: torch.optim.Optimizer
-    if metadata["options.model.preset"] == "small":
+    if metadata["options.model.preset"] in ("small", "mapper"):
         optimizer = torch.optim.AdamW(twin.parameters(), 2e-4, fused=True)
     else:
         optimizer = torch.optim.SGD(
             twin.parameters(), 4e-3, 0.9, weight_decay=5e-6, nesterov=True, fused=True
         )
-
-    def loss_of() -> torch.Tensor:
-        return F.mse_loss(twin(frames, twin.window), targets)
-
+    loss_of = batch_loss(twin, count, metadata)
     loss = torch.compile(loss_of) if engine == "compiled" else loss_of
 
     def step() -> int:
@@ -95,10 +104,12 @@ def main(job: str, path: str, engine: str, *pairs: str) -> None:
     torch.set_num_threads(int(settings["threads"]))
     with safe_open(path, "pt") as file:
         metadata = file.metadata()
-    twin = Coder(metadata).to(memory_format=torch.channels_last)
+    twin = Mapper(metadata) if metadata["options.model.preset"] == "mapper" else Coder(metadata)
+    twin.to(memory_format=torch.channels_last)
     if job == "train":
         work = training(twin, metadata, settings, engine)
     else:
+        assert isinstance(twin, Coder)
         count = 1 if job == "stream" else int(settings["train.batch"]) * twin.window
         work = inference(
             Encoder(twin, job == "encode").eval(), random_frames(count, metadata), engine

@@ -41,11 +41,12 @@ static cm_value *add_state(cm_graph *g, const cm_network *network, const cm_mode
     return cm_add_integrator(g, integrator);
 }
 
+// Without the norm, up to a fifth of the units fall silent for good.
 static cm_value *add_latent(cm_graph *g, cm_value *state, size_t width)
 {
     cm_value *x = LINEAR(g, state, "hidden", 16 * width, .biased = true, .rectified = true);
-    return cm_add_unit_length(g,
-                              LINEAR(g, x, "units", 8 * width, .biased = true, .rectified = true));
+    x = LINEAR(g, cm_add_layer_norm(g, x), "units", 8 * width, .biased = true, .rectified = true);
+    return cm_add_unit_length(g, x);
 }
 
 static cm_value *add_decoder(cm_graph *g, const cm_network *network, size_t width)

@@ -80,7 +80,7 @@ static const cm_setting paper_settings[] = {
 
 static const cm_setting mapper_settings[] = {
     {"camera.size", "32"},
-    {"train.frames", "800000"},
+    {"train.frames", "600000"},
     {"train.sequence_length", "16"},
     {"train.learning_rate", "0.003"},
     {NULL, NULL},

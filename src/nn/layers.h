@@ -55,9 +55,6 @@ cm_value *cm_add_attention(cm_graph *graph, cm_attention_spec spec);
 /** Each frame scaled to length 1. */
 cm_value *cm_add_unit_length(cm_graph *graph, cm_value *input);
 
-/** In training, zero each element with this chance and scale up the rest. */
-cm_value *cm_add_dropout(cm_graph *graph, cm_value *input, float chance);
-
 /** By channel, the trusted mean of past evidence, each piece shifted by the moves since. */
 typedef struct {
     cm_value *evidence, *trust, *moves; // rows of the same channels; trust is before a sigmoid

@@ -102,21 +102,3 @@ void CM_KERNEL(cm_unit_length_backward)(const float *output, size_t stride, floa
         cm_store(input_gradient + at,
                  (cm_load(gradient + at) - along * cm_load(output + at)) * factor);
 }
-
-// MurmurHash3's last step, which mixes consecutive numbers well.
-CM_INLINE cm_uvec scramble(cm_uvec bits)
-{
-    bits = (bits ^ (bits >> 16)) * 0x85ebca6bU;
-    bits = (bits ^ (bits >> 13)) * 0xc2b2ae35U;
-    return bits ^ (bits >> 16);
-}
-
-void CM_KERNEL(cm_drop)(const float *input, size_t count, float chance, uint32_t key, float *output)
-{
-    const uint32_t threshold = (uint32_t)(chance * 0x1p32F);
-    const float scale = 1 / (1 - chance);
-    cm_uvec numbers = (cm_uvec)cm_lane_numbers() + key;
-    for (size_t at = 0; at < count; at += CM_LANES, numbers += CM_LANES)
-        cm_store(output + at, cm_select(scramble(numbers) >= threshold, cm_load(input + at) * scale,
-                                        (cm_vec){0}));
-}

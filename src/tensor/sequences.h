@@ -46,8 +46,3 @@ CM_DECLARE_KERNEL(cm_unit_length_kernel, cm_unit_length);
 typedef void cm_unit_length_backward_kernel(const float *output, size_t stride, float factor,
                                             const float *gradient, float *input_gradient);
 CM_DECLARE_KERNEL(cm_unit_length_backward_kernel, cm_unit_length_backward);
-
-/** Zero each value with the given chance and scale up the rest. The key alone decides which. */
-typedef void cm_drop_kernel(const float *input, size_t count, float chance, uint32_t key,
-                            float *output);
-CM_DECLARE_KERNEL(cm_drop_kernel, cm_drop);

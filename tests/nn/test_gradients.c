@@ -49,11 +49,6 @@ CASE(unit_length)
     return cm_add_unit_length(g, pointwise(g, x));
 }
 
-CASE(dropout)
-{
-    return cm_add_dropout(g, x, 0.3F);
-}
-
 CASE(integrator)
 {
     cm_integrator_spec spec = {.evidence = flat(g, x), .memory = 3, .stretches = 1};
@@ -78,29 +73,18 @@ CASE(distance_loss)
 }
 
 static cm_value *(*const cases[])(cm_graph *, cm_value *) = {
-    pointwise,
-    flat,
-    same,
-    down_1,
-    down_3,
-    down_4,
-    up_3,
-    up_4,
-    normed,
-    pool_2,
-    pool_3,
-    layer_norm,
-    joined,
-    added_to_itself,
-    residual,
-    normed_addend,
-    two_norms,
-    chained_addends,
-    attention,
-    unit_length,
-    dropout,
-    integrator,
-    displacement_loss,
+    pointwise,     flat,
+    same,          down_1,
+    down_3,        down_4,
+    up_3,          up_4,
+    normed,        pool_2,
+    pool_3,        layer_norm,
+    joined,        added_to_itself,
+    residual,      normed_addend,
+    two_norms,     chained_addends,
+    attention,     unit_length,
+
+    integrator,    displacement_loss,
     distance_loss,
 };
 

@@ -57,20 +57,3 @@ TEST_EACH(a_row_gets_unit_length_unless_it_is_zero, test_isa_count())
     CM_DISPATCH(_i, cm_unit_length)(zero, STRIDE, row);
     ck_assert_mem_eq(row, zero, sizeof row);
 }
-
-TEST_EACH(dropout_keeps_the_mean_with_one_mask_on_every_processor, test_isa_count())
-{
-    enum {
-        MANY = 16000
-    };
-    static float ones[MANY], kept[MANY], plain[MANY];
-    for (size_t i = 0; i < MANY; i++)
-        ones[i] = 1;
-    CM_DISPATCH(_i, cm_drop)(ones, MANY, 0.75F, 7, kept);
-    CM_DISPATCH(CM_ISA_BASELINE, cm_drop)(ones, MANY, 0.75F, 7, plain);
-    ck_assert_mem_eq(kept, plain, sizeof kept);
-    size_t survivors = 0;
-    for (size_t i = 0; i < MANY; i++)
-        survivors += kept[i] == 4;
-    ck_assert_double_eq_tol((double)survivors / MANY, 0.25, 0.015);
-}

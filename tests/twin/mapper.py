@@ -80,7 +80,8 @@ class Mapper(nn.Module):
         return (origin + moved).flatten(0, 1)
 
     def latents_of(self, states: Tensor) -> Tensor:
-        x = F.relu(self.units(F.relu(self.hidden(states))))
+        x = F.relu(self.hidden(states))
+        x = F.relu(self.units(F.layer_norm(x, x.shape[1:])))
         return x * (x.square().sum(1, keepdim=True) + 1e-6).rsqrt()
 
     def latents(self, frames: Tensor, steps: Tensor, headings: Tensor) -> Tensor:

@@ -21,9 +21,9 @@ COGMAP_API cogmap_status cogmap_config_set(cogmap_config *config, const char *ke
 
 /**
  * Set an option by a keyword argument's name. `groups` lists, with spaces between, the groups that
- * the coming call reads, where "." stands for the options with no group. Within "walk camera .",
- * "frames" is walk.frames, "seed" is seed, and "size" or "camera_size" is camera.size. An option of
- * any other group is refused, since the call would ignore it.
+ * the coming call reads; "seed" stands for the seed, and "context" for a context's options. Within
+ * "walk camera seed", "frames" is walk.frames, and "size" or "camera_size" is camera.size. An
+ * option of any other group is refused, since the call would ignore it.
  */
 COGMAP_API cogmap_status cogmap_config_set_keyword(cogmap_config *config, const char *groups,
                                                    const char *keyword, const char *value,

@@ -30,6 +30,15 @@ COGMAP_API const char *cogmap_context_instruction_set(const cogmap_context *cont
 COGMAP_API void cogmap_context_cancel(cogmap_context *context);
 COGMAP_API void cogmap_context_resume(cogmap_context *context);
 
+/** A number for the calling thread, which is never 0. */
+COGMAP_API uint64_t cogmap_current_thread(void);
+
+/**
+ * Cancel only the calls that `thread` makes, so that Ctrl-C spares other threads' work. Naming
+ * another thread, or 0 for none, resumes them. Safe in a signal handler and from any thread.
+ */
+COGMAP_API void cogmap_context_cancel_thread(cogmap_context *context, uint64_t thread);
+
 COGMAP_END_DECLARATIONS
 
 #endif

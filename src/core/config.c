@@ -96,7 +96,8 @@ static size_t group_rank(const char *groups, const cm_option_table *table)
 {
     if (!groups)
         return 0;
-    const char *group = *table->group ? table->group : ".";
+    const char *ungrouped = table == &cm_seed_options ? "seed" : "context";
+    const char *group = *table->group ? table->group : ungrouped;
     for (size_t rank = 0; *groups; rank++) {
         const size_t length = strcspn(groups, " ");
         if (length == strlen(group) && strncmp(groups, group, length) == 0)

@@ -104,9 +104,23 @@ void cogmap_context_resume(cogmap_context *context)
         atomic_store(&context->cancelled, false);
 }
 
+uint64_t cogmap_current_thread(void)
+{
+    return cm_pool_employer(NULL);
+}
+
+void cogmap_context_cancel_thread(cogmap_context *context, uint64_t thread)
+{
+    if (context)
+        atomic_store(&context->cancelled_thread, thread);
+}
+
 cogmap_status cm_check_cancelled(const cogmap_context *context, cogmap_error *error)
 {
-    return context->cancelled ? CM_FAIL(error, COGMAP_ERROR_CANCELLED, "cancelled") : COGMAP_OK;
+    const uint64_t thread = context->cancelled_thread;
+    const bool cancelled =
+        context->cancelled || (thread && thread == cm_pool_employer(context->pool));
+    return cancelled ? CM_FAIL(error, COGMAP_ERROR_CANCELLED, "cancelled") : COGMAP_OK;
 }
 
 // The context's pool, replaced if a fork left it without workers. NULL if that fails.

@@ -16,7 +16,8 @@ struct cogmap_context {
     size_t threads;
     cm_isa isa;
     atomic_bool cancelled;
-    cm_pool *_Atomic pool; // NULL with one thread
+    _Atomic uint64_t cancelled_thread; // or 0
+    cm_pool *_Atomic pool;             // NULL with one thread
 };
 
 /** The widest instruction set that this processor has. */

@@ -32,6 +32,7 @@ struct cm_pool {
     size_t count;
     cm_task *task;
     void *job;
+    pthread_t caller;
     _Alignas(CM_ALIGNMENT) atomic_size_t unfinished;
 };
 
@@ -101,6 +102,15 @@ bool cm_pool_is_alive(const cm_pool *pool)
     return pool->process == getpid();
 }
 
+uint64_t cm_pool_employer(const cm_pool *pool)
+{
+    const pthread_t self = pthread_self();
+    for (size_t i = 0; pool && i < pool->worker_count; i++)
+        if (pthread_equal(self, pool->workers[i]) && cm_pool_is_alive(pool))
+            return (uintptr_t)pool->caller;
+    return (uintptr_t)self;
+}
+
 static void stop_workers(void *object)
 {
     cm_pool *pool = object;
@@ -158,6 +168,7 @@ bool cm_pool_run(cm_pool *pool, size_t count, cm_task *task, void *job)
     pool->count = count;
     pool->task = task;
     pool->job = job;
+    pool->caller = pthread_self();
     atomic_store(&pool->unfinished, count);
     atomic_store(&pool->unclaimed, count);
     announce(pool);

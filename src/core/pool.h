@@ -17,5 +17,8 @@ void cm_pool_destroy(cm_pool *pool);
 /** False in a forked child, which has none of the workers. Such a pool can only be destroyed. */
 bool cm_pool_is_alive(const cm_pool *pool);
 
+/** The calling thread, or if that is one of the pool's workers, the thread whose loop it runs. */
+uint64_t cm_pool_employer(const cm_pool *pool /* may be NULL */);
+
 /** Run tasks 0..count, or return false at once if another loop has the pool. */
 bool cm_pool_run(cm_pool *pool, size_t count, cm_task *task, void *job);

@@ -70,7 +70,12 @@ TEST(keywords_resolve_only_within_the_groups_named)
     ASSERT_OK(cogmap_config_set_keyword(config, "toy", "toy_rate", "2", &test_error));
     ck_assert_str_eq(cogmap_config_get(config, "toy.epochs"), "3");
     ck_assert_str_eq(cogmap_config_get(config, "toy.rate"), "2");
-    ASSERT_FAILS(cogmap_config_set_keyword(config, ".", "epochs", "4", &test_error),
+    ASSERT_FAILS(cogmap_config_set_keyword(config, "seed", "epochs", "4", &test_error),
+                 COGMAP_ERROR_OPTION, "unknown key");
+
+    cogmap_config *whole = test_config("");
+    ASSERT_OK(cogmap_config_set_keyword(whole, "context", "threads", "2", &test_error));
+    ASSERT_FAILS(cogmap_config_set_keyword(whole, "train seed", "threads", "2", &test_error),
                  COGMAP_ERROR_OPTION, "unknown key");
 }
 

@@ -1,4 +1,5 @@
 #include <dirent.h>
+#include <pthread.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -80,6 +81,45 @@ TEST(cancelling_lasts_until_resumed)
     ASSERT_FAILS(cm_check_cancelled(context, &test_error), COGMAP_ERROR_CANCELLED, "cancelled");
     cogmap_context_resume(context);
     ASSERT_OK(cm_check_cancelled(context, &test_error));
+}
+
+typedef struct {
+    cogmap_context *context;
+    pthread_barrier_t both_started;
+    cogmap_status statuses[2];
+} cancellation_probe;
+
+static void probe_cancellation(void *job, size_t index, size_t worker)
+{
+    (void)worker;
+    cancellation_probe *probe = job;
+    pthread_barrier_wait(&probe->both_started);
+    probe->statuses[index] = cm_check_cancelled(probe->context, NULL);
+}
+
+static void *probe_caller_and_worker(void *job)
+{
+    cancellation_probe *probe = job;
+    pthread_barrier_init(&probe->both_started, NULL, 2);
+    cm_parallel_for(probe->context, 2, probe_cancellation, probe);
+    pthread_barrier_destroy(&probe->both_started);
+    return NULL;
+}
+
+TEST(cancelling_a_thread_stops_its_workers_and_spares_other_threads)
+{
+    cancellation_probe ours = {.context = test_context("threads=2")}, theirs = ours;
+    cogmap_context_cancel_thread(ours.context, cogmap_current_thread());
+    probe_caller_and_worker(&ours);
+    pthread_t other;
+    ck_assert_int_eq(pthread_create(&other, NULL, probe_caller_and_worker, &theirs), 0);
+    pthread_join(other, NULL);
+    for (size_t i = 0; i < 2; i++) {
+        ck_assert_int_eq(ours.statuses[i], COGMAP_ERROR_CANCELLED);
+        ck_assert_int_eq(theirs.statuses[i], COGMAP_OK);
+    }
+    cogmap_context_cancel_thread(ours.context, 0);
+    ASSERT_OK(cm_check_cancelled(ours.context, &test_error));
 }
 
 static cogmap_status create_context(void *config)

@@ -139,6 +139,10 @@ cogmap_context_cancel(context) =
     @ccall libcogmap.cogmap_context_cancel(context::Ptr{cogmap_context})::Cvoid
 cogmap_context_resume(context) =
     @ccall libcogmap.cogmap_context_resume(context::Ptr{cogmap_context})::Cvoid
+cogmap_current_thread() =
+    @ccall libcogmap.cogmap_current_thread()::UInt64
+cogmap_context_cancel_thread(context, thread) =
+    @ccall libcogmap.cogmap_context_cancel_thread(context::Ptr{cogmap_context}, thread::UInt64)::Cvoid
 cogmap_dataset_create(context, config, pixels, frames, height, width, format, poses, odometry, compass, times, episode_starts, episodes, dataset, error) =
     @ccall libcogmap.cogmap_dataset_create(context::Ptr{cogmap_context}, config::Ptr{cogmap_config}, pixels::Ptr{UInt8}, frames::Csize_t, height::Csize_t, width::Csize_t, format::cogmap_pixel_format, poses::Ptr{Float64}, odometry::Ptr{Float64}, compass::Ptr{Float64}, times::Ptr{Int64}, episode_starts::Ptr{Int64}, episodes::Csize_t, dataset::Ptr{Ptr{cogmap_dataset}}, error::Ptr{cogmap_error})::cogmap_status
 cogmap_dataset_load(context, path, dataset, error) =

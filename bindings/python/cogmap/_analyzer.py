@@ -1,0 +1,127 @@
+"""Measuring the map in anyone's latents or firing rates."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from . import _marshal as marshal
+from . import _raw as raw
+from ._config import configure
+from ._context import Context, workers_of
+from ._dataset import Dataset
+from ._errors import ArgumentError
+from ._handle import Handle
+from ._marshal import doubles, floats, pointer, sized
+from ._result import Result, result
+
+
+def walk(
+    latents: ArrayLike, poses: ArrayLike | Dataset, episodes: ArrayLike | None = None
+) -> tuple[Any, ...]:
+    """A walk as the library's arguments."""
+    if isinstance(poses, Dataset):
+        if (logged := poses.poses) is None:
+            raise ArgumentError("the data set has no poses")
+        return walk(latents, logged, poses.episodes if episodes is None else episodes)
+    rates = floats(latents, "latents", "frames", "units")
+    places = doubles(poses, "poses", "frames", "2 or 3")
+    numbers = marshal.optional_integers(episodes, "episodes", "frames")
+    return pointer(rates), *rates.shape, pointer(places), *places.shape, *sized(numbers)
+
+
+class Analyzer(Handle[raw.cogmap_analyzer]):
+    """The analyses of latents (frames, units) against poses (frames, 2 or 3).
+
+    A Dataset in place of the poses brings its episodes and times too. Decoders are fitted on
+    `training`, another walk's (latents, poses) or (latents, poses, episodes); without it they are
+    cross-validated in blocks of time. Options: analysis.*, decoder.*, seed.
+    """
+
+    def __init__(
+        self,
+        latents: ArrayLike,
+        poses: ArrayLike | Dataset,
+        *,
+        episodes: ArrayLike | None = None,
+        times: ArrayLike | None = None,
+        training: tuple[Any, ...] | None = None,
+        context: Context | None = None,
+        **options: Any,
+    ) -> None:
+        if times is None and isinstance(poses, Dataset):
+            times = poses.times
+        self._workers = workers_of(context)
+        analyzer = raw.cogmap_analyzer_create(
+            self._workers.context,
+            configure("seed analysis decoder", options),
+            *walk(latents, poses, episodes),
+            *sized(None if times is None else marshal.nanoseconds(times, "frames")),
+        )
+        if training is not None:
+            raw.cogmap_analyzer_set_training(analyzer, *walk(*training))
+        self._held = analyzer
+
+    def _analyze(self, function: Callable[..., raw.cogmap_result], *arguments: Any) -> Result:
+        return result(self._workers.call(function, self._open, *arguments))
+
+    def run(self) -> Result:
+        """Every analysis that applies, as in run().linear.mean_error and run().report()."""
+        return self._analyze(raw.cogmap_analyzer_run)
+
+    def rate_maps(self) -> Result:
+        """rate_maps (units, x bins, y bins), occupancy, spatial_information and sparsity."""
+        return self._analyze(raw.cogmap_analyzer_rate_maps)
+
+    def score_positions(self, decoded: ArrayLike) -> Result:
+        """The errors of positions (frames, 2) from any source. Each decoder gives these too."""
+        positions = doubles(decoded, "decoded", "frames", 2)
+        return self._analyze(raw.cogmap_analyzer_score_positions, *sized(positions))
+
+    def linear_decoding(self) -> Result:
+        """Position by ridge regression: mean_error, decoded_positions and more."""
+        return self._analyze(raw.cogmap_analyzer_linear_decoding)
+
+    def nearest_decoding(self) -> Result:
+        """Position as that of the fitting frame with the nearest latent."""
+        return self._analyze(raw.cogmap_analyzer_nearest_decoding)
+
+    def neural_decoding(self) -> Result:
+        """Position by a small network."""
+        return self._analyze(raw.cogmap_analyzer_neural_decoding)
+
+    def grid_decoding(self, grids: ArrayLike, training_grids: ArrayLike | None = None) -> Result:
+        """The same from Model.encode_grids of this walk, and of the training walk if any."""
+        scored, fitted = floats(grids, "grids", "frames", "height", "width", "units"), None
+        if training_grids is not None:
+            fitted = floats(training_grids, "training_grids", "frames", *scored.shape[1:])
+        arguments = *sized(scored), *sized(fitted), *scored.shape[1:3]
+        return self._analyze(raw.cogmap_analyzer_grid_decoding, *arguments)
+
+    def distances(self) -> Result:
+        """Latent against physical distance: mutual_information, joint_density and more."""
+        return self._analyze(raw.cogmap_analyzer_distances)
+
+    def place_fields(self) -> Result:
+        """A Gaussian for each unit: centers, covariances, areas and outcomes."""
+        return self._analyze(raw.cogmap_analyzer_place_fields)
+
+    def place_units(self) -> Result:
+        """The units that code for place whatever the heading: count and is_place_unit."""
+        return self._analyze(raw.cogmap_analyzer_place_units)
+
+    def heading_tuning(self) -> Result:
+        """curves, preferred_heading and vector_length for each unit."""
+        return self._analyze(raw.cogmap_analyzer_heading_tuning)
+
+    def vector_navigation(self) -> Result:
+        """The vector between two frames from their codes: distance_error and direction_error."""
+        return self._analyze(raw.cogmap_analyzer_vector_navigation)
+
+    def aliasing(self) -> Result:
+        """The accuracy with which the two regions of the option `aliased` are told apart."""
+        return self._analyze(raw.cogmap_analyzer_aliasing)
+
+    def stability(self, changed: "Analyzer") -> Result:
+        """How far fields stay put in the same units after the world has changed."""
+        return self._analyze(raw.cogmap_analyzer_stability, Analyzer._of(changed, "changed"))

@@ -1,0 +1,220 @@
+"""Maps, and localising on them."""
+
+import ctypes
+import math
+import threading
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _raw as raw
+from ._config import configure
+from ._context import Context, workers_of
+from ._dataset import Dataset
+from ._handle import Handle
+from ._marshal import (
+    Doubles,
+    Path,
+    PixelFormat,
+    camera_frame,
+    doubles,
+    optional_doubles,
+    pointer,
+    signed,
+    text,
+)
+from ._model import Model
+from ._result import Result, file_contents, result
+from ._stepper import Progress, Stepper
+from ._stored import Functions, Stored
+
+
+class Map(Stored[raw.cogmap_map]):
+    """Learn a map from frames with poses, starting from a model's encoder if one is given.
+
+    Options: map.*, seed. A Surveyor does the same, and keeps its work after Ctrl-C.
+    """
+
+    _functions = Functions(
+        raw.cogmap_map_load,
+        raw.cogmap_map_load_bytes,
+        raw.cogmap_map_save,
+        raw.cogmap_map_save_bytes,
+        raw.cogmap_map_describe,
+    )
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        model: Model | None = None,
+        *,
+        progress: bool = True,
+        context: Context | None = None,
+        **options: Any,
+    ) -> None:
+        made = Surveyor(dataset, model, context=context, **options).run(progress=progress)
+        self._workers, self._held = made._workers, made._held
+
+    @property
+    def places(self) -> Doubles:
+        """The poses that the map tells apart: (places, 3)."""
+        return np.asarray(self.describe()["places"])
+
+    def localize(
+        self, dataset: Dataset, odometry: ArrayLike | None = None, **options: Any
+    ) -> Result:
+        """Localise every frame: poses, covariances, revised_poses. Options: localize.*, seed."""
+        frames = Dataset._of(dataset, "dataset")
+        moves = optional_doubles(odometry, "odometry", "frames", 3)
+        rows, config = 0 if moves is None else len(moves), configure("seed localize", options)
+        arguments = self._open, frames, pointer(moves), rows, config
+        return result(self._workers.call(raw.cogmap_map_localize, *arguments))
+
+    def localizer(self, **options: Any) -> "Localizer":
+        return Localizer(self, **options)
+
+    def _summary(self) -> str:
+        return f"{raw.cogmap_map_places(self._open)} places"
+
+
+class Surveyor(Stepper[raw.cogmap_surveyor]):
+    """The making of a Map, in steps."""
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        model: Model | None = None,
+        *,
+        context: Context | None = None,
+        **options: Any,
+    ) -> None:
+        sources = Dataset._of(dataset, "dataset"), Model._of_optional(model, "model")
+        workers, config = workers_of(context), configure("seed map", options)
+        arguments = workers.context, *sources, config
+        self._start(workers, workers.call(raw.cogmap_surveyor_create, *arguments))
+
+    def run(self, *, progress: bool = True) -> Map:
+        """Finish the map. After Ctrl-C, call it again to go on."""
+        self._finish(progress)
+        return self.map()
+
+    def map(self) -> Map:
+        """The map as it stands."""
+        with self._lock:
+            return Map._on(self._workers, raw.cogmap_surveyor_map(self._open))
+
+    def step(self) -> None:
+        with self._lock:
+            raw.cogmap_surveyor_step(self._open)
+
+    @property
+    def done(self) -> bool:
+        with self._lock:
+            return bool(raw.cogmap_surveyor_done(self._open))
+
+    @property
+    def progress(self) -> Progress:
+        return self._ask_progress("Mapping", raw.cogmap_surveyor_progress)
+
+
+class Localizer(Handle[raw.cogmap_localizer]):
+    """One camera's belief about where it is on a map. Options: localize.*, seed."""
+
+    def __init__(self, map: Map, **options: Any) -> None:
+        config = configure("seed localize", options)
+        self._start(map, raw.cogmap_localizer_create(Map._of(map, "map"), config))
+
+    def _start(self, map: Map, held: raw.cogmap_localizer) -> Self:
+        self._map, self._lock, self._held = map._twin(), threading.RLock(), held
+        return self
+
+    @classmethod
+    def load(cls, map: Map, path: Path) -> Self:
+        """Go on from a saved state, on the same map, exactly as if never stopped."""
+        held = raw.cogmap_localizer_load(Map._of(map, "map"), text(path))
+        return cls.__new__(cls)._start(map, held)
+
+    @classmethod
+    def from_bytes(cls, map: Map, contents: bytes) -> Self:
+        data = bytes(memoryview(contents))
+        held = raw.cogmap_localizer_load_bytes(Map._of(map, "map"), data, len(data))
+        return cls.__new__(cls)._start(map, held)
+
+    def save(self, path: Path) -> None:
+        """Write the state, which leaves out the map."""
+        with self._lock:
+            raw.cogmap_localizer_save(self._open, text(path))
+
+    def to_bytes(self) -> bytes:
+        with self._lock:
+            return file_contents(raw.cogmap_localizer_save_bytes(self._open))
+
+    def step(
+        self,
+        frame: ArrayLike | None,
+        odometry: ArrayLike | None = None,
+        *,
+        pixel_format: PixelFormat | None = None,
+    ) -> None:
+        """Move by dx, dy, dyaw, and then weigh a uint8 frame of any size. Either may be None."""
+        pixels = (None, 0, 0, 0, 0) if frame is None else camera_frame(frame, pixel_format)
+        moved = pointer(optional_doubles(odometry, "odometry", 3))
+        with self._lock:
+            raw.cogmap_localizer_step(self._open, *pixels, moved)
+
+    def hint(
+        self, pose: ArrayLike, position_deviation: float, yaw_deviation: float = math.pi / 8
+    ) -> None:
+        """Replace the belief with x, y, yaw, give or take these. A NaN yaw is any heading."""
+        deviations = float(position_deviation), float(yaw_deviation)
+        with self._lock:
+            raw.cogmap_localizer_hint(self._open, pointer(doubles(pose, "pose", 3)), *deviations)
+
+    def _estimate(self, lag: int, covariance: Doubles | None) -> Doubles:
+        pose = np.empty(3)
+        arguments = signed(lag, "lag"), pointer(pose), pointer(covariance)
+        with self._lock:
+            raw.cogmap_localizer_pose(self._open, *arguments)
+        return pose
+
+    def pose(self, lag: int = 0) -> Doubles:
+        """The likeliest x, y, yaw `lag` steps ago, as it now seems."""
+        return self._estimate(lag, None)
+
+    def covariance(self, lag: int = 0) -> Doubles:
+        """The 3 x 3 covariance of that pose's error."""
+        covariance = np.empty((3, 3))
+        self._estimate(lag, covariance)
+        return covariance
+
+    def hypotheses(self, lag: int = 0) -> Doubles:
+        """The poses that could be true, likeliest first, as rows of x, y, yaw, probability."""
+        rows, count = np.empty((raw.COGMAP_MAX_HYPOTHESES, 4)), ctypes.c_size_t()
+        arguments = signed(lag, "lag"), pointer(rows), len(rows), count
+        with self._lock:
+            raw.cogmap_localizer_hypotheses(self._open, *arguments)
+        return rows[: count.value]
+
+    @property
+    def fix(self) -> str:
+        """How far the pose can be trusted: "lost", "ambiguous" or "tracking"."""
+        with self._lock:
+            return str(raw.cogmap_fix_name(raw.cogmap_localizer_fix(self._open)), "ascii")
+
+    @property
+    def steps(self) -> int:
+        """Steps taken since the last reset."""
+        with self._lock:
+            return int(raw.cogmap_localizer_steps(self._open))
+
+    def reset(self) -> None:
+        """Forget every step and hint."""
+        with self._lock:
+            raw.cogmap_localizer_reset(self._open)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_bytes, (self._map, self.to_bytes())
+
+    def _summary(self) -> str:
+        return f"{self.fix} after {self.steps} steps"

@@ -50,7 +50,8 @@ size_t allocation_count(void)
 void fail_each_allocation(cogmap_status (*attempt)(void *state), void *state)
 {
     for (size_t turn = 0;; turn++) {
-        const size_t victim = doomed = count + turn;
+        const size_t victim = count + turn;
+        doomed = victim;
         const cogmap_status status = attempt(state);
         doomed = SIZE_MAX;
         if (count <= victim) {

@@ -12,32 +12,33 @@ void cm_motion_between(const double from[3], const double to[3], double motion[3
     motion[2] = cm_wrap_angle(to[2] - from[2]);
 }
 
-static const double *whole_pose(const cogmap_dataset *dataset, size_t frame)
+static bool has_whole_pose(const cogmap_dataset *dataset, size_t frame)
 {
     const double *pose = &dataset->poses[3 * frame];
-    return isfinite(pose[0] + pose[1] + pose[2]) ? pose : NULL;
+    return isfinite(pose[0] + pose[1] + pose[2]);
 }
 
-static const double *first_whole_pose(const cogmap_dataset *dataset, cm_range frames)
+// frames.end if there is none.
+static size_t first_whole_pose(const cogmap_dataset *dataset, cm_range frames)
 {
-    for (size_t i = frames.begin; i < frames.end; i++)
-        if (whole_pose(dataset, i))
-            return whole_pose(dataset, i);
-    return NULL;
+    while (frames.begin < frames.end && !has_whole_pose(dataset, frames.begin))
+        frames.begin++;
+    return frames.begin;
 }
 
 // Through a gap in the poses the agent seems to wait, and then to make the whole move at once.
 static void derive_episode(const cogmap_dataset *dataset, cm_range frames, double *odometry,
                            double *compass)
 {
-    const double *last = first_whole_pose(dataset, frames);
-    for (size_t i = frames.begin; last && i < frames.end; i++) {
-        const double *pose = whole_pose(dataset, i) ? whole_pose(dataset, i) : last;
-        if (odometry && pose != last)
-            cm_motion_between(last, pose, &odometry[3 * i]);
+    size_t last = first_whole_pose(dataset, frames);
+    for (size_t i = frames.begin; last < frames.end && i < frames.end; i++) {
+        const size_t known = has_whole_pose(dataset, i) ? i : last;
+        if (odometry && known != last)
+            cm_motion_between(&dataset->poses[3 * last], &dataset->poses[3 * known],
+                              &odometry[3 * i]);
         if (compass)
-            compass[i] = pose[2];
-        last = pose;
+            compass[i] = dataset->poses[3 * known + 2];
+        last = known;
     }
 }
 
@@ -52,7 +53,7 @@ void cm_dataset_derive_motion(cogmap_dataset *dataset)
         if (isnan(pose[0]) || isnan(pose[1]))
             pose[0] = pose[1] = pose[2] = NAN;
     }
-    if (!first_whole_pose(dataset, (cm_range){0, dataset->count}))
+    if (first_whole_pose(dataset, (cm_range){0, dataset->count}) == dataset->count)
         return;
 
     cm_arena *arena = &dataset->object.arena;

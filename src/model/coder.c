@@ -148,4 +148,5 @@ static void load(cm_sequence *sequence)
 static const char *const foreign_options[] = {"model.blind", "model.memory", "model.scale",
                                               "model.geometry", NULL};
 
-const cm_family cm_coder_family = {foreign_options, .build = build, .load = load};
+const cm_family cm_coder_family = {foreign_options, .shortest_sequence = 1, .build = build,
+                                   .load = load};

@@ -80,6 +80,8 @@ static void load_motion(cm_encoder *encoder, const double motion[3], size_t plac
     cm_write_heading(move, question + 2);
     memcpy(input_at(encoder, inputs->step, place), question, 2 * sizeof *question);
     memcpy(input_at(encoder, inputs->heading, place), question + 2, 2 * sizeof *question);
+    *input_at(encoder, inputs->renewal, place) =
+        cm_renewal(move, encoder->calibration.scale, inputs->memory);
     encoder->heading = move.heading;
 }
 

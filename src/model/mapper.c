@@ -11,6 +11,9 @@ enum {
 static const float displacement_weight = 15, distance_weight = 10;
 static const float overlap_width = 0.38F;
 
+// A training sequence leaps, so the length of its path means nothing: its frames count alike.
+static const float training_renewal = 1.F / 32;
+
 #define LINEAR(graph, input, ...) \
     cm_add_convolution(graph, input, (cm_convolution_spec){__VA_ARGS__, .flat = true})
 
@@ -34,7 +37,7 @@ static cm_value *add_state(cm_graph *g, const cm_network *network, const cm_mode
     cm_value *x = LINEAR(g, network->motion.heading, "heading", 8 * width, .addend = features,
                          .rectified = true);
     x = LINEAR(g, x, "view", 8 * width, .biased = true, .rectified = true);
-    cm_integrator_spec integrator = {.memory = params->memory, .stretches = STRETCHES};
+    cm_integrator_spec integrator = {.renewal = network->motion.renewal, .stretches = STRETCHES};
     integrator.evidence = LINEAR(g, x, "evidence", 2 * width, .biased = true);
     integrator.trust = LINEAR(g, x, "trust", 2 * width, .biased = true);
     integrator.moves = LINEAR(g, network->motion.step, "moves", 2 * width);
@@ -82,6 +85,8 @@ static cogmap_status build(const cm_model_params *params, size_t height, size_t 
     network->motion.heading = cm_graph_input(g, 1, 1, 2);
     network->motion.question = cm_graph_input(g, 1, 1, 4);
     network->motion.track = cm_graph_plain_input(g, 1, 1, 2);
+    network->motion.renewal = cm_graph_plain_input(g, 1, 1, 1);
+    network->motion.memory = params->memory;
     CM_TRY(cm_arena_check(g->arena, error));
 
     cm_value *state = add_state(g, network, params);
@@ -121,6 +126,7 @@ static void load_frame(cm_sequence *sequence, size_t i, size_t before, size_t fr
     const cm_move step = cm_track_move(&sampler->track, sampler->dataset, before, frame);
     cm_write_displacement(step, scale, cm_sequence_input(sequence, inputs->step, i));
     cm_write_heading(step, cm_sequence_input(sequence, inputs->heading, i));
+    *cm_sequence_input(sequence, inputs->renewal, i) = training_renewal;
     const cm_move question = cm_track_move(&sampler->track, sampler->dataset, frame, asked);
     cm_write_displacement(question, scale, cm_sequence_input(sequence, inputs->question, i));
     cm_write_heading(question, cm_sequence_input(sequence, inputs->question, i) + 2);
@@ -145,5 +151,6 @@ static const char *const foreign_options[] = {
     "model.kind",  "model.blocks",        "model.attention_layers",
     "model.heads", "model.position_code", NULL};
 
-const cm_family cm_mapper_family = {foreign_options, .uses_motion = true, .compares_frames = true,
-                                    .build = build, .load = load};
+const cm_family cm_mapper_family = {foreign_options,     .shortest_sequence = 2 * STRETCHES,
+                                    .uses_motion = true, .compares_frames = true,
+                                    .build = build,      .load = load};

@@ -8,7 +8,7 @@ enum {
     SAMPLES = 2048
 };
 
-static const double longest_step = 100; // scales
+static const double longest_step = 100, standing_step = 1e-4; // scales
 static const double largest_scale = 1e10;
 static const double largest_heading = 1e6;
 
@@ -138,6 +138,11 @@ cm_move cm_track_move(const cm_track *track, const cogmap_dataset *dataset, size
 {
     return (cm_move){track->points[to][0] - track->points[from][0],
                      track->points[to][1] - track->points[from][1], dataset->compass[to]};
+}
+
+float cm_renewal(cm_move move, double scale, double memory)
+{
+    return (float)-expm1(-(hypot(move.x, move.y) / scale + standing_step) / memory);
 }
 
 void cm_write_displacement(cm_move move, double scale, float *values)

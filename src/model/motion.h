@@ -37,6 +37,13 @@ cogmap_status cm_track_create(const cogmap_dataset *dataset, double scale, cm_ar
 /** The move between any two frames of an episode. */
 cm_move cm_track_move(const cm_track *track, const cogmap_dataset *dataset, size_t from, size_t to);
 
+/**
+ * The share of the past that the frame after a move replaces, if it fades over `memory` scales of
+ * path. So a frame counts for the ground that it covers, whatever the speed, and a pause for
+ * little.
+ */
+float cm_renewal(cm_move move, double scale, double memory);
+
 /** Write a move as two floats of displacement in scales, and two for its heading. */
 void cm_write_displacement(cm_move move, double scale, float *values);
 void cm_write_heading(cm_move move, float *values);

@@ -11,6 +11,8 @@ typedef struct {
     cm_value *heading;  // its cosine and sine
     cm_value *question; // the displacement to the frame to draw, and that frame's heading
     cm_value *track;    // steps summed from the start of a training sequence
+    cm_value *renewal;  // the share of what was seen before that this frame replaces
+    double memory;      // at inference, the length of path over which that fades
 } cm_motion_inputs;
 
 typedef struct cm_family cm_family;
@@ -19,7 +21,7 @@ typedef struct {
     const cm_family *family;
     cm_graph graph;
     cm_value *frames, *target; // standardised RGB; the target may be coarser
-    cm_motion_inputs motion;   // all NULL unless the family uses motion
+    cm_motion_inputs motion;   // all zero unless the family uses motion
     cm_value *latent, *prediction;
     size_t pixel_stride;   // floats from one predicted pixel to the next
     size_t encoder_layers; // those that lead to the latent; the rest lead to the losses
@@ -30,6 +32,7 @@ typedef struct cm_sequence cm_sequence;
 
 struct cm_family {
     const char *const *foreign_options; // the model's options that do not apply; ends with NULL
+    size_t shortest_sequence;
     bool uses_motion;
     bool compares_frames; // its loss has no meaning outside a training sequence
 

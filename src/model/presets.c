@@ -20,9 +20,9 @@ static const cm_option model_rows[] = {
                    "grows with the lag."),
     CM_BOOL_OPTION(cm_model_params, blind, false,
                    "Hide the frames from the mapper, which leaves it path integration: a control."),
-    CM_REAL_OPTION(cm_model_params, memory, 32, 1, 10000,
-                   "Frames over which the mapper forgets what it saw. Lower it for odometry that "
-                   "drifts fast."),
+    CM_REAL_OPTION(cm_model_params, memory, 1, 0.001, 100,
+                   "The length of path, in map scales, over which the mapper forgets what it saw. "
+                   "Lower it for odometry that drifts fast."),
     CM_REAL_OPTION(cm_model_params, scale, 0, 0, 1e10,
                    "The size of the mapper's map, in the odometry's unit. 0 measures how far apart "
                    "the training frames get."),

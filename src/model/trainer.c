@@ -64,6 +64,10 @@ static cogmap_status prepare(cogmap_trainer *trainer, cogmap_error *error)
     const cm_train_params *params = &trainer->params;
     const size_t length = (size_t)params->sequence_length;
     cm_arena *arena = &trainer->object.arena;
+    if (length < model->network.family->shortest_sequence)
+        return CM_FAIL(error, COGMAP_ERROR_OPTION,
+                       "train.sequence_length is %zu; this model.preset needs at least %zu", length,
+                       model->network.family->shortest_sequence);
     CM_TRY(count_updates(trainer, error));
     CM_TRY(open_training(trainer, error));
     if (trainer->validation)

@@ -9,12 +9,12 @@ enum {
     EVIDENCE,
     TRUST,
     MOVES,
-    INPUTS
+    RENEWAL,
+    LEARNED_INPUTS = RENEWAL
 };
 
 typedef struct {
     cm_layer layer;
-    float retention;
     size_t stretches;
 } integrator;
 
@@ -24,7 +24,7 @@ static cm_needs needs(const cm_layer *layer, const cm_pass *pass)
     const size_t stride = layer->output->stride;
     return (cm_needs){.saved = pass->capacity * stride,
                       .state = 2 * stride,
-                      .scratch = pass->parts * INPUTS * pass->window * stride};
+                      .scratch = pass->parts * LEARNED_INPUTS * pass->window * stride};
 }
 
 static cm_integration integration_of(const cm_layer *layer, const cm_pass *pass, cm_range frames)
@@ -33,7 +33,7 @@ static cm_integration integration_of(const cm_layer *layer, const cm_pass *pass,
     return (cm_integration){
         .frames = frames.end - frames.begin,
         .stride = stride,
-        .retention = ((const integrator *)layer)->retention,
+        .renewals = cm_pass_data(pass, layer->inputs[RENEWAL]) + frames.begin,
         .evidence = cm_pass_data(pass, layer->inputs[EVIDENCE]) + at,
         .trust = cm_pass_data(pass, layer->inputs[TRUST]) + at,
         .moves = cm_pass_data(pass, layer->inputs[MOVES]) + at,
@@ -56,7 +56,7 @@ typedef struct stretch_job {
     const cm_layer *layer;
     cm_pass *pass;
     void (*task)(const struct stretch_job *job, cm_range frames, size_t part);
-    cm_sink sinks[INPUTS];
+    cm_sink sinks[LEARNED_INPUTS];
 } stretch_job;
 
 static void run_stretches(void *argument, size_t part, size_t worker)
@@ -81,12 +81,12 @@ static void backward_stretch(const stretch_job *job, cm_range frames, size_t par
     const cm_pass *pass = job->pass;
     const cm_value *output = job->layer->output;
     const cm_integration run = integration_of(job->layer, pass, frames);
-    float *gradients[INPUTS];
-    for (size_t i = 0; i < INPUTS; i++)
-        gradients[i] = pass->scratch + (part * INPUTS + i) * pass->window * run.stride;
+    float *gradients[LEARNED_INPUTS];
+    for (size_t i = 0; i < LEARNED_INPUTS; i++)
+        gradients[i] = pass->scratch + (part * LEARNED_INPUTS + i) * pass->window * run.stride;
     CM_DISPATCH(pass->isa, cm_integrate_backward)
     (&run, cm_pass_gradient(pass, output) + frames.begin * run.stride, gradients);
-    for (size_t i = 0; i < INPUTS; i++)
+    for (size_t i = 0; i < LEARNED_INPUTS; i++)
         cm_pass_write(pass, output, &job->sinks[i], part, frames, gradients[i]);
 }
 
@@ -102,7 +102,7 @@ static void forward(const cm_layer *layer, cm_pass *pass)
 static void backward(const cm_layer *layer, cm_pass *pass)
 {
     stretch_job job = {layer, pass, .task = backward_stretch};
-    for (size_t i = 0; i < INPUTS; i++)
+    for (size_t i = 0; i < LEARNED_INPUTS; i++)
         job.sinks[i] = cm_pass_gradient_sink(pass, layer->inputs[i]);
     cm_pass_each_part(pass, run_stretches, &job);
 }
@@ -113,8 +113,7 @@ cm_value *cm_add_integrator(cm_graph *graph, cm_integrator_spec spec)
 {
     if (graph->arena->failed)
         return NULL;
-    const integrator self = {{&kind, .inputs = {spec.evidence, spec.trust, spec.moves}},
-                             (float)(1 - 1 / spec.memory),
-                             spec.stretches};
+    const integrator self = {
+        {&kind, .inputs = {spec.evidence, spec.trust, spec.moves, spec.renewal}}, spec.stretches};
     return cm_graph_add_layer(graph, &self.layer, sizeof self, 1, 1, spec.evidence->channels);
 }

@@ -58,8 +58,8 @@ cm_value *cm_add_unit_length(cm_graph *graph, cm_value *input);
 /** By channel, the trusted mean of past evidence, each piece shifted by the moves since. */
 typedef struct {
     cm_value *evidence, *trust, *moves; // rows of the same channels; trust is before a sigmoid
-    double memory;                      // frames over which a piece of evidence fades; 1 or more
-    size_t stretches; // equal shares of a training sequence, each of which starts afresh
+    cm_value *renewal; // a plain input: the share of the past that each frame replaces, in (0, 1]
+    size_t stretches;  // equal shares of a training sequence, each of which starts afresh
 } cm_integrator_spec;
 
 cm_value *cm_add_integrator(cm_graph *graph, cm_integrator_spec spec);

@@ -8,9 +8,11 @@ void CM_KERNEL(cm_integrate)(const cm_integration *run, const float *carried)
     for (size_t channel = 0; channel < r.stride; channel += CM_LANES) {
         cm_vec state = carried ? cm_load(carried + channel) : (cm_vec){0};
         cm_vec total = carried ? cm_load(carried + r.stride + channel) : (cm_vec){0};
-        for (size_t at = channel; at < r.frames * r.stride; at += r.stride) {
-            const cm_vec weight = cm_sigmoid(cm_load(r.trust + at)) + CM_LEAST_TRUST;
-            total = r.retention * total + weight;
+        for (size_t frame = 0; frame < r.frames; frame++) {
+            const size_t at = frame * r.stride + channel;
+            const cm_vec weight =
+                r.renewals[frame] * (cm_sigmoid(cm_load(r.trust + at)) + CM_LEAST_TRUST);
+            total = (1 - r.renewals[frame]) * total + weight;
             state += cm_load(r.moves + at);
             state += (cm_load(r.evidence + at) - state) * (weight / total);
             cm_store(r.states + at, state);
@@ -28,7 +30,9 @@ void CM_KERNEL(cm_integrate_backward)(const cm_integration *run, const float *st
         for (size_t frame = r.frames; frame-- > 0;) {
             const size_t at = frame * r.stride + channel;
             const cm_vec sigmoid = cm_sigmoid(cm_load(r.trust + at));
-            const cm_vec total = cm_load(r.totals + at), gain = (sigmoid + CM_LEAST_TRUST) / total;
+            const float renewal = r.renewals[frame];
+            const cm_vec total = cm_load(r.totals + at);
+            const cm_vec gain = renewal * (sigmoid + CM_LEAST_TRUST) / total;
             of_state += cm_load(state_gradients + at);
             cm_store(gradients[0] + at, of_state * gain);
 
@@ -37,8 +41,9 @@ void CM_KERNEL(cm_integrate_backward)(const cm_integration *run, const float *st
                                                 cm_load(r.states + at - r.stride)
                                           : (cm_vec){0};
             const cm_vec of_weight = of_state * surprise / total;
-            of_total = r.retention * of_total - of_weight * gain;
-            cm_store(gradients[1] + at, (of_weight + of_total) * sigmoid * (1 - sigmoid));
+            of_total -= of_weight * gain;
+            cm_store(gradients[1] + at, (of_weight + of_total) * renewal * sigmoid * (1 - sigmoid));
+            of_total *= 1 - renewal;
             of_state *= 1 - gain;
             cm_store(gradients[2] + at, of_state);
         }

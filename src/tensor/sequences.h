@@ -9,12 +9,12 @@
 
 /**
  * A weighted mean of past evidence, with each piece carried along by the moves made since:
- *     total = retention total + weight
- *     state = state + move + (evidence - state - move) weight / total
+ *     total = total + renewal (weight - total)
+ *     state = state + move + (evidence - state - move) renewal weight / total
  */
 typedef struct {
     size_t frames, stride;
-    float retention;
+    const float *renewals; // one a frame, above 0 and at most 1
     const float *evidence, *trust, *moves;
     float *states, *totals; // after each frame
 } cm_integration;

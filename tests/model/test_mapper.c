@@ -207,6 +207,36 @@ TEST(data_without_usable_motion_is_refused)
                  COGMAP_ERROR_ARGUMENT, "frame 150");
 }
 
+TEST(a_sequence_too_short_to_compare_frames_is_refused)
+{
+    cogmap_trainer *trainer;
+    ASSERT_FAILS(cogmap_trainer_create(tiny_model(MAPPER), STRIPES(20), NULL,
+                                       test_config("train.sequence_length=3"), &trainer,
+                                       &test_error),
+                 COGMAP_ERROR_OPTION, "at least 4");
+}
+
+static double gap(const float *latents, size_t first, size_t second)
+{
+    double length = 0;
+    for (size_t unit = 0; unit < UNITS; unit++)
+        length = hypot(length, latents[first * UNITS + unit] - latents[second * UNITS + unit]);
+    return length;
+}
+
+TEST(a_pause_does_not_wipe_out_what_was_seen)
+{
+    cogmap_dataset *data = STRIPES(300);
+    memset(cm_dataset_frame(data, 100), 255, 200 * cm_dataset_frame_size(data));
+    memset(data->odometry + 3 * 100, 0, sizeof(double[200][3]));
+    const double standing = gap(latents_of(tiny_model(MAPPER), data), 99, 299);
+    for (size_t frame = 100; frame < 300; frame++) { // pacing to and fro
+        data->odometry[3 * frame] = frame % 2 ? 1 : -1;
+        data->compass[frame] = data->compass[99];
+    }
+    ck_assert_double_lt(standing, 0.1 * gap(latents_of(tiny_model(MAPPER), data), 99, 299));
+}
+
 TEST(a_checkpoint_knows_its_odometry)
 {
     cogmap_trainer *resumed;

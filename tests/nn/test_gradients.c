@@ -51,7 +51,8 @@ CASE(unit_length)
 
 CASE(integrator)
 {
-    cm_integrator_spec spec = {.evidence = flat(g, x), .memory = 3, .stretches = 1};
+    cm_integrator_spec spec = {.evidence = flat(g, x), .stretches = 1};
+    spec.renewal = cm_graph_plain_input(g, 1, 1, 1);
     spec.trust = CONVOLVE(x, "t", 20, .flat = true);
     spec.moves = CONVOLVE(x, "m", 20, .flat = true);
     return cm_add_integrator(g, spec);
@@ -68,7 +69,7 @@ CASE(displacement_loss)
 CASE(distance_loss)
 {
     cm_value *row = unit_length(g, CONVOLVE(x, "b", 20, .flat = true));
-    cm_add_distance_loss(g, (cm_pair_loss_spec){row, cm_graph_plain_input(g, 1, 1, 2), 2, 3});
+    cm_add_distance_loss(g, (cm_pair_loss_spec){row, cm_graph_plain_input(g, 1, 1, 2), 2, 0.3F});
     return row;
 }
 
@@ -161,9 +162,11 @@ TEST_EACH(gradients_agree_with_finite_differences, CM_COUNT(cases) * test_isa_co
                     .loss_weight = 1};
     ASSERT_OK(cm_pass_plan(&pass, &test_arena, &test_error));
     cm_random random = cm_random_seeded(which, "gradients", 3);
-    for (cm_value **input = g->values; *input != target; input++)
+    for (size_t i = 0; i < FRAMES * cm_value_size(image); i++)
+        cm_pass_data(&pass, image)[i] = 3 * (float)cm_random_normal(&random);
+    for (cm_value **input = g->values + 1; *input != target; input++) // tracks and renewals
         for (size_t i = 0; i < FRAMES * cm_value_size(*input) && !(*input)->producer; i++)
-            cm_pass_data(&pass, *input)[i] = 3 * (float)cm_random_normal(&random);
+            cm_pass_data(&pass, *input)[i] = (float)cm_random_between(&random, 0.1, 0.9);
     fill_targets(&pass, target, &random);
 
     loss_of(&pass);

@@ -11,11 +11,12 @@ enum {
 // The closed form: a mean over past frames of their evidence plus the moves since.
 static double carried_mean(const cm_integration *run, size_t frame, size_t channel)
 {
-    double sum = 0, total = 0, moved = 0;
+    double sum = 0, total = 0, moved = 0, left = 1;
     for (size_t lag = 0; lag <= frame; lag++) {
         const size_t at = (frame - lag) * STRIDE + channel;
-        const double weight =
-            pow(run->retention, (double)lag) * (1 / (1 + exp(-run->trust[at])) + CM_LEAST_TRUST);
+        const double renewal = run->renewals[frame - lag];
+        const double weight = left * renewal * (1 / (1 + exp(-run->trust[at])) + CM_LEAST_TRUST);
+        left *= 1 - renewal;
         sum += weight * (run->evidence[at] + moved);
         total += weight;
         moved += run->moves[at];
@@ -26,7 +27,8 @@ static double carried_mean(const cm_integration *run, size_t frame, size_t chann
 TEST_EACH(integration_is_a_weighted_mean_of_carried_evidence, test_isa_count())
 {
     cm_random random = cm_random_seeded(0, "integration", 0);
-    cm_integration run = {FRAMES, STRIDE, .retention = 0.8F};
+    const float renewals[FRAMES] = {1e-4F, 0.2F, 0.1F, 1e-4F, 0.5F, 1, 0.03F, 0.03F, 0.3F};
+    cm_integration run = {FRAMES, STRIDE, .renewals = renewals};
     run.evidence = random_floats(&random, COUNT);
     run.trust = random_floats(&random, COUNT);
     run.moves = random_floats(&random, COUNT);

@@ -14,7 +14,7 @@ from torch.nn import functional as F
 
 PICTURE_SIDE, STRETCHES = 16, 2
 DISPLACEMENT_WEIGHT, DISTANCE_WEIGHT, OVERLAP_WIDTH = 15, 10, 0.38
-LEAST_TRUST, DISTANCE_FLOOR = 1e-4, 1e-3
+LEAST_TRUST, DISTANCE_FLOOR, STANDING_STEP, TRAINING_RENEWAL = 1e-4, 1e-3, 1e-4, 1 / 32
 
 
 def vision_layer(inputs: int, outputs: int) -> nn.Sequential:
@@ -27,12 +27,13 @@ def vision_layer(inputs: int, outputs: int) -> nn.Sequential:
     )
 
 
-def fading(length: int, stretches: int, memory: float) -> Tensor:
-    """What is left, at the row's frame, of the evidence from the column's."""
-    frame = torch.arange(length)
-    stretch = ((frame + 1) * stretches - 1) // length
-    lag = (frame[:, None] - frame).double()
-    return (1 - 1 / memory) ** lag.clamp(min=0) * (lag >= 0) * (stretch[:, None] == stretch)
+def fading(renewals: Tensor, stretches: int) -> Tensor:
+    """The weight, at the row's frame, of the evidence from the column's."""
+    frame = torch.arange(len(renewals))
+    stretch = ((frame + 1) * stretches - 1) // len(renewals)
+    counts = (frame[:, None] >= frame) & (stretch[:, None] == stretch)
+    kept = torch.log1p(-renewals).cumsum(0)
+    return torch.where(counts, renewals * torch.exp(kept[:, None] - kept), 0)
 
 
 def squared_distances(rows: Tensor) -> Tensor:
@@ -47,7 +48,8 @@ class Mapper(nn.Module):
         width, self.blind = int(option["width"]), option["blind"] == "true"
         self.memory, self.geometry = float(option["memory"]), float(option["geometry"])
         self.window = int(metadata["window"])
-        self.register_buffer("fade", fading(self.window, STRETCHES, self.memory), persistent=False)
+        renewals = torch.full((self.window,), TRAINING_RENEWAL)
+        self.register_buffer("fade", fading(renewals, STRETCHES), persistent=False)
         units, channels = 8 * width, 2 * width
 
         if not self.blind:
@@ -74,7 +76,7 @@ class Mapper(nn.Module):
         if not self.blind:
             x = x + F.layer_norm(self.features(self.vision(frames).flatten(1)), x.shape[1:])
         x = F.relu(self.view(F.relu(x))).unflatten(0, (-1, len(fade)))
-        fade, weights = fade.to(x.dtype), self.trust(x).sigmoid() + LEAST_TRUST
+        weights = self.trust(x).sigmoid() + LEAST_TRUST
         moved = self.moves(steps.unflatten(0, (-1, len(fade))).cumsum(1))
         origin = fade @ (weights * (self.evidence(x) - moved)) / (fade @ weights)
         return (origin + moved).flatten(0, 1)
@@ -86,7 +88,7 @@ class Mapper(nn.Module):
 
     def latents(self, frames: Tensor, steps: Tensor, headings: Tensor) -> Tensor:
         """Of one whole episode."""
-        fade = fading(len(frames), 1, self.memory)
+        fade = fading(-torch.expm1(-(steps.norm(dim=1) + STANDING_STEP) / self.memory), 1)
         return self.latents_of(self.states(frames, steps, headings, fade))
 
     def pictures(self, latents: Tensor, questions: Tensor) -> Tensor:

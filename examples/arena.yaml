@@ -9,5 +9,6 @@ world: arena
 analysis.smoothing: 1
 
 models:
+  mapper: {model.preset: mapper}
   predictive-coder: {train.frames: 150000}
   auto-encoder: {train.frames: 150000, model.kind: autoencoder}

@@ -15,3 +15,4 @@ model.preset: small
 models:
   predictive-coder: {train.frames: 250000}
   auto-encoder: {train.frames: 250000, model.kind: autoencoder}
+  mapper: {model.preset: mapper}

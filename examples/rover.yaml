@@ -10,7 +10,8 @@ recordings:
   test: [query-1, query-2, query-3]
 experiment.unit: m
 
-train.frames: 100000
+train: {frames: 120000, sequence_length: 20, batch: 4}
+model.position_code: true
 models:
   predictive-coder: {}
   auto-encoder: {model.kind: autoencoder}

@@ -189,6 +189,7 @@ static void destroy(void *object)
     cm_release(experiment->state);
     cm_release(experiment->result);
     cm_release(experiment->config);
+    cm_release(experiment->written);
     cm_release(experiment->overrides);
     cm_release(experiment->context);
 }

@@ -2,6 +2,7 @@
 // measures to the result; and the report is then drawn from that result alone.
 #pragma once
 
+#include <cogmap/environment.h>
 #include <cogmap/experiment.h>
 
 #include "core/config.h"
@@ -39,8 +40,9 @@ struct cogmap_experiment {
     cogmap_context *context;
     const char *path;
     const char *folder;       // NULL if nothing is to be written
+    cogmap_config *written;   // the file's options
     cogmap_config *overrides; // the caller's
-    cogmap_config *config;    // the file's options, and over them the caller's
+    cogmap_config *config;    // those two together
     cm_experiment_params params;
     void *state; // NULL, or a kind's own cm_object, which is released with the experiment
 
@@ -79,16 +81,29 @@ void cm_experiment_take(cogmap_experiment *experiment, cogmap_result *part, cons
 void cm_experiment_take_numbers(cogmap_experiment *experiment, cogmap_result *part,
                                 const char *format, ...) CM_PRINTF(3);
 
-/** The options of the whole file, then those in `mapping`, which may be NULL, then the caller's. */
-cogmap_status cm_experiment_config(const cogmap_experiment *experiment, const cm_yaml *mapping,
-                                   const char *const *other_keys, cogmap_config **config,
-                                   cogmap_error *error);
+/** The options in `base`, then those in `mapping`, then `overrides`. The last two may be NULL. */
+cogmap_status cm_experiment_layer(const cogmap_config *base, const cm_yaml *mapping,
+                                  const char *const *other_keys, const cogmap_config *overrides,
+                                  cogmap_config **config, cogmap_error *error);
 
 /** A path in the file, which starts from the file's own folder. */
 const char *cm_experiment_file_path(cogmap_experiment *experiment, const char *path);
 
 /** The same for data, which starts from experiment.data if that is set. */
 const char *cm_experiment_data_path(cogmap_experiment *experiment, const char *path);
+
+/** The file's "world" or its "recordings": exactly one is not NULL. */
+cogmap_status cm_experiment_find_source(const cm_yaml *root, const cm_yaml **world,
+                                        const cm_yaml **recordings, cogmap_error *error);
+
+/** `name` is what opens the same world again. */
+cogmap_status cm_experiment_open_world(cogmap_experiment *experiment, const cm_yaml *world,
+                                       const char **name, cogmap_environment **environment,
+                                       cogmap_error *error);
+
+/** The path of a listed recording, which must exist. */
+cogmap_status cm_experiment_recording_path(cogmap_experiment *experiment, const cm_yaml *item,
+                                           const char **path, cogmap_error *error);
 
 /**
  * Where to save the output `name`, or NULL if nothing is written. It moves into the folder beside

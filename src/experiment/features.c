@@ -148,10 +148,12 @@ static cogmap_status add_grids(const cogmap_experiment *experiment, const cm_con
 }
 
 cogmap_status cm_grids_of(const cogmap_experiment *experiment, const cm_contender *contender,
-                          const cogmap_dataset *dataset, cogmap_result **grids, cogmap_error *error)
+                          const cogmap_dataset *dataset, cogmap_result **features,
+                          cogmap_error *error)
 {
     cogmap_result *result;
     CM_TRY(cm_result_create(&result, error));
-    return cm_result_finish(result, add_grids(experiment, contender, dataset, result, error), grids,
-                            error);
+    add_episodes(result, dataset);
+    return cm_result_finish(result, add_grids(experiment, contender, dataset, result, error),
+                            features, error);
 }

@@ -20,15 +20,16 @@ typedef struct {
     bool uses_motion;
 } cm_contender;
 
-/** "features" (frames x units, float32) and "episodes" (int64, one a frame). */
-cogmap_status cm_features_of(const cogmap_experiment *experiment, const cm_contender *contender,
-                             const cogmap_dataset *dataset, cogmap_result **features,
-                             cogmap_error *error);
+/** Gives "features" (float32, with a row for each frame) and "episodes" (int64, one a frame). */
+typedef cogmap_status cm_feature_maker(const cogmap_experiment *experiment,
+                                       const cm_contender *contender, const cogmap_dataset *dataset,
+                                       cogmap_result **features, cogmap_error *error);
 
-/** Whether the contender's latents have a grid, which the neural decoder then gets whole. */
+/** Frames x units. */
+cm_feature_maker cm_features_of;
+
+/** Whether the contender's latents have a grid, which position decoders then get whole. */
 bool cm_has_grids(const cm_contender *contender);
 
-/** "features" as frames x height x width x units. */
-cogmap_status cm_grids_of(const cogmap_experiment *experiment, const cm_contender *contender,
-                          const cogmap_dataset *dataset, cogmap_result **grids,
-                          cogmap_error *error);
+/** Frames x height x width x units. */
+cm_feature_maker cm_grids_of;

@@ -1,6 +1,6 @@
-sources += files('experiment.c', 'options.c')
+sources += files('experiment.c', 'options.c', 'sources.c')
 option_tables += ['cm_experiment_options']
 
 # The kind "maps".
 sources += files('features.c', 'models.c', 'parts.c', 'recordings.c', 'scoring.c', 'survey.c',
-                 'walks.c')
+                 'training.c', 'walks.c')

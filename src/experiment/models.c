@@ -1,12 +1,11 @@
-// A survey's models: reading their entries in the file, and training them.
+// A survey's models: reading their entries in the file, under the caller's overrides.
 #include <string.h>
 
 #include "experiment/survey.h"
 #include "model/presets.h"
 
 enum {
-    LONGEST_NAME = 40,
-    EXAMPLE_FRAMES = 8,
+    LONGEST_NAME = 40
 };
 
 static const char *const model_keys[] = {"load", NULL};
@@ -16,10 +15,10 @@ double cm_candidate_number(const cm_candidate *candidate, const char *name)
     return cm_entry_value(cm_result_find(candidate->network, name), 0);
 }
 
-bool cm_is_same_sort(const cogmap_config *first, const cogmap_config *second)
+cm_sort cm_sort_of(const cogmap_config *config)
 {
-    const cm_model_params a = cm_model_params_of(first), b = cm_model_params_of(second);
-    return a.preset == b.preset && a.kind == b.kind;
+    const cm_model_params params = cm_model_params_of(config);
+    return params.preset << 8 | params.kind;
 }
 
 // A name is also that of a file, and a part of the names in metrics.json.
@@ -105,70 +104,79 @@ static cogmap_status add_candidate(cogmap_experiment *experiment, const char *na
     candidate->name = name;
     candidate->source = find_group(entry, "walk") ? &candidate->own_source : &survey->source;
     CM_TRY(check_groups(survey, entry, error));
-    CM_TRY(cm_experiment_config(experiment, entry, model_keys, &candidate->config, error));
+    CM_TRY(cm_experiment_layer(experiment->config, entry, model_keys, experiment->overrides,
+                               &candidate->config, error));
     const cogmap_status status = cm_error_at(
         error, open_model(experiment, candidate, cm_yaml_find(entry, "load"), error), "%s", name);
     return entry ? cm_yaml_at(entry, status, error) : status;
 }
 
-// The value of one of an entry's model options, whether it is nested or dotted.
-static const char *own_option(const cm_yaml *entry, const char *key)
+// A model's preset and kind as the file has them, and as the caller's overrides leave them.
+typedef struct {
+    const cm_yaml *entry; // NULL for a bare name
+    cm_sort written, given;
+    bool is_changed;
+} listing;
+
+static cogmap_status read_listing(const cogmap_experiment *experiment, const cm_yaml *entry,
+                                  listing *model, cogmap_error *error)
 {
-    const cm_yaml *dotted = cm_yaml_find(entry, key);
-    const cm_yaml *node =
-        dotted ? dotted : cm_yaml_find(cm_yaml_find(entry, "model"), strchr(key, '.') + 1);
-    return node ? node->text : NULL;
+    CM_TRY(check_name(entry, error));
+    model->entry = entry->kind == CM_YAML_SCALAR && !*entry->text ? NULL : entry;
+    cogmap_config *config;
+    CM_TRY(
+        cm_experiment_layer(experiment->written, model->entry, model_keys, NULL, &config, error));
+    model->written = cm_sort_of(config);
+    const cogmap_status status = cm_config_merge(config, experiment->overrides, error);
+    model->given = cm_yaml_find(entry, "load") ? model->written : cm_sort_of(config);
+    model->is_changed = model->given != model->written;
+    cm_release(config);
+    return status;
 }
 
-// The key, if any, by which an override takes away an entry's own preset or kind.
-static const char *robbing_override(const cogmap_experiment *experiment, const cm_yaml *entry)
+// The model that an override has turned this one into, or NULL.
+static const char *find_twin(const cm_yaml *models, const listing *all, size_t index)
 {
-    static const char *const identity[] = {"model.preset", "model.kind"};
-    for (size_t i = 0; i < CM_COUNT(identity); i++) {
-        const char *own = own_option(entry, identity[i]);
-        const char *given = cogmap_config_get(experiment->overrides, identity[i]);
-        if (own && given && strcmp(own, given) != 0)
-            return identity[i];
-    }
+    for (size_t i = 0; all[index].is_changed && i < models->count; i++)
+        if (all[i].given == all[index].given && all[i].written != all[index].written &&
+            (i < index || !all[i].is_changed))
+            return models->items[i].key;
     return NULL;
 }
 
-static cogmap_status find_twin(const cogmap_experiment *experiment, const cm_yaml *entry,
-                               const cm_candidate **twin, cogmap_error *error)
+static void leave_out(cogmap_experiment *experiment, const char *name, const char *reason)
 {
-    const cm_survey *survey = experiment->state;
-    cogmap_config *config;
-    CM_TRY(cm_experiment_config(experiment, entry, model_keys, &config, error));
-    for (size_t i = 0; i < survey->candidate_count && !*twin; i++)
-        if (cm_is_same_sort(config, survey->candidates[i].config))
-            *twin = &survey->candidates[i];
-    cm_release(config);
-    return COGMAP_OK;
+    cm_result_text(experiment->result, cm_experiment_format(experiment, "skipped.%s", name),
+                   reason);
+    cm_text_printf(&experiment->summary, "Left out %s: %s.\n", name, reason);
 }
 
-static cogmap_status read_model(cogmap_experiment *experiment, const cm_yaml *entry,
-                                cogmap_error *error)
+// Overriding the preset or kind of every model may make one into a copy of another, under a false
+// name, or into something that does not exist, such as the mapper's auto-encoder.
+static cogmap_status add_listed_models(cogmap_experiment *experiment, const cm_yaml *models,
+                                       const listing *all, cogmap_error *error)
 {
-    CM_TRY(check_name(entry, error));
-    const bool is_bare = entry->kind == CM_YAML_SCALAR && !*entry->text;
-    if (!is_bare)
-        CM_TRY(cm_yaml_expect(entry, CM_YAML_MAPPING, error));
-
-    // A model that an override has made into an earlier one would repeat it under a false name.
-    const char *key = robbing_override(experiment, entry);
-    const cm_candidate *twin = NULL;
-    if (key && !cm_yaml_find(entry, "load"))
-        CM_TRY(find_twin(experiment, entry, &twin, error));
-    if (!twin)
-        return add_candidate(experiment, entry->key, is_bare ? NULL : entry, error);
-
-    const char *reason =
-        cm_experiment_format(experiment, "with %s=%s it would repeat %s", key,
-                             cogmap_config_get(experiment->overrides, key), twin->name);
-    cm_result_text(experiment->result, cm_experiment_format(experiment, "skipped.%s", entry->key),
-                   reason);
-    cm_text_printf(&experiment->summary, "Left out %s: %s.\n", entry->key, reason);
-    return COGMAP_OK;
+    cm_survey *survey = experiment->state;
+    cogmap_error cause = {0};
+    for (size_t i = 0; i < models->count; i++) {
+        const char *name = models->items[i].key, *twin = find_twin(models, all, i);
+        if (twin) {
+            leave_out(experiment, name,
+                      cm_experiment_format(experiment,
+                                           "the overrides make it the same network as %s", twin));
+            continue;
+        }
+        const cogmap_status status = add_candidate(experiment, name, all[i].entry, &cause);
+        if (status == COGMAP_ERROR_OPTION && all[i].is_changed) {
+            cm_candidate *refused = &survey->candidates[--survey->candidate_count];
+            CM_REPLACE(refused->config, NULL);
+            leave_out(experiment, name, cause.message);
+        } else if (status != COGMAP_OK) {
+            return CM_FAIL(error, status, "%s", cause.message);
+        }
+    }
+    return survey->candidate_count ? COGMAP_OK
+                                   : CM_FAIL(error, COGMAP_ERROR_OPTION, "%s", cause.message);
 }
 
 // With no list, a survey is of one model and, as its control, the same network as an auto-encoder.
@@ -197,69 +205,8 @@ cogmap_status cm_survey_read_models(cogmap_experiment *experiment, const cm_yaml
                             "models must give 1 to %d names, each with its options, as in "
                             "\"coder: {model.preset: small}\"",
                             CM_MOST_MODELS);
+    listing all[CM_MOST_MODELS];
     for (size_t i = 0; i < models->count; i++)
-        CM_TRY(read_model(experiment, &models->items[i], error));
-    return COGMAP_OK;
-}
-
-static cogmap_status train(cogmap_experiment *experiment, void *state, cogmap_error *error)
-{
-    cm_candidate *candidate = state;
-    cogmap_dataset *const *parts = candidate->source->parts;
-    if (!candidate->trainer)
-        CM_TRY(cogmap_trainer_create(candidate->model, parts[CM_TRAINING], parts[CM_VALIDATION],
-                                     candidate->config, &candidate->trainer, error));
-    CM_TRY(cogmap_trainer_step(candidate->trainer, error));
-    cm_progress *progress = &experiment->progress;
-    cogmap_trainer_progress(candidate->trainer, &progress->frames, &progress->total_frames,
-                            &progress->loss);
-    progress->frames = cogmap_trainer_done(candidate->trainer)
-                           ? progress->total_frames
-                           : CM_MIN(progress->frames, progress->total_frames - 1);
-    return COGMAP_OK;
-}
-
-static cogmap_status save(cogmap_experiment *experiment, void *state, cogmap_error *error)
-{
-    cm_candidate *candidate = state;
-    cogmap_result *history;
-    CM_TRY(cogmap_trainer_history(candidate->trainer, &history, error));
-    int64_t frames;
-    cogmap_trainer_progress(candidate->trainer, &frames, NULL, NULL);
-    cm_result_real(history, "epochs",
-                   (double)frames / (double)candidate->source->parts[CM_TRAINING]->count);
-    CM_TRY(cm_result_finish(history, COGMAP_OK, &history, error));
-    cm_experiment_take(experiment, history, "models.%s.training", candidate->name);
-    if (candidate->output)
-        CM_TRY(cogmap_model_save(candidate->model, candidate->output, error));
-    CM_REPLACE(candidate->trainer, NULL);
-    return COGMAP_OK;
-}
-
-static cogmap_status evaluate(cogmap_experiment *experiment, void *state, cogmap_error *error)
-{
-    const cm_candidate *candidate = state;
-    cogmap_result *network, *scores;
-    CM_TRY(cogmap_model_describe(candidate->model, &network, error));
-    cm_experiment_take(experiment, network, "models.%s.network", candidate->name);
-    CM_TRY(cogmap_model_evaluate(candidate->model, candidate->source->parts[CM_TEST],
-                                 EXAMPLE_FRAMES, &scores, error));
-    const double loss = cm_entry_value(cm_result_find(scores, "loss"), 0);
-    const double copying = cm_entry_value(cm_result_find(scores, "copy_loss"), 0);
-    if (copying > 0) // an auto-encoder's target is the frame that it sees
-        cm_result_real(scores, "loss_ratio", loss / copying);
-    CM_TRY(cm_result_finish(scores, COGMAP_OK, &scores, error));
-    cm_experiment_take(experiment, scores, "models.%s.prediction", candidate->name);
-    return COGMAP_OK;
-}
-
-void cm_survey_plan_training(cogmap_experiment *experiment, cm_candidate *candidate)
-{
-    if (!candidate->is_loaded) {
-        candidate->output = cm_experiment_output(
-            experiment, cm_experiment_format(experiment, "%s.safetensors", candidate->name));
-        cm_experiment_add_stage(experiment, train, candidate, "Training %s", candidate->name);
-        cm_experiment_add_stage(experiment, save, candidate, "Saving %s", candidate->name);
-    }
-    cm_experiment_add_stage(experiment, evaluate, candidate, "Predicting with %s", candidate->name);
+        CM_TRY(read_listing(experiment, &models->items[i], &all[i], error));
+    return add_listed_models(experiment, models, all, error);
 }

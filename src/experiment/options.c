@@ -1,6 +1,4 @@
-// Options in layers: the file's, a model's own, and the caller's. Paths start from the file.
-#include <string.h>
-
+// Options in layers: the file's, a model's own, and the caller's.
 #include "experiment/experiment.h"
 
 static const cm_option rows[] = {
@@ -46,15 +44,15 @@ static cogmap_status add_mapping(cogmap_config *config, const cm_yaml *mapping,
     return status;
 }
 
-cogmap_status cm_experiment_config(const cogmap_experiment *experiment, const cm_yaml *mapping,
-                                   const char *const *other_keys, cogmap_config **config,
-                                   cogmap_error *error)
+cogmap_status cm_experiment_layer(const cogmap_config *base, const cm_yaml *mapping,
+                                  const char *const *other_keys, const cogmap_config *overrides,
+                                  cogmap_config **config, cogmap_error *error)
 {
     cogmap_config *self;
-    CM_TRY(cogmap_config_copy(experiment->config, &self, error));
+    CM_TRY(cogmap_config_copy(base, &self, error));
     cogmap_status status = mapping ? add_mapping(self, mapping, other_keys, error) : COGMAP_OK;
     if (status == COGMAP_OK)
-        status = add_layer(self, experiment->overrides, error);
+        status = add_layer(self, overrides, error);
     return CM_DELIVER(status, self, config);
 }
 
@@ -64,31 +62,10 @@ cogmap_status cm_experiment_read_options(cogmap_experiment *experiment, const cm
     const char *all_keys[16] = {"kind", "title", "description"};
     for (size_t i = 3; keys && *keys && i + 1 < CM_COUNT(all_keys); i++)
         all_keys[i] = *keys++;
-    CM_TRY(cogmap_config_create(&experiment->config, error));
-    CM_TRY(cm_yaml_apply(root, all_keys, experiment->config, error));
-    CM_TRY(add_layer(experiment->config, experiment->overrides, error));
+    CM_TRY(cogmap_config_create(&experiment->written, error));
+    CM_TRY(cm_yaml_apply(root, all_keys, experiment->written, error));
+    CM_TRY(cm_experiment_layer(experiment->written, NULL, NULL, experiment->overrides,
+                               &experiment->config, error));
     cm_config_read(experiment->config, NULL, &cm_experiment_options, &experiment->params);
     return COGMAP_OK;
-}
-
-static const char *start_from(cm_arena *arena, const char *folder, const char *path)
-{
-    return *path == '/' ? path : cm_path_join(arena, folder, path);
-}
-
-const char *cm_experiment_file_path(cogmap_experiment *experiment, const char *path)
-{
-    cm_arena *arena = &experiment->object.arena;
-    return start_from(arena, cm_path_folder(arena, experiment->path), path);
-}
-
-const char *cm_experiment_data_path(cogmap_experiment *experiment, const char *path)
-{
-    const char *data = experiment->params.data;
-    if (!*data)
-        return cm_experiment_file_path(experiment, path);
-    // What the caller gives starts from the working folder, as on any command line.
-    if (!cogmap_config_get(experiment->overrides, "experiment.data"))
-        data = cm_experiment_file_path(experiment, data);
-    return start_from(&experiment->object.arena, data, path);
 }

@@ -99,17 +99,8 @@ static cogmap_status add_recording(cogmap_experiment *experiment, const cm_yaml 
                                    cogmap_error *error)
 {
     cm_survey *survey = experiment->state;
-    CM_TRY(cm_yaml_expect(item, CM_YAML_SCALAR, error));
-    const cm_recording recording = {name_recording(experiment, item->text),
-                                    cm_experiment_data_path(experiment, item->text), .part = part};
-    CM_TRY(cm_arena_check(&experiment->object.arena, error));
-    if (!*item->text || (!cm_is_folder(recording.path) && !cm_is_file(recording.path)))
-        return cm_yaml_at(item,
-                          CM_FAIL(error, COGMAP_ERROR_FILE,
-                                  "there is no recording \"%s\"; set experiment.data to the folder "
-                                  "that holds it",
-                                  recording.path),
-                          error);
+    cm_recording recording = {name_recording(experiment, item->text), .part = part};
+    CM_TRY(cm_experiment_recording_path(experiment, item, &recording.path, error));
     for (size_t i = 0; i < survey->recording_count; i++)
         if (strcmp(survey->recordings[i].name, recording.name) == 0 ||
             is_same_file(survey->recordings[i].path, recording.path))

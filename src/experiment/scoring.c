@@ -7,19 +7,18 @@
 
 typedef cogmap_status analysis_call(const cogmap_analyzer *, cogmap_result **, cogmap_error *);
 
-static cogmap_status give_walk(cogmap_experiment *experiment, const cm_contender *contender,
-                               cm_part part, cogmap_analyzer **analyzer, cogmap_error *error)
+// Make an analyzer of a walk, or give it the fitting walk.
+static cogmap_status give_walk(const cogmap_experiment *experiment, const cm_contender *contender,
+                               cm_feature_maker *make, cm_part part, cogmap_analyzer **analyzer,
+                               cogmap_error *error)
 {
     const cm_candidate *candidate = contender->candidate;
     const cogmap_dataset *walk = candidate->source->parts[part];
     cogmap_result *features;
-    CM_TRY(cm_features_of(experiment, contender, walk, &features, error));
+    CM_TRY(make(experiment, contender, walk, &features, error));
     const cm_entry *values = cm_result_find(features, "features");
     const int64_t *episodes = cm_result_find(features, "episodes")->data;
-    const size_t frames = walk->count, units = values->shape[1];
-    cm_result_integer(experiment->result,
-                      cm_experiment_format(experiment, "%s.units", contender->prefix),
-                      (int64_t)units);
+    const size_t frames = walk->count, units = values->count / frames;
     const cogmap_status status =
         part == CM_FITTING
             ? cogmap_analyzer_set_training(*analyzer, values->data, frames, units, walk->poses,
@@ -31,17 +30,24 @@ static cogmap_status give_walk(cogmap_experiment *experiment, const cm_contender
     return status;
 }
 
-static cogmap_status encode(cogmap_experiment *experiment, void *state, cogmap_error *error)
+static cogmap_status open_analyzer(const cogmap_experiment *experiment,
+                                   const cm_contender *contender, cm_feature_maker *make,
+                                   cogmap_error *error)
 {
     cm_survey *survey = experiment->state;
+    CM_REPLACE(survey->analyzer, NULL);
+    CM_TRY(give_walk(experiment, contender, make, CM_TEST, &survey->analyzer, error));
+    return give_walk(experiment, contender, make, CM_FITTING, &survey->analyzer, error);
+}
+
+static cogmap_status encode(cogmap_experiment *experiment, void *state, cogmap_error *error)
+{
     const cm_contender *contender = state;
     cm_candidate *candidate = contender->candidate;
     if (contender->role == CM_UNTRAINED && !candidate->untrained)
         CM_TRY(cogmap_model_create(experiment->context, candidate->config, &candidate->untrained,
                                    error));
-    CM_REPLACE(survey->analyzer, NULL);
-    CM_TRY(give_walk(experiment, contender, CM_TEST, &survey->analyzer, error));
-    return give_walk(experiment, contender, CM_FITTING, &survey->analyzer, error);
+    return open_analyzer(experiment, contender, cm_features_of, error);
 }
 
 // Keep what an analysis gave. Data that cannot support it, as a short walk may not, is only noted.
@@ -62,6 +68,10 @@ static cogmap_status keep(cogmap_experiment *experiment, const cm_contender *con
     if (survey->recordings && cm_result_find(scores, "decoded_positions"))
         status = cm_survey_score_recordings(experiment, contender->candidate->config, scores,
                                             prefix, error);
+    const cm_entry *judged = cm_result_find(scores, "is_place_unit");
+    if (judged) // controls are wider than models, so their counts need this beside them
+        cm_result_integer(experiment->result, cm_experiment_format(experiment, "%s.units", prefix),
+                          (int64_t)judged->count);
     if (contender->role == CM_TRAINED)
         cm_experiment_take(experiment, scores, "%s", prefix);
     else
@@ -84,7 +94,7 @@ static cogmap_status measure_stability(cogmap_experiment *experiment, const cm_c
 {
     const cm_survey *survey = experiment->state;
     cogmap_analyzer *moved = NULL;
-    CM_TRY(give_walk(experiment, contender, CM_MOVED, &moved, error));
+    CM_TRY(give_walk(experiment, contender, cm_features_of, CM_MOVED, &moved, error));
     cogmap_result *scores = NULL;
     cogmap_error cause;
     const cogmap_status status =
@@ -107,11 +117,8 @@ static cogmap_status measure_fields(cogmap_experiment *experiment, const cm_cont
 
 static cogmap_status analyse(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
-    const cm_survey *survey = experiment->state;
     const cm_contender *contender = state;
     const cm_candidate *candidate = contender->candidate;
-    if (survey->recordings && contender->role != CM_SHUFFLED)
-        CM_TRY(measure(experiment, contender, "nearest", cogmap_analyzer_nearest_decoding, error));
     if (contender->role == CM_TRAINED)
         CM_TRY(measure_fields(experiment, contender, error));
     CM_TRY(measure(experiment, contender, "linear", cogmap_analyzer_linear_decoding, error));
@@ -153,6 +160,15 @@ static cogmap_status decode(cogmap_experiment *experiment, void *state, cogmap_e
         decode_grids(experiment, contender, cm_result_find(fitting, "features"), error);
     cm_release(fitting);
     return status;
+}
+
+// Frames are matched by their whole latents, as pixels are.
+static cogmap_status match(cogmap_experiment *experiment, void *state, cogmap_error *error)
+{
+    const cm_contender *contender = state;
+    if (cm_has_grids(contender))
+        CM_TRY(open_analyzer(experiment, contender, cm_grids_of, error));
+    return measure(experiment, contender, "nearest", cogmap_analyzer_nearest_decoding, error);
 }
 
 typedef struct {
@@ -213,13 +229,15 @@ static void enter(cogmap_experiment *experiment, contenders *all, cm_role role,
     cm_config_read(candidate->config, NULL, &cm_analysis_options, &analysis_params);
     if (role != CM_SHUFFLED && analysis_params.neural)
         cm_experiment_add_stage(experiment, decode, contender, "Decoding: %s", label);
+    if (role != CM_SHUFFLED && ((const cm_survey *)experiment->state)->recordings)
+        cm_experiment_add_stage(experiment, match, contender, "Matching frames: %s", label);
 }
 
 // Variants of a model share its control.
 static bool is_first_of_its_sort(const cm_survey *survey, const cm_candidate *candidate)
 {
     for (const cm_candidate *earlier = survey->candidates; earlier < candidate; earlier++)
-        if (cm_is_same_sort(earlier->config, candidate->config))
+        if (cm_sort_of(earlier->config) == cm_sort_of(candidate->config))
             return false;
     return true;
 }

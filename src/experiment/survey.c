@@ -66,13 +66,8 @@ static cogmap_status plan_candidate(cogmap_experiment *experiment, cm_candidate 
 
 static cogmap_status plan(cogmap_experiment *experiment, const cm_yaml *root, cogmap_error *error)
 {
-    const cm_yaml *world = cm_yaml_find(root, "world");
-    const cm_yaml *recordings = cm_yaml_find(root, "recordings");
-    if (!world == !recordings)
-        return CM_YAML_FAIL(world ? recordings : root, error,
-                            "an experiment needs either a world, as in \"world: forest\", or "
-                            "recordings%s",
-                            world ? ", and this has both" : "");
+    const cm_yaml *world, *recordings;
+    CM_TRY(cm_experiment_find_source(root, &world, &recordings, error));
     cm_survey *survey = experiment->state = cm_object_create(sizeof *survey, destroy);
     if (!survey)
         return CM_OUT_OF_MEMORY(error);

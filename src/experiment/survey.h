@@ -80,8 +80,9 @@ cogmap_status cm_survey_score_recordings(cogmap_experiment *experiment, const co
 /** A number in a candidate's description. */
 double cm_candidate_number(const cm_candidate *candidate, const char *name);
 
-/** Whether two configs make models of one preset and kind. */
-bool cm_is_same_sort(const cogmap_config *first, const cogmap_config *second);
+/** Equal for configs that make models of one preset and kind. */
+typedef int cm_sort;
+cm_sort cm_sort_of(const cogmap_config *config);
 
 /** Put a handle in a slot, in place of any that a failed attempt left there. */
 #define CM_REPLACE(slot, handle) (cm_release(slot), (slot) = (handle))

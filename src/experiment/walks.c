@@ -1,6 +1,4 @@
 // A survey's frames, from walks through a world.
-#include <string.h>
-
 #include "core/random.h"
 #include "experiment/parts.h"
 
@@ -56,17 +54,8 @@ cogmap_status cm_survey_open_world(cogmap_experiment *experiment, const cm_yaml 
                                    cogmap_error *error)
 {
     cm_survey *survey = experiment->state;
-    if (world->kind != CM_YAML_SCALAR || !*world->text)
-        return CM_YAML_FAIL(world, error,
-                            "world must be a name or a file, as in \"world: forest\"; its options "
-                            "go on lines of their own, as in \"world.seed: 2\"");
-    const bool is_file = strpbrk(world->text, "./");
-    survey->world = is_file ? cm_experiment_file_path(experiment, world->text) : world->text;
-    CM_TRY(cm_arena_check(&experiment->object.arena, error));
-    CM_TRY(cm_yaml_at(world,
-                      cogmap_environment_create(experiment->context, survey->world,
-                                                experiment->config, &survey->environment, error),
-                      error));
+    CM_TRY(
+        cm_experiment_open_world(experiment, world, &survey->world, &survey->environment, error));
     return describe_world(experiment, error);
 }
 

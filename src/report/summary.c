@@ -22,7 +22,7 @@ static const headline headlines[] = {
     {"Distance information", "distances.mutual_information", "bits", NULL, "higher is better"},
     {"The same, pairs from anywhere", "distances.random.mutual_information", "bits", NULL, NULL},
     {"Place units", "place_units.count", "count", NULL, NULL},
-    {"Units in all", "units", "count", NULL, NULL},
+    {"Units in all", "place_units.units", "count", NULL, NULL},
     {"Navigation: distance error", "navigation.distance_error", NULL,
      "navigation.chance_distance_error", NULL},
     {"Navigation: direction error", "navigation.direction_error", "degrees",
@@ -100,9 +100,11 @@ static void draw_notices(cm_page *page, const cm_subjects *subjects)
     for (size_t i = 0; i < subjects->count; i++)
         uses_motion |= subjects->items[i].uses_motion;
     if (uses_motion)
-        cm_page_notice(page, "† The mapper also gets odometry and a compass, though never a "
-                             "position. Rows without the dagger get frames alone, so the "
-                             "comparison is not like for like.");
+        cm_page_notice(page,
+                       "† The mapper also gets odometry and a compass, and unless model.geometry "
+                       "is 0 it is trained to keep "
+                       "the distances that they give. It is never told a position. Rows without "
+                       "the dagger get frames alone, so the comparison is not like for like.");
     for (size_t i = 0; i < page->result->count; i++) {
         const cm_entry *entry = &page->result->entries[i];
         const char *text = cm_entry_text(entry), *skipped = strstr(entry->name, "skipped.");

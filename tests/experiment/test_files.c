@@ -10,8 +10,13 @@ static const struct {
 } mistakes[] = {
     {"world: forest\ntrain:\n  epoch: 3",
      "trial.yaml:3: unknown key \"train.epoch\"; did you mean \"train.epochs\"?"},
+    {"world: forest\nmodles: {a: {}}",
+     "trial.yaml:2: unknown key \"modles\"; did you mean \"models\"?"},
+    {"wrold: forest", "trial.yaml:1: unknown key \"wrold\"; did you mean \"world\"?"},
     {"world: forest\nmodels:\n  a: {model.knd: x}",
      "trial.yaml:3: unknown key \"model.knd\"; did you mean \"model.kind\"?"},
+    {"world: forest\nmodels:\n  a: {lod: x}",
+     "trial.yaml:3: unknown key \"lod\"; did you mean \"load\"?"},
     {"world: forest\nwalk.frames: -5", "trial.yaml:2: walk.frames"},
     {"kind: map\nworld: forest", "trial.yaml:1: unknown kind \"map\"; did you mean \"maps\"?"},
     {"title: [a]", "trial.yaml:1: "},

@@ -31,7 +31,8 @@ TEST(a_forest_survey_scores_its_models_beside_every_control)
                  figures[i % CM_COUNT(figures)]);
         ck_assert_msg(isfinite(test_number(result, name)), "%s", name);
     }
-    ck_assert_double_eq(test_number(result, "controls.auto-encoder-stack.units"), 10 * 8);
+    ck_assert_double_eq(test_number(result, "controls.auto-encoder-stack.place_units.units"),
+                        10 * 8);
     ck_assert_double_lt(test_number(result, "controls.chance.distances.mutual_information"), 0.1);
     ck_assert_double_lt(test_number(result, "controls.pixels.stability.mean_jaccard"), 1);
     ck_assert(strstr(result_text(result, "summary"), "raw pixels"));
@@ -79,8 +80,7 @@ TEST(overrides_win_over_the_file_and_over_each_model)
     ck_assert_double_eq(test_number(result, "models.a.network.trained_frames"), 400);
     ck_assert_double_eq(test_number(result, "models.c.network.trained_frames"), 400);
     ck_assert(!result_text(result, "models.b.label"));
-    ck_assert(strstr(result_text(result, "summary"),
-                     "Left out b: with model.preset=small it would repeat a"));
+    ck_assert(strstr(result_text(result, "summary"), "Left out b: the overrides make it"));
 }
 
 TEST(a_saved_model_scores_the_same_when_loaded_and_needs_no_training_poses)
@@ -158,4 +158,16 @@ TEST(a_run_that_diverges_replaces_nothing_and_keeps_its_finished_models)
     ASSERT_OK(cogmap_model_load(test_context(""), "out/unfinished/good.safetensors", &model,
                                 &test_error));
     release_later(model);
+}
+
+TEST(asking_for_the_mapper_keeps_the_model_that_is_one_and_says_what_it_gets)
+{
+    const cogmap_result *result = run_experiment(
+        "world: corridor\nmodels:\n  coder:\n  auto-encoder: {model.kind: autoencoder}\n"
+        "  mapper: {model.preset: mapper}\n  blind: {model.preset: mapper, model.blind: true}\n",
+        "out", ALONE "walk.frames=300 train.epochs=1 analysis.shuffles=0 model.preset=mapper");
+    ck_assert(result_text(result, "skipped.coder") && result_text(result, "skipped.auto-encoder"));
+    ck_assert_double_eq(test_number(result, "models.mapper.uses_motion"), 1);
+    ck_assert_str_eq(result_text(result, "models.blind.network.options.model.blind"), "true");
+    ck_assert(strstr(read_file("out/report.html"), "also gets odometry and a compass"));
 }

@@ -56,6 +56,11 @@ void cm_shape_dome(cm_world *world, const cm_cell_range *range, uint8_t block)
     }
 }
 
+static bool is_soil(const cm_world *world, uint8_t block)
+{
+    return block == world->ground || world->blocks[block].texture == CM_TEXTURE_GRASS;
+}
+
 static bool is_open_ground(const cm_world *world, int x, int y, int spacing, uint8_t trunk)
 {
     for (int z = 0; z < world->height; z++)
@@ -69,7 +74,7 @@ static bool is_open_ground(const cm_world *world, int x, int y, int spacing, uin
             // Keeping clear of walls and paving leaves doors and bridges open.
             const bool near = abs(dx) <= CROWN_RADIUS && abs(dy) <= CROWN_RADIUS;
             if (block == trunk ? dx * dx + dy * dy < spacing * spacing
-                               : near && (block != CM_AIR || below != world->ground))
+                               : near && (block != CM_AIR || !is_soil(world, below)))
                 return false;
         }
     }

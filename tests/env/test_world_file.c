@@ -50,6 +50,14 @@ TEST(trees_scattered_anywhere_keep_off_the_river)
     ck_assert_int_gt(outside_their_areas, 0);
 }
 
+TEST(trees_grow_on_any_soil)
+{
+    const cogmap_result *arena = describe(open_world("arena", "world.trees_anywhere=true"));
+    const double *trees = test_array(arena, "trees", COGMAP_FLOAT64, 2 * 4);
+    for (int i = 0; i < 2 * 4; i++)
+        ck_assert_double_lt(fabs(trees[i]), 16); // on the sand within the walls
+}
+
 #define SMALL "extent: [0, 8, 0, 8]\n"
 
 static const char *const mistakes[][2] = {

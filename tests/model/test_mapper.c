@@ -123,6 +123,14 @@ TEST(a_given_or_learned_scale_is_kept)
     ck_assert_double_eq(scale_of(model), scale);
 }
 
+static double gap(const float *a, const float *b, size_t in_a, size_t in_b)
+{
+    double length = 0;
+    for (size_t unit = 0; unit < UNITS; unit++)
+        length = hypot(length, a[in_a * UNITS + unit] - b[in_b * UNITS + unit]);
+    return length;
+}
+
 TEST(a_blind_mapper_follows_its_motion_alone)
 {
     cogmap_dataset *data = STRIPES(20);
@@ -133,9 +141,7 @@ TEST(a_blind_mapper_follows_its_motion_alone)
     data->odometry[3 * 9] += 1;
     const float *after = latents_of(model, data);
     for (size_t frame = 0; frame < 20; frame++)
-        ck_assert_int_eq(
-            memcmp(before + frame * UNITS, after + frame * UNITS, sizeof(float[UNITS])) != 0,
-            frame >= 9);
+        ck_assert_int_eq(gap(before, after, frame, frame) > 0, frame >= 9);
 }
 
 TEST(sequences_carry_true_displacements_and_stay_in_one_episode)
@@ -216,25 +222,18 @@ TEST(a_sequence_too_short_to_compare_frames_is_refused)
                  COGMAP_ERROR_OPTION, "at least 4");
 }
 
-static double gap(const float *latents, size_t first, size_t second)
-{
-    double length = 0;
-    for (size_t unit = 0; unit < UNITS; unit++)
-        length = hypot(length, latents[first * UNITS + unit] - latents[second * UNITS + unit]);
-    return length;
-}
-
 TEST(a_pause_does_not_wipe_out_what_was_seen)
 {
     cogmap_dataset *data = STRIPES(300);
     memset(cm_dataset_frame(data, 100), 255, 200 * cm_dataset_frame_size(data));
     memset(data->odometry + 3 * 100, 0, sizeof(double[200][3]));
-    const double standing = gap(latents_of(tiny_model(MAPPER), data), 99, 299);
+    const float *standing = latents_of(tiny_model(MAPPER), data);
     for (size_t frame = 100; frame < 300; frame++) { // pacing to and fro
         data->odometry[3 * frame] = frame % 2 ? 1 : -1;
         data->compass[frame] = data->compass[99];
     }
-    ck_assert_double_lt(standing, 0.1 * gap(latents_of(tiny_model(MAPPER), data), 99, 299));
+    const float *pacing = latents_of(tiny_model(MAPPER), data);
+    ck_assert_double_lt(gap(standing, standing, 99, 299), 0.1 * gap(pacing, pacing, 99, 299));
 }
 
 TEST(a_checkpoint_knows_its_odometry)

@@ -15,7 +15,8 @@ static double carried_mean(const cm_integration *run, size_t frame, size_t chann
     for (size_t lag = 0; lag <= frame; lag++) {
         const size_t at = (frame - lag) * STRIDE + channel;
         const double renewal = run->renewals[frame - lag];
-        const double weight = left * renewal * (1 / (1 + exp(-run->trust[at])) + CM_LEAST_TRUST);
+        const double weight =
+            left * renewal * (1 / (1 + exp(-(double)run->trust[at])) + CM_LEAST_TRUST);
         left *= 1 - renewal;
         sum += weight * (run->evidence[at] + moved);
         total += weight;

@@ -1,4 +1,4 @@
-"""The mapper against its PyTorch twin in float64. test_coder.py says why several seeds are tried."""
+"""The mapper against its PyTorch twin in float64. test_coder.py says why seeds are varied."""
 
 import numpy as np
 import pytest
@@ -63,8 +63,9 @@ class Pair:
         model_settings, self.size, self.length = MODELS[name]
         self.library, self.path, self.seed = Library(), folder / "model", seed
         config = self.library.config(
-            f"model.preset=mapper camera.size=[{self.size[0]},{self.size[1]}] {model_settings} {settings} "
-            f"seed={seed} threads=2 train.batch={BATCH} train.sequence_length={self.length}"
+            f"model.preset=mapper camera.size=[{self.size[0]},{self.size[1]}] {model_settings} "
+            f"seed={seed} threads=2 train.batch={BATCH} train.sequence_length={self.length} "
+            + settings
         )
         self.context = self.library.make("context_create", config)
         self.model = self.library.make("model_create", self.context, config)

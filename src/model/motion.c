@@ -4,6 +4,8 @@
 
 enum {
     LONGEST_LAG = 1024, // frames; dead reckoning is not trusted for longer
+    ONE_WAY_LAG = 8,
+    SHORTEST_ONE_WAY = 512, // frames; shorter episodes are often straight by chance
     LAGS = 64,
     SAMPLES = 2048
 };
@@ -78,6 +80,12 @@ static void reckon(const cogmap_dataset *dataset, double (*points)[2])
     }
 }
 
+static double distance_between(const cm_track *track, size_t from, size_t to)
+{
+    return hypot(track->points[to][0] - track->points[from][0],
+                 track->points[to][1] - track->points[from][1]);
+}
+
 static int compare_reals(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -96,12 +104,32 @@ static double typical_distance(const cm_track *track, const cogmap_dataset *data
             episode++;
         if (frame + lag >= cm_dataset_episode(dataset, episode).end)
             continue;
-        const cm_move move = cm_track_move(track, dataset, frame, frame + lag);
-        distances[count] = hypot(move.x, move.y);
+        distances[count] = distance_between(track, frame, frame + lag);
         count += distances[count] > 0;
     }
     qsort(distances, count, sizeof *distances, compare_reals);
     return count ? distances[count * 3 / 4] : 0;
+}
+
+// A walk that never turns back has no size to measure. It may well be circling a world that wraps.
+static bool goes_one_way(const cm_track *track, const cogmap_dataset *dataset)
+{
+    double path = 0, headway = 0;
+    for (size_t i = 0; i < dataset->episode_count; i++) {
+        const cm_range episode = cm_dataset_episode(dataset, i);
+        headway += distance_between(track, episode.begin, episode.end - 1);
+        for (size_t frame = episode.begin + 1; frame < episode.end; frame++)
+            path += distance_between(track, frame - 1, frame);
+    }
+    return dataset->count / dataset->episode_count >= SHORTEST_ONE_WAY && headway > 0.85 * path;
+}
+
+// Lags are short beside the data set, so that few pairs of frames straddle any one glitch.
+static size_t choose_longest_lag(const cm_track *track, const cogmap_dataset *dataset)
+{
+    if (track->scale == 0 && goes_one_way(track, dataset))
+        return ONE_WAY_LAG;
+    return CM_CLAMP(dataset->count / 8, 1, LONGEST_LAG);
 }
 
 static size_t next_lag(size_t lag)
@@ -117,8 +145,7 @@ cogmap_status cm_track_create(const cogmap_dataset *dataset, double scale, cm_ar
     CM_TRY(cm_arena_check(arena, error));
     reckon(dataset, track->points);
 
-    // Lags are short beside the data set, so that few pairs of frames straddle any one glitch.
-    const size_t longest_lag = CM_CLAMP(dataset->count / 8, 1, LONGEST_LAG);
+    const size_t longest_lag = choose_longest_lag(track, dataset);
     double distances[LAGS] = {0}, farthest = 0;
     for (size_t lag = 1, i = 0; lag <= longest_lag; lag = next_lag(lag), i++) {
         distances[i] = typical_distance(track, dataset, lag);

@@ -110,6 +110,14 @@ TEST(a_slower_tour_has_the_same_scale_and_a_longer_reach)
     ck_assert_double_eq_tol((double)slow.reach / (double)fast.reach, 8, 2);
 }
 
+TEST(a_walk_that_never_turns_back_is_mapped_on_the_scale_of_eight_steps)
+{
+    cogmap_dataset *data = STRIPES(600);
+    for (size_t frame = 1; frame < data->count; frame++)
+        data->odometry[3 * frame + 1] = data->compass[frame] = 0;
+    ck_assert_double_eq_tol(tiny_trainer(data, MAPPER)->sampler.track.scale, 8, 0.01);
+}
+
 TEST(a_given_or_learned_scale_is_kept)
 {
     cogmap_model *model = trained(tour(100, 1, 1, 0), MAPPER "train.epochs=1 model.scale=5");

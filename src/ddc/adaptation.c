@@ -57,7 +57,7 @@ static cogmap_status sleep_and_wake(const adaptation *job, const double *paramet
 {
     cogmap_result *samples;
     cogmap_ddc *ddc = NULL;
-    CM_TRY(cm_ddc_dream(job->system, parameters, &job->params, seed, &samples, error));
+    CM_TRY(cm_ddc_dream(job->system, parameters, &job->params, 1, seed, &samples, error));
     const cm_sequences dreamt = cm_sequences_of(samples);
     cogmap_status status =
         cm_ddc_fit(job->system->context, &job->params, seed, &dreamt, &ddc, error);
@@ -143,6 +143,7 @@ cogmap_status cogmap_system_adapt(const cogmap_system *system, const cogmap_conf
     // long as what is seen awake, since the first steps of a sequence differ from the rest.
     job.params.state_scale = job.params.state_scale > 0 ? job.params.state_scale : ADAPTING_SCALE;
     job.params.ridge = job.params.ridge > 0 ? job.params.ridge : ADAPTING_RIDGE;
+    job.params.ahead = 0;
     job.params.window = CM_MIN(job.params.window, (int64_t)steps);
     cogmap_result *result;
     CM_TRY(cm_result_create(&result, error));

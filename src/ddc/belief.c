@@ -8,7 +8,7 @@
 #define DOUBT_KEPT 0.7F   // by an observation
 #define DOUBT_GAINED 0.2F // of what is left, by a step without one
 #define LEAST_DOUBT 0.004F
-#define FORMAL_RIDGE 1e-3
+#define FORMAL_RIDGE 0.01
 
 enum {
     FIXED_RUNS = 8 // besides one for each unit of sigma
@@ -24,6 +24,7 @@ cm_workspace cm_workspace_create(const cogmap_ddc *ddc, cm_arena *arena)
         .matched = cm_new_vector(arena, units),
         .runs = CM_NEW(arena, cm_run, FIXED_RUNS + units),
         .product = cm_new_vector(arena, ddc->seeing.width),
+        .carried = cm_new_vector(arena, is_formal ? ddc->code.width : 0),
         .equations = CM_NEW(arena, double, is_formal ? (units + 1) * units : 0),
     };
 }
@@ -33,20 +34,15 @@ static bool uses_doubt(const cm_update *update)
     return update->projection.units > 0 && update->form == CM_UPDATE_BILINEAR;
 }
 
-// A delay line's past is only carried along and corrected, so its length adds no terms.
-static size_t entries_used(const cm_code *code, const cm_update *update)
-{
-    return update->form == CM_UPDATE_FORMAL ? code->size : code->past;
-}
-
-// The terms, in order: the belief, the projected inputs, sigma, and then the products.
+// The terms, in order: the belief, the projected inputs, sigma, and then the products. A delay
+// line's past is only carried along and corrected, so its length adds no terms.
 static void list_terms(const cm_code *code, const cm_update *update, const float *belief,
                        cm_workspace *work)
 {
     const size_t projected = update->projection.units, units = update->sigma.units;
     cm_run *run = work->runs;
     *run++ = (cm_run){belief + code->size, CM_BELIEF_EXTRAS, 1};
-    *run++ = (cm_run){belief, entries_used(code, update), 1};
+    *run++ = (cm_run){belief, code->past, 1};
     if (update->form != CM_UPDATE_FORMAL) {
         *run++ = (cm_run){work->projected, projected, 1};
         *run++ = (cm_run){work->sigma, units, 1};
@@ -71,7 +67,7 @@ static void list_terms(const cm_code *code, const cm_update *update, const float
 size_t cm_update_count_terms(const cm_code *code, const cm_update *update)
 {
     const size_t units = update->sigma.units, sensed = update->projection.units + units;
-    const size_t belief = CM_BELIEF_EXTRAS + entries_used(code, update);
+    const size_t belief = CM_BELIEF_EXTRAS + code->past;
     switch (update->form) {
     case CM_UPDATE_FORMAL:
         return belief;
@@ -87,7 +83,7 @@ size_t cm_update_count_terms(const cm_code *code, const cm_update *update)
 
 cm_term_kind cm_update_term_kind(const cm_code *code, const cm_update *update, size_t term)
 {
-    const size_t sigma = CM_BELIEF_EXTRAS + entries_used(code, update) + update->projection.units;
+    const size_t sigma = CM_BELIEF_EXTRAS + code->past + update->projection.units;
     if (term >= sigma)
         return term < sigma + update->sigma.units ? CM_TERM_UNIT : CM_TERM_PRODUCT;
     const size_t entry = term - CM_BELIEF_EXTRAS; // the extras wrap round, past every entry
@@ -101,9 +97,10 @@ void cm_add_neural_noise(const cogmap_ddc *ddc, float *units, size_t count, cm_r
             units[i] *= (float)(1 + ddc->params.noise * cm_random_normal(random));
 }
 
-// r = C_ps (C_ss + ridge I)^-1 sigma. The product has a row [C_ps, C_ss] for each unit of sigma.
-static cogmap_status solve_formally(const cogmap_ddc *ddc, cm_workspace *work, float *next,
-                                    cogmap_error *error)
+// r = U r + C_ps (C_ss + ridge I)^-1 sigma, where p is psi - U r. The product has a row [C_ps,
+// C_ss] for each unit of sigma.
+static cogmap_status solve_formally(const cogmap_ddc *ddc, const float *previous,
+                                    cm_workspace *work, float *next, cogmap_error *error)
 {
     const size_t units = ddc->seeing.sigma.units, width = ddc->code.width;
     const size_t stride = ddc->seeing.width / units;
@@ -117,14 +114,16 @@ static cogmap_status solve_formally(const cogmap_ddc *ddc, cm_workspace *work, f
     }
     CM_TRY(cm_solve(units, 1, matrix, shares, error));
 
+    memset(work->carried, 0, width * sizeof *next);
+    cm_code_carry(ddc, previous, next, work->carried);
     memset(next, 0, width * sizeof *next);
     for (size_t i = 0; i < units; i++)
         for (size_t j = 0; j < width; j++)
             next[j] += (float)shares[i] * work->product[i * stride + j];
     for (size_t j = ddc->code.carried; j < ddc->code.present; j++)
         total += next[j];
-    for (size_t j = 0; j < width; j++)
-        next[j] /= (float)fmax(total, 1e-6); // gamma sums to 1, which the ridge would spoil
+    for (size_t j = 0; j < width; j++) // gamma sums to 1, which the ridge would spoil
+        next[j] = work->carried[j] + next[j] / (float)fmax(total, 1e-6);
     return COGMAP_OK;
 }
 
@@ -172,7 +171,7 @@ cogmap_status cm_belief_advance(const cogmap_ddc *ddc, const float *previous, co
     apply_runs(update->weights, update->width, work->runs, work->run_count, work->product);
     const bool is_solved = update->form == CM_UPDATE_FORMAL;
     if (is_solved)
-        CM_TRY(solve_formally(ddc, work, next, error));
+        CM_TRY(solve_formally(ddc, previous, work, next, error));
     else
         cm_code_carry(ddc, previous, next, work->product);
 

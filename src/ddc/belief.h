@@ -9,7 +9,8 @@ typedef struct {
     cm_run *runs;
     size_t run_count;
     float *product;
-    double *equations; // the formal solution's
+    float *carried;    // U r, and
+    double *equations; // the system that the formal solution solves
 } cm_workspace;
 
 cm_workspace cm_workspace_create(const cogmap_ddc *ddc, cm_arena *arena);

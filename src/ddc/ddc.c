@@ -10,7 +10,9 @@ CM_DEFINE_HANDLE(ddc);
 enum {
     MOST_TERMS = 8192,
     MOST_WEIGHTS = 1 << 27,
-    CONTROL_UNITS = 8,   // for steps with no observation
+    LONG_CODE = 512, // random memory is made no longer than about this unless asked
+    OBSERVATION_UNITS = 16,
+    CONTROL_UNITS = 8,
     SPARE_DIRECTIONS = 4 // of the observation, beyond one for each target
 };
 
@@ -83,11 +85,13 @@ static cm_code plan_code(const cm_ddc_params *params, size_t state_size, size_t 
     cm_code code = {.gamma = {params->state_features, state_size, units, NULL}};
     code.carried = is_delay || params->linear_terms ? targets : 0;
     code.present = code.carried + units;
+    const size_t remembered =
+        CM_MIN((size_t)params->lags + 1, cm_divide_up(LONG_CODE, code.present));
     code.past = code.present + (size_t)params->pairs * state_size * units;
     if (is_delay)
         code.size = code.past + (size_t)params->lags * targets;
     else
-        code.size = params->code_size ? (size_t)params->code_size : 4 * code.present;
+        code.size = params->code_size ? (size_t)params->code_size : code.present * remembered;
     code.past = is_delay ? code.past : code.size;
     code.width = cm_padded(code.size);
     return code;
@@ -115,8 +119,11 @@ static cm_update plan_update(const cogmap_ddc *ddc, int form, size_t observed, s
 
 static void plan(cogmap_ddc *ddc)
 {
-    const cm_ddc_params *params = &ddc->params;
+    cm_ddc_params *params = &ddc->params;
     const cm_step_sizes sizes = ddc->sizes;
+    const size_t control_units = sizes.control ? CONTROL_UNITS : 0;
+    if (params->observation_units == 0)
+        params->observation_units = OBSERVATION_UNITS + (int64_t)control_units;
     ddc->targets.size = sizes.state + sizes.function;
     ddc->inputs.size = sizes.observation + sizes.control;
     ddc->code = plan_code(params, sizes.state, ddc->targets.size);
@@ -124,7 +131,7 @@ static void plan(cogmap_ddc *ddc)
     ddc->seeing =
         plan_update(ddc, params->update, sizes.observation, (size_t)params->observation_units);
     const int blind_form = params->update == CM_UPDATE_FORMAL ? CM_UPDATE_BILINEAR : params->update;
-    ddc->blind = plan_update(ddc, blind_form, 0, sizes.control ? CONTROL_UNITS : 0);
+    ddc->blind = plan_update(ddc, blind_form, 0, control_units);
     ddc->readouts = (cm_readouts){
         .slots = (size_t)(params->ahead + params->lags) + 2,
         .mean_terms = ddc->code.size + CM_BELIEF_EXTRAS,

@@ -96,10 +96,10 @@ cogmap_status cm_ddc_copy(const cogmap_ddc *ddc, cogmap_ddc **copy, cogmap_error
 cogmap_status cm_ddc_fit(cogmap_context *context, const cm_ddc_params *params, uint64_t seed,
                          const cm_sequences *sequences, cogmap_ddc **ddc, cogmap_error *error);
 
-/** As many sequences as the options ask to learn from, and to hold out. */
+/** As many steps as the options ask for, in sequences that are `windows` windows long. */
 cogmap_status cm_ddc_dream(const cogmap_system *system, const double *parameters,
-                           const cm_ddc_params *params, uint64_t seed, cogmap_result **samples,
-                           cogmap_error *error);
+                           const cm_ddc_params *params, size_t windows, uint64_t seed,
+                           cogmap_result **samples, cogmap_error *error);
 
 /** Standardise `count` values, which are the scaling's from `first`, into `to` at the same place.
  */

@@ -122,7 +122,7 @@ static void tone_likelihoods(const double *heard, double likelihoods[TONE_STATES
         const size_t tone = state / CM_TONE_LEVELS, mask = state % CM_TONE_LEVELS;
         double sum = 0;
         for (size_t band = 0; heard && band < CM_TONE_BANDS; band++)
-            sum += pow(heard[band] - fmax(band == 1 ? (double)tone : 0, (double)mask - 0.5), 2);
+            sum += pow(heard[band] - cm_tone_loudness((double)tone, (double)mask, band), 2);
         likelihoods[state] = -sum / (2 * CM_TONE_NOISE * CM_TONE_NOISE);
         best = fmax(best, likelihoods[state]);
     }

@@ -5,17 +5,23 @@
 #include "ddc/readout.h"
 #include "ddc/sleep.h"
 
-#define USUAL_SCALE 1.5
-#define USUAL_RIDGE 10.0
+typedef struct {
+    double scale, ridge;
+} setting;
+
+// The first is taken without a trial. The others suit systems that are far from linear, and nearly
+// so.
+static const setting candidates[] = {{1.5, 10}, {4, 10}, {0.5, 10}, {0.5, 150}};
 
 enum {
     CLUSTERED_POINTS = 2000,
-    PROJECTED_POINTS = 20000,
-    ROUNDS = 100,
-    TRIAL_ROUNDS = 32,
-    TRIAL_SAMPLES = 16000,
-    TRIAL_HELD_OUT = 10000,
-    MOST_TRIALS = 3
+    PROJECTED_POINTS = 16000,
+    DREAMT_WINDOWS = 3, // in a sequence, so that what a system drifts into is learned too
+    ROUNDS = 80,
+    TRIAL_ROUNDS = 20,
+    TRIAL_SAMPLES = 14000,
+    TRIAL_HELD_OUT = 8000,
+    TRIAL_LAG = 2 // further lags take more rounds to settle than a trial has
 };
 
 // Up to `most` steps, spread evenly over those learned from.
@@ -94,21 +100,26 @@ static void choose_support(cogmap_ddc *ddc, const cm_corpus *corpus)
                size * sizeof *ddc->support);
 }
 
-// Short fits that differ in one setting, each judged on the held-out windows.
+static void adopt(cogmap_ddc *ddc, setting chosen)
+{
+    ddc->params.state_scale = chosen.scale;
+    ddc->params.ridge = chosen.ridge;
+}
+
+// Short fits, each judged on the held-out windows.
 typedef struct {
     const cogmap_ddc *ddc;
     const cm_corpus *corpus;
-    struct {
-        double scale, ridge, loss;
-    } trials[MOST_TRIALS];
+    setting settings[CM_COUNT(candidates)];
+    double losses[CM_COUNT(candidates)];
 } search;
 
-// The squared error of the targets that a delay line holds, now and at its furthest lag.
+// The squared error of the targets that a delay line holds, now and at one lag.
 static double delay_line_loss(const cogmap_ddc *ddc, const cm_corpus *corpus,
                               const cm_replay *replay)
 {
-    const size_t size = ddc->targets.size, lags = (size_t)ddc->params.lags;
-    const size_t oldest = lags ? ddc->code.size - size : 0;
+    const size_t size = ddc->targets.size, lags = (size_t)CM_MIN(ddc->params.lags, TRIAL_LAG);
+    const size_t oldest = lags ? ddc->code.past + (lags - 1) * size : 0;
     double loss = 0;
     for (size_t window = replay->windows.begin; window < replay->windows.end; window++)
         for (size_t step = corpus->windows[window].begin + lags; step < corpus->windows[window].end;
@@ -141,46 +152,33 @@ static cogmap_status run_trial(void *data, size_t index, size_t count, cogmap_er
     search *job = data;
     cogmap_ddc *ddc;
     CM_TRY(cm_ddc_copy(job->ddc, &ddc, error));
-    ddc->params.state_scale = job->trials[index].scale;
-    ddc->params.ridge = job->trials[index].ridge;
+    adopt(ddc, job->settings[index]);
     const cogmap_status status =
-        judge(ddc, job->corpus, &ddc->object.arena, &job->trials[index].loss, error);
+        judge(ddc, job->corpus, &ddc->object.arena, &job->losses[index], error);
     cm_release(ddc);
     return status;
 }
 
-// Try each factor on one of the two settings. Keep the best, if it beats `least_loss`.
-static cogmap_status try_factors(cogmap_ddc *ddc, const cm_corpus *corpus, bool on_scale,
-                                 const double *factors, size_t count, double *least_loss,
-                                 cogmap_error *error)
+static setting unless_asked(const cm_ddc_params *asked, setting candidate)
 {
-    search job = {.ddc = ddc, .corpus = corpus};
-    for (size_t i = 0; i < count; i++) {
-        job.trials[i].scale = ddc->params.state_scale * (on_scale ? factors[i] : 1);
-        job.trials[i].ridge = ddc->params.ridge * (on_scale ? 1 : factors[i]);
-    }
-    CM_TRY(cm_run_parts(ddc->context, count, run_trial, &job, error));
-    for (size_t i = 0; i < count; i++)
-        if (job.trials[i].loss < *least_loss) {
-            *least_loss = job.trials[i].loss;
-            ddc->params.state_scale = job.trials[i].scale;
-            ddc->params.ridge = job.trials[i].ridge;
-        }
-    return COGMAP_OK;
+    return (setting){asked->state_scale > 0 ? asked->state_scale : candidate.scale,
+                     asked->ridge > 0 ? asked->ridge : candidate.ridge};
 }
 
-static cogmap_status choose_settings(cogmap_ddc *ddc, const cm_corpus *corpus,
-                                     const cm_ddc_params *asked, cogmap_error *error)
+static cogmap_status choose_setting(cogmap_ddc *ddc, const cm_corpus *corpus,
+                                    const cm_ddc_params *asked, cogmap_error *error)
 {
-    static const double scales[] = {1, 0.5, 3}, ridges[] = {0.05, 20, 1};
-    if (asked->memory != CM_MEMORY_DELAY || asked->training != CM_TRAINING_CLOSED_FORM)
+    if ((asked->state_scale > 0 && asked->ridge > 0) || asked->memory != CM_MEMORY_DELAY ||
+        asked->training != CM_TRAINING_CLOSED_FORM)
         return COGMAP_OK;
-    double loss = INFINITY;
-    if (asked->state_scale == 0)
-        CM_TRY(try_factors(ddc, corpus, true, scales, CM_COUNT(scales), &loss, error));
-    if (asked->ridge == 0) // the last factor is known if the scales were tried
-        CM_TRY(try_factors(ddc, corpus, false, ridges, CM_COUNT(ridges) - isfinite(loss), &loss,
-                           error));
+    search job = {.ddc = ddc, .corpus = corpus};
+    for (size_t i = 0; i < CM_COUNT(candidates); i++)
+        job.settings[i] = unless_asked(asked, candidates[i]);
+    CM_TRY(cm_run_parts(ddc->context, CM_COUNT(candidates), run_trial, &job, error));
+    size_t best = 0;
+    for (size_t i = 1; i < CM_COUNT(candidates); i++)
+        best = job.losses[i] < job.losses[best] ? i : best;
+    adopt(ddc, job.settings[best]);
     return place_gamma(ddc, corpus, error);
 }
 
@@ -188,8 +186,7 @@ static cogmap_status learn(cogmap_ddc *ddc, const cm_sequences *sequences, cm_ar
                            cogmap_error *error)
 {
     const cm_ddc_params asked = ddc->params;
-    ddc->params.state_scale = asked.state_scale > 0 ? asked.state_scale : USUAL_SCALE;
-    ddc->params.ridge = asked.ridge > 0 ? asked.ridge : USUAL_RIDGE;
+    adopt(ddc, unless_asked(&asked, candidates[0]));
 
     cm_corpus corpus;
     CM_TRY(cm_sequences_check(sequences, ddc->sizes, error));
@@ -198,7 +195,7 @@ static cogmap_status learn(cogmap_ddc *ddc, const cm_sequences *sequences, cm_ar
     CM_TRY(place_gamma(ddc, &corpus, error));
     CM_TRY(place_senses(ddc, &corpus, arena, error));
     choose_support(ddc, &corpus);
-    CM_TRY(choose_settings(ddc, &corpus, &asked, error));
+    CM_TRY(choose_setting(ddc, &corpus, &asked, error));
     const cm_sleep_plan plan = {corpus.learned, (size_t)asked.samples, ROUNDS,
                                 ddc->context->threads, asked.gaps};
     CM_TRY(cm_sleep(ddc, &corpus, plan, error));
@@ -237,10 +234,10 @@ cogmap_status cogmap_ddc_fit(cogmap_context *context, const cogmap_config *confi
 }
 
 cogmap_status cm_ddc_dream(const cogmap_system *system, const double *parameters,
-                           const cm_ddc_params *params, uint64_t seed, cogmap_result **samples,
-                           cogmap_error *error)
+                           const cm_ddc_params *params, size_t windows, uint64_t seed,
+                           cogmap_result **samples, cogmap_error *error)
 {
-    const size_t total = (size_t)params->samples, steps = cm_window_length(params, total);
+    const size_t total = (size_t)params->samples, steps = windows * cm_window_length(params, total);
 
     // A stream of its own, so that no test set sampled with the same seed is learned from. The
     // seed is kept to 31 bits, which any language's generator accepts.
@@ -257,7 +254,8 @@ cogmap_status cogmap_ddc_fit_system(const cogmap_system *system, const cogmap_co
     const cm_ddc_params params = cm_ddc_params_read(config);
     const uint64_t seed = cm_config_seed(config);
     cogmap_result *samples;
-    CM_TRY(cm_ddc_dream(system, system->parameters, &params, seed, &samples, error));
+    CM_TRY(
+        cm_ddc_dream(system, system->parameters, &params, DREAMT_WINDOWS, seed, &samples, error));
     const cm_sequences dreamt = cm_sequences_of(samples);
     const cogmap_status status = cm_ddc_fit(system->context, &params, seed, &dreamt, ddc, error);
     cm_release(samples);

@@ -13,7 +13,8 @@ static const cm_option rows[] = {
                      "The temporal code's matrix U: a delay line that carries the states and "
                      "functions, or a random matrix that mixes every feature."),
     CM_INT_OPTION(cm_ddc_params, code_size, 0, 0, 4096,
-                  "Length of the code with random memory. 0 is four times the features of a step."),
+                  "Length of the code with random memory. 0 has room for the features of every "
+                  "lag, up to about 500."),
     CM_INT_OPTION(cm_ddc_params, pairs, 0, 0, CM_MOST_LAGS,
                   "Lags at which a delay line also holds the past state times the present "
                   "features, which lets it revise the past jointly with the present."),
@@ -24,8 +25,9 @@ static const cm_option rows[] = {
                    "Sharpness of the units on the state. 0 chooses it on held-out data."),
     CM_CHOICE_OPTION(cm_ddc_params, observation_features, "bumps", "tanh|bumps",
                      "The units of sigma, on the observation and the control."),
-    CM_INT_OPTION(cm_ddc_params, observation_units, 16, 1, 1024,
-                  "Number of units on the observation and the control."),
+    CM_INT_OPTION(
+        cm_ddc_params, observation_units, 0, 0, 1024,
+        "Number of units on the observation and the control. 0 is 16, or 24 with controls."),
     CM_REAL_OPTION(cm_ddc_params, observation_scale, 1, 0.01, 100,
                    "Sharpness of the units on the observation and the control."),
     CM_CHOICE_OPTION(cm_ddc_params, centres, "data", "data|box",
@@ -47,7 +49,7 @@ static const cm_option rows[] = {
                    "they are 0. 0 chooses it on held-out data."),
     CM_REAL_OPTION(cm_ddc_params, learning_rate, 0.2, 1e-6, 1,
                    "First rate of the normalised delta rule, which falls to 0."),
-    CM_INT_OPTION(cm_ddc_params, samples, 200000, 100, 1000000000,
+    CM_INT_OPTION(cm_ddc_params, samples, 140000, 100, 1000000000,
                   "Steps to learn from. Fewer recorded steps are passed over up to eight times."),
     CM_INT_OPTION(cm_ddc_params, window, 100, 2, 1000000,
                   "Steps after which a training chain starts again from the prior."),
@@ -58,7 +60,7 @@ static const cm_option rows[] = {
         "Neural noise on each unit of psi, sigma and the belief, relative to its value."),
     CM_REAL_OPTION(cm_ddc_params, density_ridge, 0.003, 1e-9, 1000,
                    "How loosely a decoded density meets the belief's moments."),
-    CM_INT_OPTION(cm_ddc_params, adaptation_rounds, 12, 1, 10000,
+    CM_INT_OPTION(cm_ddc_params, adaptation_rounds, 9, 1, 10000,
                   "Rounds of sleeping and waking when adapting a system."),
 };
 const cm_option_table cm_ddc_options = CM_OPTION_TABLE("ddc", rows);
@@ -74,11 +76,8 @@ static const cm_setting paper[] = {
 
 // The formal solution weighs covariances by the belief, which must then be a distribution.
 static const cm_setting formal[] = {
-    {"ddc.state_features", "bumps"},
-    {"ddc.state_units", "64"},
-    {"ddc.state_scale", "1.5"},
-    {"ddc.ridge", "10"},
-    {NULL, NULL},
+    {"ddc.state_features", "bumps"}, {"ddc.state_units", "64"}, {"ddc.state_scale", "1"},
+    {"ddc.observation_scale", "2"},  {"ddc.ridge", "10"},       {NULL, NULL},
 };
 
 cm_ddc_params cm_ddc_params_read(const cogmap_config *config)

@@ -7,12 +7,14 @@
 
 #define SHAPE_RIDGE 10.0     // in samples
 #define LARGEST_SURPRISE 9.F // a squared error, in variances, beyond which a step would overshoot
+#define MEAN_LOG_SQUARE (-1.27F) // of a standard normal number
 #define LEAST_VARIANCE 1e-12
 
 enum {
-    REPLAYED_STEPS = 40000,
-    SHAPE_EXAMPLES = 8000,
-    SHAPE_PASSES = 5
+    REPLAYED_STEPS = 30000,
+    SHAPE_EXAMPLES = 5000,
+    SHAPE_PASSES = 4,
+    FAINT_PASSES = 4
 };
 
 typedef struct {
@@ -74,13 +76,23 @@ static cogmap_status regress_mean(const lesson *l, cm_arena *arena, cogmap_error
     cm_tally tally = cm_tally_create(ddc->isa, terms, width, arena);
     cm_regression regression = cm_regression_create(terms, width, arena);
     CM_TRY(cm_arena_check(arena, error));
-    for (size_t n = 0; n < l->count; n++) {
-        const cm_tally_row row = cm_tally_add(&tally);
-        memcpy(row.terms, l->examples[n].query.belief, terms * sizeof(float));
-        memcpy(row.residuals, l->examples[n].targets, ddc->targets.size * sizeof(float));
+
+    // Random memory holds old steps faintly, in directions that one damped solution would shrink.
+    float *weights = cm_mean_weights(&ddc->readouts, l->slot);
+    const int passes = ddc->params.memory == CM_MEMORY_RANDOM ? FAINT_PASSES : 1;
+    for (int pass = 0; pass < passes; pass++, tally.skips_gram = true) {
+        CM_TRY(cm_check_cancelled(ddc->context, error));
+        for (size_t n = 0; n < l->count; n++) {
+            const cm_tally_row row = cm_tally_add(&tally);
+            memcpy(row.terms, l->examples[n].query.belief, terms * sizeof(float));
+            cm_apply_matrix(ddc->isa, weights, terms, width, row.terms, l->mean);
+            for (size_t i = 0; i < ddc->targets.size; i++)
+                row.residuals[i] = l->examples[n].targets[i] - l->mean[i];
+        }
+        cm_regression_absorb(&regression, &tally);
+        CM_TRY(cm_regression_solve(&regression, 1, weights, error));
     }
-    cm_regression_absorb(&regression, &tally);
-    return cm_regression_solve(&regression, 1, cm_mean_weights(&ddc->readouts, l->slot), error);
+    return COGMAP_OK;
 }
 
 // Neighbouring steps say much the same, so the shape learns from examples that are spread out.
@@ -119,7 +131,8 @@ static cogmap_status measure_typical_errors(const lesson *l, cm_arena *arena, co
 }
 
 // For a log variance this is a step of Fisher scoring, whose equations are those of least squares.
-static void write_shape_residuals(const lesson *l, size_t n, float *residuals)
+// Such a step falls by at most 1, so the first one regresses the log of the squared error instead.
+static void write_shape_residuals(const lesson *l, size_t n, bool is_first, float *residuals)
 {
     const cogmap_ddc *ddc = l->ddc;
     const size_t units = ddc->code.gamma.units, size = ddc->sizes.state;
@@ -134,7 +147,8 @@ static void write_shape_residuals(const lesson *l, size_t n, float *residuals)
         const float score =
             l->errors[n * size + i] / sqrtf((float)cm_shape_variance(ddc, l->slot, l->shape, i));
         scores[i] = CM_CLAMP(score, -largest, largest);
-        const float change = scores[i] * scores[i] - 1;
+        const float square = scores[i] * scores[i];
+        const float change = is_first ? logf(square + 1e-4F) - MEAN_LOG_SQUARE : square - 1;
         const bool is_at_limit =
             change < 0 ? departure < CM_LEAST_LOG_VARIANCE : departure > CM_MOST_LOG_VARIANCE;
         residuals[units + i] = is_at_limit ? 0 : change;
@@ -175,7 +189,7 @@ static cogmap_status regress_shape(const lesson *l, cm_arena *arena, cogmap_erro
         for (size_t n = 0; n < l->count; n++) {
             const cm_tally_row row = cm_tally_add(&tally);
             cm_read_shape(ddc, l->examples[n].query, row.terms, l->shape);
-            write_shape_residuals(l, n, row.residuals);
+            write_shape_residuals(l, n, pass == 0, row.residuals);
         }
         cm_regression_absorb(&regression, &tally);
         CM_TRY(

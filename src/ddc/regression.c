@@ -29,7 +29,7 @@ cm_tally cm_tally_create(cm_isa isa, size_t terms, size_t width, cm_arena *arena
 static void flush(cm_tally *tally)
 {
     const size_t residuals = cm_padded(tally->terms), stride = tally->stride;
-    for (size_t row = 0; row < tally->terms; row += BAND) {
+    for (size_t row = 0; tally->waiting && row < tally->terms; row += BAND) {
         const size_t column = tally->skips_gram ? residuals : row;
         const cm_product product = {
             .m = CM_MIN(BAND, tally->terms - row),

@@ -17,6 +17,7 @@ enum {
     MOST_PASSES = 8,
     SURVEYED_STEPS = 50000,
     BLIND_PERIOD = 4, // the blind update, being small, learns from one step in this many
+    FEWEST_CHAINS = 50,
     DELTA_CHAINS = 200,
     SEEING = 0,
     BLIND = 1,
@@ -63,8 +64,9 @@ static void survey_code(const night *job, double *sums)
     cogmap_ddc *ddc = job->ddc;
     cm_code *code = &ddc->code;
     dreamer *d = job->dreamers;
-    const cm_range steps = cm_corpus_steps(
-        job->corpus, cm_corpus_first(job->corpus, job->plan.windows, SURVEYED_STEPS));
+    const size_t most = CM_MIN(job->plan.samples, SURVEYED_STEPS);
+    const cm_range steps =
+        cm_corpus_steps(job->corpus, cm_corpus_first(job->corpus, job->plan.windows, most));
     for (size_t i = 0; i < code->size; i++) {
         code->low[i] = FLT_MAX;
         code->high[i] = -FLT_MAX;
@@ -107,7 +109,7 @@ static void write_residuals(const cm_code *code, const cm_update *update, const 
     const size_t units = update->sigma.units, stride = update->width / units;
     for (size_t i = 0; i < units; i++, residuals += stride, product += stride) {
         for (size_t j = 0; j < code->width; j++)
-            residuals[j] = sigma[i] * d->target[j] - product[j];
+            residuals[j] = sigma[i] * (d->target[j] - d->work.carried[j]) - product[j];
         for (size_t j = 0; j < units; j++)
             residuals[code->width + j] = sigma[i] * sigma[j] - product[code->width + j];
     }
@@ -176,6 +178,17 @@ static cogmap_status advance_chain(const night *job, dreamer *d, chain *c, cogma
     return COGMAP_OK;
 }
 
+// The chains read from all over the corpus, which no cache holds.
+static void prefetch_step(const night *job, const chain *c)
+{
+    const size_t size = job->ddc->inputs.size;
+    const float *inputs = job->corpus->inputs + c->steps.begin * size;
+    for (size_t i = 0; i < size; i += CM_PADDING)
+        __builtin_prefetch(inputs + i);
+    __builtin_prefetch(inputs + size - 1);
+    __builtin_prefetch(job->corpus->targets + c->steps.begin * job->ddc->targets.size);
+}
+
 static cogmap_status dream(void *data, size_t part, size_t parts, cogmap_error *error)
 {
     (void)parts;
@@ -183,6 +196,7 @@ static cogmap_status dream(void *data, size_t part, size_t parts, cogmap_error *
     dreamer *d = &job->dreamers[part];
     for (size_t i = d->chains.begin; i < d->chains.end; i++) {
         CM_TRY(cm_check_cancelled(job->ddc->context, error));
+        prefetch_step(job, &job->chains[CM_MIN(i + 1, d->chains.end - 1)]);
         CM_TRY(advance_chain(job, d, &job->chains[i], error));
     }
     return COGMAP_OK;
@@ -281,6 +295,7 @@ cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_corpus *corpus, cm_sleep_plan p
 {
     const cm_range steps = cm_corpus_steps(corpus, plan.windows);
     const size_t samples = CM_MIN(plan.samples, MOST_PASSES * (steps.end - steps.begin));
+    plan.rounds = CM_MIN(plan.rounds, cm_divide_up(samples, FEWEST_CHAINS));
     if (ddc->params.training == CM_TRAINING_DELTA) {
         plan.rounds = cm_divide_up(samples, DELTA_CHAINS);
         plan.threads = 1;

@@ -135,6 +135,18 @@ cogmap_status cogmap_system_describe(const cogmap_system *system, cogmap_result 
     return cm_result_finish(result, COGMAP_OK, description, error);
 }
 
+void cm_system_observe(const cogmap_system *system, const double *state, cm_random *random,
+                       double *observation)
+{
+    float states[CM_MOST_SYSTEM_SIZE * CM_PADDING] = {0}, seen[CM_MOST_SYSTEM_SIZE * CM_PADDING];
+    for (size_t i = 0; i < system->sizes.state; i++)
+        states[i * CM_PADDING] = (float)state[i];
+    cm_swarm swarm = {system, CM_PADDING, states, {cm_random_bits(random)}};
+    CM_DISPATCH(system->context->isa, cm_swarm_observe)(&swarm, seen);
+    for (size_t i = 0; i < system->sizes.observation; i++)
+        observation[i] = seen[i * CM_PADDING];
+}
+
 typedef struct {
     const cogmap_system *system;
     size_t sequences, steps;

@@ -55,6 +55,16 @@ cogmap_status cm_system_sample(const cogmap_system *system, const double *parame
                                size_t sequences, size_t steps, uint64_t seed,
                                cogmap_result **samples, cogmap_error *error);
 
+/** Draw a built-in system's observation of a state of the caller's choosing. */
+void cm_system_observe(const cogmap_system *system, const double *state, cm_random *random,
+                       double *observation);
+
+/** What a band would hear without noise. The tone is in the middle one, and the mask in all. */
+static inline double cm_tone_loudness(double tone, double mask, size_t band)
+{
+    return fmax(band == 1 ? tone : 0, mask - 0.5);
+}
+
 /** Fill in a linear system from its four matrices. */
 cogmap_status cm_linear_system_prepare(cm_linear_system *linear, cm_step_sizes sizes,
                                        cm_arena *arena, cogmap_error *error);

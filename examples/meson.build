@@ -1,4 +1,5 @@
-foreach name : ['first_map']
-  test(name, executable(name, name + '.c', dependencies: cogmap_dep), suite: 'examples',
+maths = cc.find_library('m', required: false)
+foreach name : ['filter_loop', 'first_map']
+  test(name, executable(name, name + '.c', dependencies: [cogmap_dep, maths]), suite: 'examples',
        timeout: 300)
 endforeach

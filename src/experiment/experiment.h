@@ -64,6 +64,7 @@ typedef struct {
 
 // experiment.c lists the kinds.
 extern const cm_experiment_kind cm_survey_kind;
+extern const cm_experiment_kind cm_tones_kind, cm_flash_lag_kind, cm_tracking_kind;
 
 /** Add a stage with a formatted name. A failure is remembered in the experiment's arena. */
 void cm_experiment_add_stage(cogmap_experiment *experiment, cm_stage_step *step, void *state,

@@ -4,3 +4,6 @@ option_tables += ['cm_experiment_options']
 # The kind "maps".
 sources += files('features.c', 'models.c', 'parts.c', 'recordings.c', 'scoring.c', 'survey.c',
                  'training.c', 'walks.c')
+
+# The kinds "tones", "flash-lag" and "tracking".
+sources += files('flash_lag.c', 'postdiction.c', 'tones.c', 'tracking.c')

@@ -3,6 +3,7 @@ if has_codecs
   # The sections.
   sources += files('data.c', 'decoding.c', 'details.c', 'fields.c', 'geometry.c', 'published.c',
                    'subjects.c', 'summary.c', 'training.c')
+  sources += files('postdiction.c')
 else
   sources += files('unsupported.c')
 endif

@@ -1,0 +1,152 @@
+// Cheap versions of what bench_ddc_accuracy measures in full.
+#include "ddc/fixtures.h"
+
+static const struct {
+    const char *system, *settings;
+    size_t sequences;
+    ratios most;
+} contests[] = {
+    {"linear", "", 200, {1.02, 1.05}},
+    {"tracking", "", 60, {1.03, 1.08}},
+    {"growth", "", 100, {1.05, 1.40}},
+    {"linear", "ddc.memory=random ddc.state_units=6 ddc.samples=60000", 100, {1.03, 1.20}},
+    {"linear", "ddc.update=linear", 200, {1.02, 1.05}},
+    {"linear", "ddc.update=hybrid", 200, {1.02, 1.05}},
+    {"linear", "ddc.training=delta", 200, {1.02, 1.05}},
+    {"linear", "ddc.update=formal ddc.state_units=30 ddc.samples=30000", 100, {1.10, 1.80}},
+    {"linear",
+     "ddc.preset=paper ddc.code_size=80 ddc.state_units=16 ddc.observation_units=16 "
+     "ddc.samples=40000",
+     100,
+     {1.10, 1.35}},
+};
+
+TEST_EACH(error_is_near_the_reference, CM_COUNT(contests))
+{
+    contest c = contest_of(test_context(""), contests[_i].system, contests[_i].sequences, 11);
+    const ratios found = compete(&c, contests[_i].settings, 11);
+    ck_assert_double_le(found.now, contests[_i].most.now);
+    ck_assert_double_le(found.past, contests[_i].most.past);
+    ck_assert_double_gt(fmin(found.now, found.past), 0.98); // or the reference is at fault
+    end_contest(&c);
+}
+
+TEST(random_linear_system_in_any_units_is_near_kalman)
+{
+    const ratios found = random_linear_ratios(test_context(""), "", 200, 12);
+    ck_assert_double_le(found.now, 1.02);
+    ck_assert_double_le(found.past, 1.05);
+}
+
+TEST(illusion_appears_where_the_exact_smoother_says)
+{
+    contest c = contest_of(test_context(""), "tones", 50, 13);
+    const cogmap_ddc *ddc = release_later(ddc_of(c.system, "", 13));
+    ck_assert_double_le(tone_variation(ddc, &c), 0.07);
+    for (size_t i = 0; i < CM_COUNT(tone_stimuli); i++) {
+        double heard[TONE_STEPS * 3];
+        const test_set sound = tone_stimulus(i, heard);
+        const cogmap_result *beliefs = release_later(by_ddc(ddc, &sound, false));
+        ck_assert_double_eq_tol(belief_in_tone(beliefs, i, 7), tone_stimuli[i].at_step_7, 0.12);
+        ck_assert_double_eq_tol(belief_in_tone(beliefs, i, 10), tone_stimuli[i].at_step_10, 0.12);
+    }
+    end_contest(&c);
+}
+
+TEST(percept_overshoots_unless_it_waits)
+{
+    const test_set flashes = flash_stimulus(14);
+    const cogmap_result *beliefs =
+        release_later(by_ddc(test_ddc("flash-lag", ""), &flashes, false));
+    ck_assert_double_lt(flash_peak(beliefs, 5), 0.68);
+    ck_assert_double_gt(flash_peak(beliefs, 0), 0.75);
+}
+
+TEST(adaptation_recovers_an_autoregression)
+{
+    const char *settings = "ddc.samples=30000 ddc.state_units=4 ddc.observation_units=8 ddc.lags=4";
+    ck_assert_double_le(adaptation_error(test_context(""), settings, 200, 15), 0.03);
+}
+
+TEST(noise_costs_less_in_a_larger_population)
+{
+    contest c = contest_of(test_context(""), "linear", 100, 16);
+    const double small = cost_of_noise(&c, "ddc.samples=10000 ddc.ahead=0", 4, 16);
+    const double large = cost_of_noise(&c, "ddc.samples=10000 ddc.ahead=0", 48, 16);
+    ck_assert_double_gt(small, 1.01);
+    ck_assert_double_lt(large, small - 0.02);
+    end_contest(&c);
+}
+
+TEST_EACH(belief_survives_outliers_and_a_stuck_sensor, 3)
+{
+    const char *name = (const char *[]){"linear", "tracking", "growth"}[_i];
+    const ordeal found = endure(test_system(name), test_ddc(name, "ddc.samples=20000"), 100000, 17);
+    ck_assert_double_le(found.largest, 1.2);
+    ck_assert_double_eq_tol(found.recovery, 1, 0.02);
+}
+
+TEST(covariance_is_near_kalmans)
+{
+    const cogmap_system *system = test_system("linear");
+    const test_set set = test_samples(system, 20, STEPS);
+    const double *exact = array_of(release_later(exactly(system, &set)), "covariance");
+    const double *learned =
+        array_of(release_later(by_ddc(test_ddc("linear", ""), &set, true)), "covariance");
+    for (size_t entry = 0; entry < (LAGS + 1) * 4; entry++) {
+        double sums[2] = {0};
+        for (size_t step = 0; step < 20 * STEPS; step++) {
+            sums[0] += exact[step * (LAGS + 1) * 4 + entry] / (20 * STEPS);
+            sums[1] += learned[step * (LAGS + 1) * 4 + entry] / (20 * STEPS);
+        }
+        ck_assert_double_eq_tol(sums[1], sums[0], 0.1 * fabs(sums[0]) + 0.015);
+    }
+}
+
+TEST(variance_is_calibrated_whether_the_target_is_hidden_or_not)
+{
+    const test_set set = test_samples(test_system("tracking"), 100, STEPS);
+    const cogmap_ddc *ddc = test_ddc("tracking", "");
+    const cogmap_result *beliefs = release_later(by_ddc(ddc, &set, true));
+    const double *means = array_of(beliefs, "mean"), *covariances = array_of(beliefs, "covariance");
+    for (size_t lag = 0; lag <= LAGS; lag += LAGS) {
+        double squares[2] = {0}, variances[2] = {0};
+        for (size_t step = LAGS; step < 100 * STEPS; step++) {
+            const size_t slot = step * (LAGS + 1) + lag;
+            const double *state = set.states + (step - lag) * 3, *c = covariances + slot * 9;
+            ck_assert(c[0] > 0 && c[1] == c[3] && c[1] * c[1] < c[0] * c[4]);
+            if (step % STEPS >= lag) {
+                squares[state[2] > 0] += pow(means[slot * 3] - state[0], 2);
+                variances[state[2] > 0] += c[0];
+            }
+        }
+        ck_assert_double_eq_tol(variances[0] / squares[0], 1, 0.35);
+        ck_assert_double_eq_tol(variances[1] / squares[1], 1, 0.2);
+    }
+    ck_assert_double_le(tracking_surprise(ddc, &set, 0, 67), 1.75);
+}
+
+TEST(gaps_and_predictions_are_near_kalman)
+{
+    const cogmap_system *system = test_system("linear");
+    test_set set = test_samples(system, 200, STEPS);
+    double *gappy = cm_arena_copy(&test_arena, set.observations, 200 * STEPS, sizeof *gappy);
+    for (size_t step = 0; step < 200 * STEPS; step++)
+        gappy[step] = step % 20 >= 18 ? NAN : gappy[step];
+    set.observations = gappy;
+    const cogmap_ddc *ddc = test_ddc("linear", "");
+    const cogmap_result *exact = release_later(exactly(system, &set));
+    const ratios found = ratios_of(ddc, &set, exact, 2);
+    ck_assert_double_le(found.now, 1.02);
+    ck_assert_double_le(found.past, 1.05);
+
+    // Kalman's belief after two missing steps is its prediction two steps ahead.
+    cogmap_filter *filter = release_later(filter_of(ddc));
+    double predicted[2];
+    for (size_t t = 0; t < 18; t++)
+        ASSERT_OK(cogmap_filter_step(filter, gappy + t, 1, &test_error));
+    ASSERT_OK(cogmap_filter_mean(filter, -2, predicted, 2, &test_error));
+    for (size_t i = 0; i < 2; i++)
+        ck_assert_double_eq_tol(predicted[i], array_of(exact, "mean")[19 * (LAGS + 1) * 2 + i],
+                                0.15);
+}

@@ -170,12 +170,20 @@ static cogmap_status move_trees(cogmap_experiment *experiment, void *state, cogm
     cm_source *source = state;
     const cogmap_dataset *test = source->parts[CM_TEST];
     CM_REPLACE(source->parts[CM_MOVED], NULL);
-    CM_TRY(cm_excerpt(test, &(cm_range){0, test->count}, 1, &source->parts[CM_MOVED], error));
     cogmap_environment *moved;
-    CM_TRY(open_moved_world(experiment, &moved, error));
-    const cogmap_status status = cogmap_environment_render(
-        moved, test->poses, test->count, test->height, test->width, source->parts[CM_MOVED]->frames,
-        test->count * cm_dataset_frame_size(test), error);
+    cogmap_error cause;
+    cogmap_status status = open_moved_world(experiment, &moved, &cause);
+    if (status == COGMAP_ERROR_FORMAT) { // the world has no open ground for its trees
+        cm_result_text(experiment->result, "skipped.stability", cause.message);
+        return COGMAP_OK;
+    }
+    if (status != COGMAP_OK)
+        return CM_FAIL(error, status, "%s", cause.message);
+    status = cm_excerpt(test, &(cm_range){0, test->count}, 1, &source->parts[CM_MOVED], error);
+    if (status == COGMAP_OK)
+        status = cogmap_environment_render(moved, test->poses, test->count, test->height,
+                                           test->width, source->parts[CM_MOVED]->frames,
+                                           test->count * cm_dataset_frame_size(test), error);
     cm_release(moved);
     return status;
 }

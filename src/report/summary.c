@@ -21,8 +21,8 @@ static const headline headlines[] = {
     {"The same, by a linear classifier", "aliasing.accuracy", "share", NULL, NULL},
     {"Distance information", "distances.mutual_information", "bits", NULL, "higher is better"},
     {"The same, pairs from anywhere", "distances.random.mutual_information", "bits", NULL, NULL},
-    {"Place units", "place_units.count", "count", NULL, NULL},
-    {"Units in all", "place_units.units", "count", NULL, NULL},
+    {"Place units", "place_units.count", "", NULL, NULL},
+    {"Units in all", "place_units.units", "", NULL, NULL},
     {"Navigation: distance error", "navigation.distance_error", NULL,
      "navigation.chance_distance_error", NULL},
     {"Navigation: direction error", "navigation.direction_error", "degrees",
@@ -71,7 +71,9 @@ static void draw_table(cm_page *page, const cm_subjects *subjects)
     cm_page_row(page, CM_ROW_HEADER, "");
     for (const headline *line = headlines; line < headlines + CM_COUNT(headlines); line++)
         if (is_measured(page, subjects, line))
-            cm_page_cell(page, cm_page_format(page, "%s (%s)", line->name, unit_of(page, line)));
+            cm_page_cell(page, *unit_of(page, line) ? cm_page_format(page, "%s (%s)", line->name,
+                                                                     unit_of(page, line))
+                                                    : line->name);
     for (size_t i = 0; i < subjects->count; i++)
         draw_row(page, subjects, &subjects->items[i]);
     if (!cm_page_entry(page, "%slabel", chance.prefix))
@@ -94,6 +96,15 @@ static void draw_bars(cm_page *page, const cm_subjects *subjects, const headline
     cm_page_bars(page, &plot, bars, subjects->count);
 }
 
+// Nobody misses a control's figure, or a test of look-alike regions where none were named.
+static bool is_worth_a_notice(const cm_page *page, const char *name)
+{
+    const char *regions = CM_PAGE_TEXT(page, "options.analysis.aliased");
+    if (strcmp(name, "skipped.aliasing") == 0)
+        return regions && strpbrk(regions, "0123456789");
+    return strncmp(name, "controls.", strlen("controls.")) != 0;
+}
+
 static void draw_notices(cm_page *page, const cm_subjects *subjects)
 {
     bool uses_motion = false;
@@ -108,7 +119,7 @@ static void draw_notices(cm_page *page, const cm_subjects *subjects)
     for (size_t i = 0; i < page->result->count; i++) {
         const cm_entry *entry = &page->result->entries[i];
         const char *text = cm_entry_text(entry), *skipped = strstr(entry->name, "skipped.");
-        if (text && skipped && strncmp(entry->name, "controls.", 9) != 0)
+        if (text && skipped && is_worth_a_notice(page, entry->name))
             cm_page_notice(page, cm_page_format(page, "Left out, %.*s%s: %s",
                                                 (int)(skipped - entry->name), entry->name,
                                                 skipped + strlen("skipped."), text));

@@ -102,7 +102,9 @@ TEST(a_given_path_is_split_in_time)
         cm_text_printf(&path, "%f,%f\n", -10 + i / 20.0, 10 * sin(i / 10.0));
     test_write_file("path.csv", path.data, path.length);
     const cogmap_result *result =
-        run_experiment("world: arena\nwalk: {path: path.csv, resample: false}", NULL, TINY ALONE);
+        run_experiment("world: arena\nwalk: {path: path.csv, resample: false}", NULL,
+                       TINY ALONE "experiment.stability=true");
+    ck_assert_double_gt(test_number(result, "models.model.stability.mean_jaccard"), 0);
     ck_assert_double_eq(test_number(result, "data.training.frames"), 260);
     ck_assert_double_eq(test_number(result, "data.test.frames"), 108);
     ck_assert_double_lt(test_number(result, "data.fitting.x_max"),
@@ -170,4 +172,15 @@ TEST(asking_for_the_mapper_keeps_the_model_that_is_one_and_says_what_it_gets)
     ck_assert_double_eq(test_number(result, "models.mapper.uses_motion"), 1);
     ck_assert_str_eq(result_text(result, "models.blind.network.options.model.blind"), "true");
     ck_assert(strstr(read_file("out/report.html"), "also gets odometry and a compass"));
+}
+
+TEST(trees_with_nowhere_else_to_go_leave_stability_out)
+{
+    static const char yard[] = "extent: [0, 10, 0, 10]\nground: grass\n"
+                               "shapes: [{box: planks, x: [0, 10], y: [0, 10], z: [-1, 0]}]\n"
+                               "trees: [{count: 1, x: [13, 18], y: [0, 10]}]";
+    test_write_file("yard.yaml", yard, strlen(yard));
+    const cogmap_result *result = run_experiment(
+        "world: yard.yaml", NULL, TINY ALONE "walk.frames=200 experiment.stability=true");
+    ck_assert(strstr(result_text(result, "skipped.stability"), "open ground"));
 }

@@ -194,11 +194,13 @@ static cogmap_status score_each(cogmap_experiment *experiment, decoded_test *tes
 
     for (size_t i = 0; i < survey->recording_count; i++) {
         const cm_recording *recording = &survey->recordings[i];
-        cogmap_result *own;
+        cogmap_result *own = NULL;
         if (recording->part != CM_TEST)
             continue;
-        CM_TRY(cm_error_at(error, score_recording(experiment, test, recording->frames, &own, error),
-                           "%s", recording->path));
+        const cogmap_status status =
+            score_recording(experiment, test, recording->frames, &own, error);
+        if (status != COGMAP_OK)
+            return cm_error_at(error, status, "%s", recording->path);
         cm_experiment_take_numbers(experiment, own, "tests.%s.%s", recording->name, prefix);
     }
     return COGMAP_OK;

@@ -64,8 +64,8 @@ static void draw_error_distribution(cm_page *page, const char *group, cm_colour 
         .title = "Errors",
         .caption = cm_page_format(page, "Always answering the centre errs by %s.",
                                   cm_brief(CM_PAGE_NUMBER(page, "%schance_error", group)).text),
-        .x = {cm_length_label(page, "Error"), .from_zero = true},
-        .y = {"Share of frames", .from_zero = true},
+        .x = {.label = cm_length_label(page, "Error"), .from_zero = true},
+        .y = {.label = "Share of frames", .from_zero = true},
         .width = NARROW};
     cm_plot_add(&plot, (cm_mark){CM_LINE, x, CM_PAGE_VALUES(page, "%sshuffle_histogram", group),
                                  .label = "Shuffled", .colour = CM_GREY});
@@ -112,8 +112,8 @@ static void draw_around(cm_page *page, const cm_subject *subject, const char *gr
                                              " The look-alike rooms are told apart in %.1f %% "
                                              "of frames; chance is 50 %%.",
                                              100 * accuracy)),
-                    .x = {cm_length_label(page, "True x")},
-                    .y = {cm_length_label(page, "Decoded x")}};
+                    .x = {.label = cm_length_label(page, "True x")},
+                    .y = {.label = cm_length_label(page, "Decoded x")}};
     cm_page_agreement(
         page, &plot, cm_values_column(cm_page_entry(page, "%strue_positions", group), 0),
         cm_values_column(cm_page_entry(page, "%sdecoded_positions", group), 0), subject->colour);

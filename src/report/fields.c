@@ -79,8 +79,8 @@ static void draw_unit_histogram(cm_page *page, const char *title, const char *la
         return;
     cm_plot plot = {.title = title,
                     .caption = caption,
-                    .x = {label},
-                    .y = {"Share of units"},
+                    .x = {.label = label},
+                    .y = {.label = "Share of units"},
                     .width = QUARTER,
                     .height = 240};
     cm_plot_add(&plot, reference);
@@ -122,8 +122,8 @@ static void draw_place_units(cm_page *page, const char *group, cm_colour colour)
                     .caption =
                         cm_page_format(page, "Those above and right of the lines: %s.",
                                        cm_brief(CM_PAGE_NUMBER(page, "%scount", group)).text),
-                    .x = {"Held-out R² of position", {-0.25, 1.03}},
-                    .y = {"Opposite headings' correlation", {-1.05, 1.05}},
+                    .x = {.label = "Held-out R² of position", {-0.25, 1.03}},
+                    .y = {.label = "Opposite headings' correlation", {-1.05, 1.05}},
                     .width = QUARTER,
                     .height = 240};
     const cm_values threshold = cm_values_from(&half, 1);
@@ -139,8 +139,8 @@ static void draw_heading_tuning(cm_page *page, const char *group, cm_colour colo
 {
     cm_plot plot = {.title = "Heading tuning",
                     .caption = "Length 0 means no tuning.",
-                    .x = {"Preferred heading (radians)", {-3.3, 3.3}},
-                    .y = {"Mean vector length", .from_zero = true},
+                    .x = {.label = "Preferred heading (radians)", {-3.3, 3.3}},
+                    .y = {.label = "Mean vector length", .from_zero = true},
                     .width = QUARTER,
                     .height = 240};
     cm_plot_add(&plot, (cm_mark){CM_POINTS, CM_PAGE_VALUES(page, "%spreferred_heading", group),

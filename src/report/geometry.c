@@ -39,12 +39,13 @@ static void draw_density(cm_page *page, const char *group, const char *title, bo
     cm_mark map = cm_heat_mark(density, cm_values_from(extent, 4));
     if (is_hamming)
         map = widen_to_whole_numbers(page, map);
-    cm_plot plot = {.title = title,
-                    .caption = caption,
-                    .x = {cm_length_label(page, "Distance on the ground"), {extent[0], extent[1]}},
-                    .y = {is_hamming ? "Hamming distance (units)" : "Latent distance",
-                          {map.extent[2], map.extent[3]}},
-                    .shade = {"Share of pairs", .from_zero = true}};
+    cm_plot plot = {
+        .title = title,
+        .caption = caption,
+        .x = {.label = cm_length_label(page, "Distance on the ground"), {extent[0], extent[1]}},
+        .y = {.label = is_hamming ? "Hamming distance (units)" : "Latent distance",
+              {map.extent[2], map.extent[3]}},
+        .shade = {.label = "Share of pairs", .from_zero = true}};
     cm_plot_add(&plot, map);
 
     const double slope = CM_PAGE_NUMBER(page, "%sslope", group);
@@ -105,8 +106,8 @@ static void draw_vector_part(cm_page *page, const cm_subject *subject, const cha
                         cm_brief(CM_PAGE_NUMBER(page, "%s%s_error", group, part)).text,
                         cm_brief(CM_PAGE_NUMBER(page, "%schance_%s_error", group, part)).text,
                         cm_brief(CM_PAGE_NUMBER(page, "%s%s_r", group, part)).text),
-                    .x = {cm_page_format(page, "True %s (%s)", part, unit)},
-                    .y = {cm_page_format(page, "Decoded %s (%s)", part, unit)}};
+                    .x = {.label = cm_page_format(page, "True %s (%s)", part, unit)},
+                    .y = {.label = cm_page_format(page, "Decoded %s (%s)", part, unit)}};
     cm_page_agreement(page, &plot, CM_PAGE_VALUES(page, "%strue_%ss", group, part),
                       CM_PAGE_VALUES(page, "%sdecoded_%ss", group, part), subject->colour);
 }

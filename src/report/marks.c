@@ -52,9 +52,9 @@ cm_mark cm_mark_binned(cm_page *page, cm_mark mark, cm_span span)
     const size_t corners = 2 * (bins + 1);
     double *x = CM_NEW(page->arena, double, corners), *y = CM_NEW(page->arena, double, corners);
     for (size_t i = 0; x && y && total && i < corners; i++) {
-        const size_t edge = i / 2;
+        const size_t edge = i / 2, bin = (i - 1) / 2;
         x[i] = span.low + (span.high - span.low) * (double)edge / (double)bins;
-        y[i] = i > 0 && i < corners - 1 ? (double)counts[(i - 1) / 2] / (double)total : 0;
+        y[i] = i > 0 && i < corners - 1 ? (double)counts[bin] / (double)total : 0;
     }
     mark.x = cm_values_from(x, total ? corners : 0);
     mark.y = cm_values_from(y, total ? corners : 0);

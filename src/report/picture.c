@@ -27,8 +27,9 @@ void cm_shade(double share, uint8_t rgb[3])
                                        {44, 114, 142}, {33, 145, 140}, {40, 174, 128},
                                        {94, 201, 98},  {173, 220, 48}, {253, 231, 37}};
     static const uint8_t missing[3] = {226, 229, 234};
-    const double place = isnan(share) ? 0 : CM_CLAMP(share, 0, 1) * (CM_COUNT(stops) - 1);
-    const size_t stop = CM_MIN((size_t)place, CM_COUNT(stops) - 2);
+    const size_t last = CM_COUNT(stops) - 1;
+    const double place = isnan(share) ? 0 : CM_CLAMP(share, 0, 1) * (double)last;
+    const size_t stop = CM_MIN((size_t)place, last - 1);
     for (size_t i = 0; i < 3; i++) {
         const double from = stops[stop][i], to = stops[stop + 1][i];
         rgb[i] = isnan(share) ? missing[i]

@@ -1,8 +1,8 @@
 // Figures with axes. Describe one, add its marks from back to front, and draw it:
 //
-//     cm_plot plot = {.title = "Error", .x = {"Time (s)"}, .y = {"Error (m)", .from_zero = true}};
-//     cm_plot_add(&plot, (cm_mark){CM_LINE, times, errors, .label = "Live", .colour = CM_BLUE});
-//     cm_page_plot(page, &plot);
+//     cm_plot plot = {.title = "Error", .x = {.label = "Time (s)"}, .y = {.label = "Error (m)",
+//     .from_zero = true}}; cm_plot_add(&plot, (cm_mark){CM_LINE, times, errors, .label = "Live",
+//     .colour = CM_BLUE}); cm_page_plot(page, &plot);
 #pragma once
 
 #include "report/picture.h"

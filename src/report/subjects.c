@@ -94,11 +94,12 @@ const char *cm_length_label(cm_page *page, const char *name)
 
 cm_plot cm_map_plot(cm_page *page, const char *title, cm_values extent)
 {
-    return (cm_plot){
-        .title = title,
-        .x = {cm_length_label(page, "x"), {cm_values_at(extent, 0), cm_values_at(extent, 1)}},
-        .y = {cm_length_label(page, "y"), {cm_values_at(extent, 2), cm_values_at(extent, 3)}},
-        .equal_scales = true};
+    return (cm_plot){.title = title,
+                     .x = {.label = cm_length_label(page, "x"),
+                           {cm_values_at(extent, 0), cm_values_at(extent, 1)}},
+                     .y = {.label = cm_length_label(page, "y"),
+                           {cm_values_at(extent, 2), cm_values_at(extent, 3)}},
+                     .equal_scales = true};
 }
 
 static cm_mark over_extent(cm_mark mark, cm_values extent)

@@ -91,8 +91,9 @@ static void draw_bars(cm_page *page, const cm_subjects *subjects, const headline
         bars[i] = (cm_bar){cm_subject_name(page, subject), figure(page, subjects, subject, line),
                            subject->colour};
     }
-    const cm_plot plot = {.title = line->name,
-                          .x = {cm_page_format(page, "%s; %s", unit_of(page, line), line->sense)}};
+    const cm_plot plot = {
+        .title = line->name,
+        .x = {.label = cm_page_format(page, "%s; %s", unit_of(page, line), line->sense)}};
     cm_page_bars(page, &plot, bars, subjects->count);
 }
 

@@ -49,8 +49,8 @@ static void draw_loss(cm_page *page, const cm_subject *subject, const char *grou
     const cm_values copying = CM_PAGE_VALUES(page, "%sprediction.copy_loss", subject->prefix);
     cm_plot plot = {
         .title = "Loss",
-        .x = {"Frames trained on (thousands)", .from_zero = true},
-        .y = {subject->uses_motion ? "Loss" : "Mean squared error", .logarithmic = true}};
+        .x = {.label = "Frames trained on (thousands)", .from_zero = true},
+        .y = {.label = subject->uses_motion ? "Loss" : "Mean squared error", .logarithmic = true}};
     cm_plot_add(&plot,
                 (cm_mark){CM_LINE, in_thousands(page, CM_PAGE_VALUES(page, "%sframes", group)),
                           CM_PAGE_VALUES(page, "%sloss", group), .label = "Training",

@@ -5,7 +5,8 @@
 
 static cm_page blank_page(void)
 {
-    return (cm_page){.arena = &test_arena, .body = {&test_arena}, .contents = {&test_arena}};
+    return (cm_page){
+        .arena = &test_arena, .body = {.arena = &test_arena}, .contents = {.arena = &test_arena}};
 }
 
 static const char *tick_labels(cm_span span, bool logarithmic)
@@ -41,7 +42,8 @@ TEST(a_line_lands_on_its_axes_and_breaks_at_a_gap)
 {
     cm_page page = blank_page();
     const double x[] = {0, 5, NAN, 5, 10}, y[] = {0, 1, 1, 2, 4};
-    cm_plot plot = {.x = {"x", {0, 10}}, .y = {"y", {0, 4}}, .width = 268, .height = 250};
+    cm_plot plot = {
+        .x = {.label = "x", {0, 10}}, .y = {.label = "y", {0, 4}}, .width = 268, .height = 250};
     cm_plot_add(&plot, (cm_mark){CM_LINE, cm_values_from(x, 5), .y = cm_values_from(y, 5)});
     cm_page_plot(&page, &plot);
     ck_assert(strstr(page.body.data, "<rect x=\"48.0\" y=\"8\" width=\"200.0\" height=\"200.0\""));
@@ -52,7 +54,7 @@ TEST(a_histogram_shows_shares_of_the_finite_samples)
 {
     cm_page page = blank_page();
     const double samples[] = {0, 0.5, 0.9, 40, NAN};
-    cm_plot plot = {.x = {"x"}, .y = {"y", {0, 1}}, .width = 268, .height = 250};
+    cm_plot plot = {.x = {.label = "x"}, .y = {.label = "y", {0, 1}}, .width = 268, .height = 250};
     cm_plot_add(&plot, (cm_mark){CM_HISTOGRAM, .x = cm_values_from(samples, 5)});
     cm_page_plot(&page, &plot);
     const double left = 20 + 3 * 6.8 + 8; // beside the label "0.2"

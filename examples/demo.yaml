@@ -7,12 +7,19 @@ description: >
 
 world: forest
 walk.frames: 100000
-experiment: {fit_frames: 40000, test_frames: 8000}
-
+experiment:
+  fit_frames: 40000
+  test_frames: 8000
+  stack: 20 # as many frames as the predictive coder remembers
 decoder.epochs: 7
 
 model.preset: small
 models:
-  predictive-coder: {train.frames: 250000}
-  auto-encoder: {train.frames: 250000, model.kind: autoencoder}
-  mapper: {model.preset: mapper}
+  predictive-coder:
+    model.position_code: true
+    train: {frames: 280000, sequence_length: 20, batch: 4}
+  auto-encoder:
+    model.kind: autoencoder
+    train.frames: 280000
+  mapper:
+    model.preset: mapper

@@ -13,7 +13,7 @@ cogmap_result *arrays, *scores;
 
 int main(void)
 {
-    static float latents[10000][32]; // the default walk's frames by the default model's units
+    static float latents[10000 * 32]; // the default walk's frames by the default model's units
     const void *poses;
     double blocks;
     cogmap_error error;
@@ -24,11 +24,11 @@ int main(void)
         cogmap_model_create(context, NULL, &model, &error) ||
         cogmap_trainer_create(model, walk, NULL, config, &trainer, &error) ||
         cogmap_trainer_run(trainer, &error) ||
-        cogmap_model_encode(model, walk, *latents, 10000 * 32, &error) ||
+        cogmap_model_encode(model, walk, latents, sizeof latents / sizeof *latents, &error) ||
         cogmap_dataset_arrays(walk, &arrays, &error) ||
         cogmap_result_get(arrays, "poses", NULL, NULL, NULL, &poses, &error) ||
-        cogmap_analyzer_create(context, NULL, *latents, 10000, 32, poses, 10000, 3, NULL, 0, NULL,
-                               0, &analyzer, &error) ||
+        cogmap_analyzer_create(context, NULL, latents, 10000, 32, poses, 10000, 3, NULL, 0, NULL, 0,
+                               &analyzer, &error) ||
         cogmap_analyzer_linear_decoding(analyzer, &scores, &error) ||
         cogmap_result_number(scores, "mean_error", &blocks, &error))
         return fprintf(stderr, "%s\n", error.message), 1;

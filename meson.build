@@ -16,6 +16,7 @@ subdir('src')
 install_subdir('include/cogmap', install_dir: get_option('includedir'))
 import('pkgconfig').generate(name: 'cogmap', libraries: ['-L${libdir}', '-lcogmap'],
                              description: 'Cognitive maps from camera frames')
+subdir('bindings')
 
 check = dependency('check', required: get_option('tests'))
 if check.found()

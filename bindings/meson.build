@@ -1,0 +1,4 @@
+subdir('cmake')
+if get_option('python')
+  subdir('python')
+endif

@@ -13,3 +13,11 @@ with_generator = {'PYTHONPATH': generator}
 test('raw_declarations', python, args: [generator, '--check'], suite: 'generated')
 test('everything_is_bound', python, args: files('everything_is_bound.py'), env: with_generator,
      suite: 'structure')
+
+if has_cli
+  test('abi', python, args: [files('abi.py'), 'check', meson.project_build_root()],
+       env: with_generator, depends: [libcogmap, cogmap_command], suite: 'generated', timeout: 120)
+endif
+test('installed', find_program('installed.sh'), suite: 'structure', timeout: 120,
+     args: [meson.project_build_root(), get_option('prefix'), get_option('libdir'),
+            meson.project_version()])

@@ -6,5 +6,5 @@ install_subdir('cogmap', install_dir: package, strip_directory: true, install_ta
                exclude_directories: '__pycache__')
 
 # A plain copy, since a wheel cannot hold the links that a versioned library is installed with.
-custom_target(input: libcogmap, output: 'libcogmap.so', command: ['cp', '@INPUT@', '@OUTPUT@'],
+custom_target(input: libcogmap, output: 'libcogmap.so.1', command: ['cp', '@INPUT@', '@OUTPUT@'],
               install: true, install_dir: package, install_tag: tag)

@@ -26,9 +26,9 @@ Made = TypeVar("Made", bound=Reference)
 
 def find_library(abi_version: int) -> str:
     """COGMAP_LIBRARY, or else the wheel's own copy, or else the system's."""
-    bundled = resources.files(__package__) / "libcogmap.so"
-    fallback = str(bundled) if bundled.is_file() else f"libcogmap.so.{abi_version}"
-    return os.environ.get("COGMAP_LIBRARY") or fallback
+    name = f"libcogmap.so.{abi_version}"
+    bundled = resources.files(__package__) / name
+    return os.environ.get("COGMAP_LIBRARY") or (str(bundled) if bundled.is_file() else name)
 
 
 class Library:

@@ -4,10 +4,11 @@ Python runs signal handlers only on the main thread, and only between bytecodes.
 hands a long call to a helper and waits. If a handler raises, it cancels the helper's call alone.
 """
 
-import contextlib
-import queue
+import os
 import threading
 from collections.abc import Callable
+from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from . import _raw as raw
@@ -21,16 +22,15 @@ def on_main_thread() -> bool:
     return threading.get_ident() == threading.main_thread().ident
 
 
-class Helper(threading.Thread, Generic[Value]):
-    """Makes one call, and passes the work of its callbacks to the thread that waits for it."""
+class Job(Generic[Value]):
+    """One call, made by a helper. The work of its callbacks goes to the thread that waits."""
 
     def __init__(self, context: raw.cogmap_context, call: Callable[[], Value]) -> None:
-        super().__init__(name="cogmap", daemon=True)
-        self.context, self.call = context, call
-        self.requests: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
-        self.replies: queue.SimpleQueue[bool] = queue.SimpleQueue()
+        self.context, self.calls = context, [call]
         self.values: list[Value] = []
         self.errors: list[BaseException] = []
+        self.requests: SimpleQueue[Callable[[], None] | None] = SimpleQueue()  # None at the end
+        self.replies: SimpleQueue[bool] = SimpleQueue()
         self.guard = threading.Lock()  # of the next three
         self.abandoned = self.cancelled = False
         self.calling_thread = 0
@@ -41,24 +41,20 @@ class Helper(threading.Thread, Generic[Value]):
                 return
             self.calling_thread = raw.cogmap_current_thread()
         try:
-            self.values.append(self.call())
+            self.values.append(self.calls.pop()())
         except BaseException as error:
             self.errors.append(error)
         with self.guard:
             self.calling_thread = 0
             if self.cancelled:
                 raw.cogmap_context_cancel_thread(self.context, 0)
-        self.requests.put(None)
-
-    def delegate(self, work: Callable[[], None]) -> bool:
-        """Have the waiting thread do some work. False if it has given up on the call."""
-        self.requests.put(work)
-        return self.replies.get()
 
     def next_request(self) -> Callable[[], None] | None:
         while True:
-            with contextlib.suppress(queue.Empty):
+            try:
                 return self.requests.get(timeout=POLL_SECONDS)
+            except Empty:
+                continue
 
     def abandon(self) -> None:
         with self.guard:
@@ -67,23 +63,52 @@ class Helper(threading.Thread, Generic[Value]):
                 self.cancelled = True
                 raw.cogmap_context_cancel_thread(self.context, thread)
         self.replies.put(False)
-        if thread:
-            self.join()
+        while thread and self.next_request():
+            pass
         self.errors.clear()
 
     def outcome(self) -> Value:
         try:
-            self.start()
+            Helper.engage(self)
             while work := self.next_request():
                 work()
                 self.replies.put(True)
         except BaseException:
             self.abandon()
             raise
-        self.join()
         if self.errors:
             raise self.errors.pop()
         return self.values.pop()
+
+
+class Helper(threading.Thread):
+    """Kept from one job to the next, since starting a thread takes longer than a small call."""
+
+    def __init__(self) -> None:
+        super().__init__(name="cogmap", daemon=True)
+        self.inbox: SimpleQueue[Job[Any]] = SimpleQueue()
+        self.start()
+
+    @classmethod
+    def engage(cls, job: Job[Any]) -> None:
+        try:
+            helper = idle_helpers.pop()
+        except IndexError:
+            helper = cls()
+        helper.inbox.put(job)
+
+    def run(self) -> None:
+        while True:
+            self.job = self.inbox.get()
+            self.job.run()
+            requests = self.job.requests
+            del self.job
+            idle_helpers.append(self)
+            requests.put(None)
+
+
+idle_helpers: list[Helper] = []
+os.register_at_fork(after_in_child=idle_helpers.clear)
 
 
 class Workers:
@@ -99,10 +124,13 @@ class Workers:
 
     def call_aside(self, function: Callable[..., Value], *arguments: Any) -> Value:
         """The same for one with callbacks, which must use `delegate`."""
-        return Helper(self.context, lambda: function(*arguments)).outcome()
+        return Job(self.context, partial(function, *arguments)).outcome()
 
 
 def delegate(work: Callable[[], None]) -> bool:
-    """From a callback: do `work` on the thread that made the call, where it may raise."""
+    """From a callback: do `work` on the thread that made the call. False if that has raised."""
     helper = threading.current_thread()
-    return isinstance(helper, Helper) and helper.delegate(work)
+    if not isinstance(helper, Helper):
+        return False
+    helper.job.requests.put(work)
+    return helper.job.replies.get()

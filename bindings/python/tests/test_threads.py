@@ -87,6 +87,19 @@ def test_ctrl_c_spares_another_thread_on_the_same_handle(model, walk):
         assert isinstance(other.exception(), cogmap.CancelledError)
 
 
+def test_a_signal_handler_that_returns_disturbs_nothing(model, walk):
+    analyzer, handled = cogmap.Analyzer(model.encode(walk), walk, decoder_epochs=50), []
+    expected = analyzer.neural_decoding().mean_error
+    previous = signal.signal(signal.SIGINT, lambda *_: handled.append(model.encode(walk)))
+    try:
+        threading.Timer(0.01, os.kill, (os.getpid(), signal.SIGINT)).start()
+        while not handled:
+            assert analyzer.neural_decoding().mean_error == expected
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert_array_equal(handled[0], model.encode(walk))
+
+
 def test_a_cancelled_context_stops_stepped_work_until_resumed(walk):
     context = cogmap.Context(threads=1)
     trainer = cogmap.Trainer(cogmap.Model(size=32, width=8, context=context), walk, frames=100)

@@ -9,7 +9,9 @@ from ._marshal import Path, text
 from ._result import Result, result
 from ._stepper import Progress, Stepper
 
-GROUPS = "seed experiment walk train model camera world analysis decoder ddc map localize import table"
+GROUPS = (
+    "seed experiment walk train model camera world analysis decoder ddc map localize import table"
+)
 
 
 class Experiment(Stepper[raw.cogmap_experiment]):

@@ -1,20 +1,14 @@
-"""tests/api/scenario.c, step for step, for the tests and the benchmark."""
+"""tests/api/scenario.c, step for step, with the same output. Usage: scenario.py SCALE"""
 
-import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import cogmap
 
 
-def in_c(build: str, scale: int = 1) -> dict[str, float]:
-    printed = subprocess.check_output([Path(build, "tests/api/scenario"), str(scale)], text=True)
-    return {name: float(value) for name, value in map(str.split, printed.splitlines())}
-
-
-def in_python(scale: int = 1) -> dict[str, float]:
+def run(scale: int) -> dict[str, float]:
     numbers: dict[str, float] = {}
 
     @contextmanager
@@ -36,6 +30,7 @@ def in_python(scale: int = 1) -> dict[str, float]:
     with timing("train"):
         trainer.run(progress=False)
     numbers["train.loss"] = trainer.progress.loss
+    trainer.close()
 
     with timing("encode"):
         latents = model.encode(dataset)
@@ -59,3 +54,8 @@ def in_python(scale: int = 1) -> dict[str, float]:
             belief.step(observation)
     numbers["filter.mean"] = belief.mean(lag=3)[0]
     return {name: float(value) for name, value in numbers.items()}
+
+
+if __name__ == "__main__":
+    for name, value in run(int(sys.argv[1])).items():
+        print(f"{name} {value:.17g}")

@@ -8,18 +8,19 @@ from pathlib import Path
 
 import cogmap
 import pytest
-import scenario
 from cogmap import _library, _raw
 
 ROOT = Path(__file__).parents[3]
 
 
 def test_the_scenario_gives_the_same_numbers_as_in_c():
-    ours, theirs = scenario.in_python(), scenario.in_c(os.environ["COGMAP_BUILD"])
-    assert ours.keys() == theirs.keys()
-    compared = [name for name in theirs if not name.startswith("seconds.")]
-    assert len(compared) == 8
-    assert {name: ours[name] for name in compared} == {name: theirs[name] for name in compared}
+    def numbers(*command):
+        lines = subprocess.check_output([*command, "1"], text=True).splitlines()
+        return [line for line in lines if not line.startswith("seconds.")]
+
+    expected = numbers(Path(os.environ["COGMAP_BUILD"], "tests/api/scenario"))
+    assert len(expected) == 8
+    assert numbers(sys.executable, Path(__file__).with_name("scenario.py")) == expected
 
 
 def test_the_example_runs(tmp_path):

@@ -4,11 +4,13 @@ import sys
 
 import julia
 import python
+import r
 from headers import ROOT, read_interface
 
 WRITERS = {
     "bindings/python/cogmap/_raw.py": python.write,
     "bindings/julia/src/raw.jl": julia.write,
+    "bindings/r/src/raw.c": r.write,
 }
 
 

@@ -1,0 +1,106 @@
+# Analyses of latents or firing rates, and their controls.
+
+# A data set in place of the poses brings its episodes.
+as_walk <- function(latents, poses, episodes = NULL) {
+  if (inherits(poses, "cogmap_dataset")) {
+    if (is.null(poses$poses)) refuse("the data set has no poses")
+    return(as_walk(latents, poses$poses, if (is.null(episodes)) poses$episodes else episodes))
+  }
+  list(
+    latents = shaped(latents, "latents", "frames", "units"),
+    poses = shaped(poses, "poses", "frames", "2 or 3"),
+    episodes = as_episodes(episodes)
+  )
+}
+
+as_episodes <- function(labels) {
+  if (!is.null(labels)) match(shaped(labels, "episodes", "frames"), labels)
+}
+
+cog_analyzer <- function(latents, poses, ..., episodes = NULL, times = NULL, training = NULL,
+                         context = cog_default_context()) {
+  if (is.null(times) && inherits(poses, "cogmap_dataset")) times <- poses$nanoseconds
+  times <- as_nanoseconds(times, "frames")
+  walk <- as_walk(latents, poses, episodes)
+  analyzer <- .Call(
+    shim$cogmap_analyzer_create, context, configure("seed analysis decoder", list(...)),
+    walk$latents, nrow(walk$latents), ncol(walk$latents),
+    walk$poses, nrow(walk$poses), ncol(walk$poses),
+    walk$episodes, length(walk$episodes), times, length(times)
+  )
+  if (!is.null(training)) set_training(analyzer, do.call(as_walk, training))
+  structure(analyzer, shape = dim(walk$latents))
+}
+
+set_training <- function(analyzer, walk) {
+  .Call(
+    shim$cogmap_analyzer_set_training, analyzer,
+    walk$latents, nrow(walk$latents), ncol(walk$latents),
+    walk$poses, nrow(walk$poses), ncol(walk$poses), walk$episodes, length(walk$episodes)
+  )
+}
+
+outline.cogmap_analyzer <- function(x) {
+  sprintf("%d frames of %d units", attr(x, "shape")[1], attr(x, "shape")[2])
+}
+
+cog_run.cogmap_analyzer <- function(x, ...) {
+  chkDots(...)
+  result_of(shim$cogmap_analyzer_run, x)
+}
+
+analysis <- function(routine) function(analyzer) result_of(shim[[routine]], analyzer)
+
+cog_rate_maps <- analysis("cogmap_analyzer_rate_maps")
+cog_linear_decoding <- analysis("cogmap_analyzer_linear_decoding")
+cog_nearest_decoding <- analysis("cogmap_analyzer_nearest_decoding")
+cog_neural_decoding <- analysis("cogmap_analyzer_neural_decoding")
+cog_distances <- analysis("cogmap_analyzer_distances")
+cog_place_fields <- analysis("cogmap_analyzer_place_fields")
+cog_place_units <- analysis("cogmap_analyzer_place_units")
+cog_heading_tuning <- analysis("cogmap_analyzer_heading_tuning")
+cog_vector_navigation <- analysis("cogmap_analyzer_vector_navigation")
+cog_aliasing <- analysis("cogmap_analyzer_aliasing")
+
+cog_stability <- function(analyzer, changed) {
+  result_of(shim$cogmap_analyzer_stability, analyzer, changed)
+}
+
+cog_score_positions <- function(analyzer, decoded) {
+  decoded <- shaped(decoded, "decoded", "frames", 2)
+  result_of(shim$cogmap_analyzer_score_positions, analyzer, decoded, length(decoded))
+}
+
+cog_grid_decoding <- function(analyzer, grids, training_grids = NULL) {
+  shape <- dim(shaped(grids, "grids", "frames", "height", "width", "units"))
+  optional(training_grids, "training_grids", "frames", shape[2], shape[3], shape[4])
+  result_of(
+    shim$cogmap_analyzer_grid_decoding, analyzer, grids, length(grids),
+    training_grids, length(training_grids), shape[2], shape[3]
+  )
+}
+
+features_of <- function(routine, ...) sole_entry(.Call(routine, ...), "features")
+
+cog_control_pixels <- function(dataset, side = 16, context = cog_default_context()) {
+  features_of(shim$cogmap_control_pixels, context, dataset, side)
+}
+
+cog_control_patches <- function(dataset, side = 32, patch = 8, context = cog_default_context()) {
+  features_of(shim$cogmap_control_patches, context, dataset, side, patch)
+}
+
+cog_control_stack <- function(latents, depth, episodes = NULL) {
+  latents <- shaped(latents, "latents", "frames", "units")
+  episodes <- as_episodes(episodes)
+  features_of(
+    shim$cogmap_control_stack, latents, nrow(latents), ncol(latents),
+    episodes, length(episodes), depth
+  )
+}
+
+cog_control_shuffle <- function(latents, seed = 0) {
+  latents <- shaped(latents, "latents", "frames", "units")
+  config <- configure("seed", list(seed = seed))
+  features_of(shim$cogmap_control_shuffle, config, latents, nrow(latents), ncol(latents))
+}

@@ -1,0 +1,99 @@
+# Data sets, and the worlds that make them.
+
+cog_dataset <- function(frames, poses = NULL, ..., odometry = NULL, compass = NULL, times = NULL,
+                        episode_starts = NULL, format = NULL, context = cog_default_context()) {
+  pixels <- as_pixels(frames, "frames", format, "frames", "height", "width")
+  count <- pixels$shape[1]
+  starts <- if (!is.null(episode_starts)) shaped(episode_starts, "episode_starts", "episodes") - 1
+  .Call(
+    shim$cogmap_dataset_create, context, configure("camera", list(...)),
+    pixels$bytes, count, pixels$shape[2], pixels$shape[3], pixels$format,
+    if (!is.null(poses)) as_poses(poses, count), optional(odometry, "odometry", count, 3),
+    optional(compass, "compass", count), as_nanoseconds(times, count), starts, length(starts)
+  )
+}
+
+cog_load_dataset <- function(path, context = cog_default_context()) {
+  .Call(shim$cogmap_dataset_load, context, as_path(path))
+}
+
+cog_concatenate <- function(datasets, ..., context = cog_default_context()) {
+  config <- configure("camera", list(...))
+  .Call(shim$cogmap_dataset_concatenate, context, config, datasets, length(datasets))
+}
+
+cog_save.cogmap_dataset <- function(x, path) act(shim$cogmap_dataset_save, x, as_path(path))
+
+cog_save_poses <- function(dataset, path) {
+  act(shim$cogmap_dataset_save_poses, dataset, as_path(path))
+}
+
+cog_describe.cogmap_dataset <- function(x, ...) result_of(shim$cogmap_dataset_describe, x)
+
+# R asks for lengths at any time, such as for a traceback, so this must not fail.
+length.cogmap_dataset <- function(x) {
+  if (cog_is_open(x)) .Call(shim$cogmap_dataset_count, x) else 0
+}
+
+outline.cogmap_dataset <- function(x) {
+  about <- cog_describe(x)
+  sprintf(
+    "%d frames of %d x %d in %d episode(s), %d with poses",
+    about$frames, about$frame_height, about$frame_width, about$episodes, about$posed_frames
+  )
+}
+
+cog_frames <- function(dataset, indices) {
+  arrays <- .Call(shim$cogmap_dataset_arrays, dataset)
+  on.exit(close(arrays))
+  frames <- entry(arrays, "frames", shaped(indices, "indices", "frames"))
+  if (length(indices) == 1) dim(frames) <- dim(frames)[-1]
+  frames
+}
+
+dataset_fields <- c(
+  "frames", "poses", "odometry", "compass", "times", "nanoseconds", "episode_starts", "episodes"
+)
+
+`$.cogmap_dataset` <- function(x, name) {
+  if (!name %in% dataset_fields) refuse("a data set has %s, not %s", toString(dataset_fields), name)
+  if (name == "episodes") return(findInterval(seq_along(x$times), x$episode_starts))
+  arrays <- .Call(shim$cogmap_dataset_arrays, x)
+  on.exit(close(arrays))
+  stored <- if (name == "nanoseconds") "times" else name
+  if (stored %in% entry_names(arrays)) translated(arrays, stored)[[name]]
+}
+
+cog_environment <- function(world, ..., context = cog_default_context()) {
+  .Call(shim$cogmap_environment_create, context, as_path(world), configure("world", list(...)))
+}
+
+cog_describe.cogmap_environment <- function(x, ...) result_of(shim$cogmap_environment_describe, x)
+
+outline.cogmap_environment <- function(x) cog_describe(x)$name
+
+walk_groups <- "seed walk camera table"
+
+cog_walk <- function(environment, ...) {
+  .Call(shim$cogmap_environment_walk, environment, configure(walk_groups, list(...)))
+}
+
+cog_follow <- function(environment, points, ...) {
+  points <- shaped(points, "points", "points", "2 or 3")
+  config <- configure(walk_groups, list(...))
+  .Call(shim$cogmap_environment_follow, environment, points, nrow(points), ncol(points), config)
+}
+
+cog_render <- function(environment, poses, height = 64, width = height) {
+  is_one <- length(shape_of(poses)) == 1 && is.atomic(poses)
+  poses <- shaped(if (is_one) rbind(poses) else poses, "poses", "frames", 3)
+  shape <- c(if (!is_one) nrow(poses), shaped(height, "height", 1), shaped(width, "width", 1), 3)
+  .Call(
+    shim$cogmap_environment_render, environment, poses, nrow(poses), height, width,
+    shape, prod(shape)
+  )
+}
+
+cog_top_view <- function(environment, pixels_per_block = 8) {
+  result_of(shim$cogmap_environment_top_view, environment, pixels_per_block)
+}

@@ -1,0 +1,81 @@
+# Maps, and the localisers that find a camera on them.
+
+cog_map <- function(dataset, model = NULL, ..., progress = interactive()) {
+  run_and_close(cog_surveyor(dataset, model, ...), progress)
+}
+
+cog_load_map <- function(path, context = cog_default_context()) {
+  .Call(shim$cogmap_map_load, context, as_path(path))
+}
+
+cog_save.cogmap_map <- function(x, path) act(shim$cogmap_map_save, x, as_path(path))
+
+cog_describe.cogmap_map <- function(x, ...) result_of(shim$cogmap_map_describe, x)
+
+outline.cogmap_map <- function(x) sprintf("%d places", .Call(shim$cogmap_map_places, x))
+
+cog_localize <- function(map, dataset, odometry = NULL, ...) {
+  odometry <- optional(odometry, "odometry", "frames", 3)
+  config <- configure("seed localize", list(...))
+  track <- result_of(shim$cogmap_map_localize, map, dataset, odometry, length(odometry) / 3, config)
+  track$fixes <- as_fix(as.numeric(track$fixes))
+  track
+}
+
+as_fix <- function(codes) {
+  known <- 0:2
+  factor(codes, known, vapply(known, function(code) .Call(shim$cogmap_fix_name, code), ""))
+}
+
+cog_localizer <- function(map, ...) {
+  with_parent(.Call(shim$cogmap_localizer_create, map, configure("seed localize", list(...))), map)
+}
+
+cog_load_localizer <- function(path, map) {
+  with_parent(.Call(shim$cogmap_localizer_load, map, as_path(path)), map)
+}
+
+cog_save.cogmap_localizer <- function(x, path) act(shim$cogmap_localizer_save, x, as_path(path))
+
+outline.cogmap_localizer <- function(x) {
+  sprintf("%.0f steps, %s at %s", cog_steps(x), cog_fix(x), toString(signif(cog_pose(x), 4)))
+}
+
+cog_step.cogmap_localizer <- function(x, frame = NULL, odometry = NULL, format = NULL, ...) {
+  chkDots(...)
+  step_camera(shim$cogmap_localizer_step, x, frame, format, optional(odometry, "odometry", 3))
+  invisible(x)
+}
+
+cog_steps.cogmap_localizer <- function(x) .Call(shim$cogmap_localizer_steps, x)
+
+cog_reset.cogmap_localizer <- function(x) act(shim$cogmap_localizer_reset, x)
+
+cog_hint <- function(localizer, pose, position_deviation, yaw_deviation = pi / 8) {
+  pose <- shaped(pose, "pose", 3)
+  act(shim$cogmap_localizer_hint, localizer, pose, position_deviation, yaw_deviation)
+}
+
+cog_fix <- function(localizer) {
+  if (is.null(localizer)) refuse("`localizer` must be a cogmap_localizer, not NULL")
+  .Call(shim$cogmap_fix_name, .Call(shim$cogmap_localizer_fix, localizer))
+}
+
+pose_axes <- c("x", "y", "yaw")
+
+cog_pose <- function(localizer, lag = 0) {
+  stats::setNames(.Call(shim$cogmap_localizer_pose, localizer, lag, 3, NULL)[[1]], pose_axes)
+}
+
+vcov.cogmap_localizer <- function(object, lag = 0, ...) {
+  chkDots(...)
+  covariance <- .Call(shim$cogmap_localizer_pose, object, lag, 3, c(3, 3))[[2]]
+  structure(covariance, dimnames = list(pose_axes, pose_axes))
+}
+
+cog_hypotheses <- function(localizer, lag = 0) {
+  most <- 8 # COGMAP_MAX_HYPOTHESES
+  found <- .Call(shim$cogmap_localizer_hypotheses, localizer, lag, c(most, 4), most, 1)
+  rows <- found[[1]][seq_len(found[[2]]), , drop = FALSE]
+  stats::setNames(as.data.frame(rows), c(pose_axes, "probability"))
+}

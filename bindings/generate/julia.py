@@ -5,6 +5,7 @@ from headers import Function, Interface, Type
 PREAMBLE = """\
 # The C interface, as `./run generate` writes it from the headers. Do not edit.
 # The module that includes this file defines `libcogmap`, the library's path.
+# gc_safe lets other threads collect garbage while a call runs.
 """
 
 SCALARS = {
@@ -30,7 +31,7 @@ def wrap(function: Function) -> str:
     typed = ", ".join(f"{name}::{spell(c_type)}" for name, c_type in function.parameters.items())
     return (
         f"{function.name}({', '.join(function.parameters)}) =\n"
-        f"    @ccall libcogmap.{function.name}({typed})::{spell(function.returns)}"
+        f"    @ccall gc_safe=true libcogmap.{function.name}({typed})::{spell(function.returns)}"
     )
 
 

@@ -20,7 +20,10 @@ padded <- function(x, name, lengths) {
 cog_ddc <- function(states, observations, ..., controls = NULL, functions = NULL,
                     context = cog_default_context()) {
   config <- configure("seed ddc", list(...))
-  if (inherits(states, "cogmap_system")) return(.Call(shim$cogmap_ddc_fit_system, states, config))
+  if (inherits(states, "cogmap_system")) {
+    if (nargs() > ...length() + 1) refuse("a system brings its own sequences and context")
+    return(.Call(shim$cogmap_ddc_fit_system, states, config))
+  }
   parts <- stats::setNames(list(states, observations, controls, functions), sample_parts)
   lengths <- if (is_ragged(states)) vapply(states, NROW, 0)
   if (!is.null(lengths)) parts <- Map(padded, parts, sample_parts, list(lengths))

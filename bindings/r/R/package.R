@@ -4,7 +4,7 @@
 shim <- new.env(parent = emptyenv())
 
 # By hand and not by useDynLib, so that a missing library gets an explanation.
-.onLoad <- function(libname, pkgname) { # nolint: object_name_linter.
+.onLoad <- function(libname, pkgname) {
   compiled <- tryCatch(library.dynam(pkgname, pkgname, libname), error = function(error) {
     stop(
       conditionMessage(error), "\nThe package needs libcogmap. In a checkout of libcogmap, run ",

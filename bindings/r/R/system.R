@@ -45,6 +45,7 @@ draw <- function(sampler, request, parameters, sizes) {
 
 cog_custom_system <- function(sampler, parameters = NULL, context = cog_default_context()) {
   sampler <- match.fun(sampler)
+  optional(parameters, "parameters", "count")
   listed <- function(parameters) if (!is.null(parameters)) list(parameters)
   first <- draw(sampler, c(2, 3, 0), listed(parameters), rep("size", length(sample_parts)))
   sizes <- vapply(first, last_size, 0)

@@ -7,6 +7,7 @@ test_that("wrong types and shapes are named", {
   expect_error(cog_step(cog_filter(ddc), "one"), "`observation` must be numeric")
   expect_error(cog_dataset(random_bytes(5, 4, 4, 3), diag(3)), "`poses` must have the shape")
   expect_error(cog_ddc(array(0, c(4, 50, 1)), array(0, c(4, 49, 1))), "`observations` must have")
+  expect_error(cog_ddc(cog_system("linear"), 1:9), "brings its own sequences")
   expect_error(cog_encode(model, ddc), "must be a cogmap_dataset, not a cogmap_ddc")
   expect_error(cog_frames(dataset, 601), "from 1 to 600")
   expect_error(cog_sample(cog_system("linear"), -1, 5), "`sequences` must not be negative")

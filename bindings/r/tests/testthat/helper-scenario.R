@@ -16,6 +16,7 @@ rows_of <- function(x) lapply(seq_len(nrow(x)), function(row) x[row, ])
 scenario_in_r <- function(scale = 1) {
   found <- c()
   timed <- function(stage, value) {
+    gc() # as system.time does, so that no stage pays for the garbage of another
     start <- Sys.time()
     force(value)
     found[paste0("seconds.", stage)] <<- as.numeric(Sys.time()) - as.numeric(start)

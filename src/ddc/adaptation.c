@@ -46,8 +46,10 @@ static cogmap_status expect_scores(const adaptation *job, const cogmap_ddc *ddc,
         if (information)
             cm_matmul(CM_AS_IS, CM_AS_IS, n, n, 1, job->sum, job->sum, sequence > 0, information);
     }
-    for (size_t i = 0; information && i < n * n; i++)
-        information[i] = information[i] / total - mean[i / n] * mean[i % n] * (double)steps;
+    for (size_t i = 0; information && i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            information[i * n + j] =
+                information[i * n + j] / total - mean[i] * mean[j] * (double)steps;
     cm_release(beliefs);
     return COGMAP_OK;
 }

@@ -92,7 +92,7 @@ static bool measure(part from, const cm_range *sources, size_t count)
     double *mean = scaling->mean + from.first, *deviation = scaling->deviation + from.first;
     double *low = scaling->low + from.first, *high = scaling->high + from.first, rows = 0;
     const double *origin = NULL;
-    for (size_t window = 0; from.size && window < count; window++)
+    for (size_t window = 0; from.array && from.size && window < count; window++)
         for (size_t step = sources[window].begin; step < sources[window].end; step++) {
             const double *row = from.array + step * from.size;
             if (isnan(row[0]))
@@ -122,7 +122,7 @@ static bool measure(part from, const cm_range *sources, size_t count)
 static void copy_standardized(part from, const cm_range *sources, size_t count)
 {
     float *to = from.standardized;
-    for (size_t window = 0; from.size && window < count; window++)
+    for (size_t window = 0; from.array && from.size && window < count; window++)
         for (size_t step = sources[window].begin; step < sources[window].end; step++) {
             const double *row = from.array + step * from.size;
             if (!isnan(row[0]))

@@ -49,7 +49,7 @@ static cogmap_status place_sigma(cogmap_ddc *ddc, cm_update *update, size_t obse
     const size_t present = ddc->targets.size + ddc->code.gamma.units;
     inputs.values += ddc->sizes.observation - observed;
     CM_TRY(cm_features_project(&update->projection, observed, inputs, features, present, error));
-    const size_t period = cm_divide_up(inputs.count, CLUSTERED_POINTS);
+    const size_t period = CM_MAX(cm_divide_up(inputs.count, CLUSTERED_POINTS), 1);
     cm_points points = {inputs.values, cm_divide_up(inputs.count, period), period * inputs.stride};
     if (update->projection.units) {
         const size_t width = cm_padded(update->projection.units);

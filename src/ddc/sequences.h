@@ -40,7 +40,7 @@ static inline const double *cm_step_of(const double *array, size_t step, size_t 
 static inline const double *cm_observation_of(const cm_sequences *sequences, size_t step)
 {
     const double *observation = sequences->observations + step * sequences->sizes.observation;
-    return isnan(observation[0]) ? NULL : observation;
+    return !sequences->observations || isnan(observation[0]) ? NULL : observation;
 }
 
 cogmap_status cm_check_step_sizes(cm_step_sizes sizes, size_t most, cogmap_error *error);

@@ -27,11 +27,11 @@ static void draw_stimulus(cm_page *page, const char *stimulus)
     const cm_values x = cm_values_from(steps, TONE_STEPS);
     const cm_entry *sound = cm_page_entry(page, "%s.sound", stimulus);
     cm_plot plot = {.title = CM_PAGE_TEXT(page, "%s.title", stimulus),
-                    .x = {"Step", {0.5, TONE_STEPS + 0.5}},
-                    .y = {"Belief in the first tone", {-0.05, 1.3}}};
+                    .x = {.label = "Step", .span = {0.5, TONE_STEPS + 0.5}},
+                    .y = {.label = "Belief in the first tone", .span = {-0.05, 1.3}}};
     cm_plot_add(&plot, (cm_mark){CM_HEAT_MAP, .shades = cm_values_of(sound), .x_bins = TONE_STEPS,
                                  .extent = {0.5, TONE_STEPS + 0.5, 1.1, 1.3}});
-    plot.shade = (cm_axis){"Loudness of each band", {0, 2}, false, false};
+    plot.shade = (cm_axis){.label = "Loudness of each band", .span = {0, 2}};
     for (size_t i = 0; i < CM_COUNT(series); i++) {
         cm_plot_add(&plot, (cm_mark){CM_LINE, x,
                                      CM_PAGE_VALUES(page, "%s.ddc.%s", stimulus, series[i].entry),
@@ -94,8 +94,8 @@ static void draw_flash_lag(cm_page *page)
         const double peak = CM_PAGE_NUMBER(page, "flash_lag.tau_%d.peak", waits[i]);
         cm_plot plot = {.title = cm_page_format(page, "tau = %d", waits[i]),
                         .caption = cm_page_format(page, "The percept peaks at %.2f.", peak),
-                        .x = {"Step of the flash"},
-                        .y = {"Position", {-1, 1}},
+                        .x = {.label = "Step of the flash"},
+                        .y = {.label = "Position", .span = {-1, 1}},
                         .width = HALF_WIDTH};
         cm_plot_add(&plot, (cm_mark){CM_LINE, .y = CM_PAGE_VALUES(page, "flash_lag.target"),
                                      .label = "Flash", .colour = CM_GREY, .dashed = true});
@@ -112,8 +112,8 @@ static void draw_track(cm_page *page, const char *title, cm_values shades, cm_ax
     const cm_entry *states = cm_page_entry(page, "tracking.states");
     const size_t steps = cm_entry_side(states, 0);
     cm_plot plot = {.title = title,
-                    .x = {"Step", {-0.5, (double)steps - 0.5}},
-                    .y = {"Position", {-2, 2}},
+                    .x = {.label = "Step", .span = {-0.5, (double)steps - 0.5}},
+                    .y = {.label = "Position", .span = {-2, 2}},
                     .shade = shade,
                     .width = HALF_WIDTH};
     cm_plot_add(&plot, (cm_mark){CM_HEAT_MAP, .shades = shades, .x_bins = steps,
@@ -136,7 +136,9 @@ static void draw_tracking(cm_page *page)
         draw_track(page, cm_page_format(page, "The belief at lag %.0f", cm_values_at(lags, i)),
                    cm_values_row(cm_page_entry(page, "tracking.densities"), i),
                    (cm_axis){.label = "Probability of a bin", .span = {0, 0.25}});
-    cm_plot plot = {.title = "Error by lag", .x = {"Lag (steps)"}, .y = {"RMSE of the position"}};
+    cm_plot plot = {.title = "Error by lag",
+                    .x = {.label = "Lag (steps)"},
+                    .y = {.label = "RMSE of the position"}};
     cm_plot_add(&plot, (cm_mark){CM_LINE, .y = CM_PAGE_VALUES(page, "tracking.rmse"),
                                  .label = "DDC", .colour = CM_BLUE});
     cm_plot_add(&plot, (cm_mark){CM_LINE, .y = CM_PAGE_VALUES(page, "tracking.particle_rmse"),

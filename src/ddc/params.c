@@ -60,7 +60,7 @@ static const cm_option rows[] = {
         "Neural noise on each unit of psi, sigma and the belief, relative to its value."),
     CM_REAL_OPTION(cm_ddc_params, density_ridge, 0.003, 1e-9, 1000,
                    "How loosely a decoded density meets the belief's moments."),
-    CM_INT_OPTION(cm_ddc_params, adaptation_rounds, 12, 1, 10000,
+    CM_INT_OPTION(cm_ddc_params, adaptation_rounds, 18, 1, 10000,
                   "Rounds of sleeping and waking when adapting a system."),
 };
 const cm_option_table cm_ddc_options = CM_OPTION_TABLE("ddc", rows);

@@ -125,11 +125,12 @@ static void measure_noise(cogmap_context *context)
         worst[0], worst[1], worst[2]);
 }
 
+// The number of rounds was chosen on the usual seeds, so this takes others.
 static void measure_adaptation(cogmap_context *context)
 {
     double worst = 0;
     for (int seed = FIRST_SEED; seed < END_SEED; seed++)
-        worst = fmax(worst, adaptation_error(context, "", SEQUENCES, seed));
+        worst = fmax(worst, adaptation_error(context, "", SEQUENCES, seed + 10));
     printf("| AR(1) adapted to 20,000 observations: largest error of 3 parameters | %.3f |\n",
            worst);
 }

@@ -21,7 +21,7 @@ static const char style[] =
     ".cogmap figure{margin:0;max-width:100%}\n"
     ".cogmap figure>b{display:block;font-size:14px;margin-bottom:4px}\n"
     ".cogmap figcaption{font-size:13px;line-height:1.4;color:#586170;margin-top:4px}\n"
-    ".cogmap figure>svg{display:block;max-width:100%;height:auto}\n"
+    ".cogmap figure>svg{display:block;max-width:100%;height:auto;overflow:visible}\n"
     ".cogmap text{font-size:12px;fill:#3c4553}\n"
     ".cogmap img,.cogmap image{image-rendering:pixelated}\n"
     ".cogmap .legend{display:flex;flex-wrap:wrap;gap:0 14px;font-size:12px}\n"

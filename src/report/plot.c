@@ -149,7 +149,7 @@ static void equalise(cm_scales *scales, double *width, double *height)
         fmax((spans[0]->high - spans[0]->low) / *width, (spans[1]->high - spans[1]->low) / *height);
     for (size_t i = 0; i < 2; i++) {
         const double needed = (spans[i]->high - spans[i]->low) / units_a_pixel;
-        *sides[i] = fmax(needed, 90);
+        *sides[i] = fmax(needed, 120);
         const double extra = (*sides[i] - needed) * units_a_pixel / 2;
         *spans[i] = (cm_span){spans[i]->low - extra, spans[i]->high + extra};
     }

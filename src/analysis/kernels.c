@@ -2,7 +2,6 @@
 
 #include <float.h>
 
-#include "ddc/noise.h"
 #include "tensor/simd.h"
 
 void CM_KERNEL(cm_copy_latents)(const float *from, const cm_walk *walk, cm_range frames,

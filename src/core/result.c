@@ -99,14 +99,29 @@ void cm_result_text(cogmap_result *result, const char *name, const char *text)
                    .data = cm_arena_string(&result->object.arena, text)});
 }
 
+static bool borrow_from(cogmap_result *result, const void *lender)
+{
+    if (!CM_RESERVE(&result->object.arena, result->lenders, result->lender_capacity,
+                    result->lender_count + 1))
+        return false;
+    result->lenders[result->lender_count++] = cm_retain(lender);
+    return true;
+}
+
+void cm_result_view(cogmap_result *result, const void *owner, const char *name, const void *data,
+                    cogmap_type type, size_t rank, const size_t *shape)
+{
+    cm_entry entry = describe_array(name, type, rank, shape);
+    entry.data = (void *)data;
+    if (borrow_from(result, owner))
+        add(result, "", entry);
+}
+
 void cm_result_merge(cogmap_result *result, const char *prefix, const cogmap_result *source)
 {
-    if (!cm_arena_reserve(&result->object.arena, &result->lenders, &result->lender_capacity,
-                          result->lender_count + 1, sizeof(cogmap_result *)))
-        return;
-    result->lenders[result->lender_count++] = cm_retain(source);
-    for (size_t i = 0; i < source->count; i++)
-        add(result, prefix, source->entries[i]);
+    if (borrow_from(result, source))
+        for (size_t i = 0; i < source->count; i++)
+            add(result, prefix, source->entries[i]);
 }
 
 double cm_entry_value(const cm_entry *entry, size_t index)

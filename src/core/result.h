@@ -18,7 +18,7 @@ struct cogmap_result {
     cm_object object;
     cm_entry *entries;
     size_t count, capacity;
-    const cogmap_result **lenders; // results whose data the entries point into
+    const void **lenders; // objects whose data the entries point into
     size_t lender_count, lender_capacity;
 };
 
@@ -42,6 +42,10 @@ void *cm_result_array(cogmap_result *result, const char *name, cogmap_type type,
                       const size_t *shape);
 void cm_result_copy(cogmap_result *result, const char *name, const void *data, cogmap_type type,
                     size_t rank, const size_t *shape);
+
+/** Add an array without copying it. The result retains `owner`, which is any cm_object. */
+void cm_result_view(cogmap_result *result, const void *owner, const char *name, const void *data,
+                    cogmap_type type, size_t rank, const size_t *shape);
 
 /** Add every entry of `source` as "PREFIX.NAME", or as NAME if the prefix is "". Shares the data.
  */

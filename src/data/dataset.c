@@ -6,7 +6,6 @@
 #include "data/camera.h"
 #include "data/resize.h"
 #include "io/file.h"
-#include "io/view.h"
 
 CM_DEFINE_HANDLE(dataset);
 

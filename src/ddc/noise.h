@@ -14,16 +14,6 @@ CM_INLINE cm_vec cm_uniforms(uint64_t key, size_t first)
     return (__builtin_convertvector((cm_ivec)(bits >> 9), cm_vec) + 0.5F) * 0x1p-23F;
 }
 
-/** log x to 1e-6, for positive normal x. */
-CM_INLINE cm_vec cm_logarithm(cm_vec x)
-{
-    const cm_ivec twos = ((cm_ivec)x - 0x3f3504f3) >> 23; // leaves x within a root of 2 of 1
-    const cm_vec rest = (cm_vec)((cm_uvec)x - ((cm_uvec)twos << 23));
-    const cm_vec s = (rest - 1) / (rest + 1), square = s * s;
-    return __builtin_convertvector(twos, cm_vec) * 0.693147181F +
-           s * (2 + square * (2.F / 3 + square * (2.F / 5 + square * (2.F / 7))));
-}
-
 CM_INLINE cm_vec cm_polynomial(cm_vec x, const float coefficients[9])
 {
     cm_vec sum = cm_splat(coefficients[0]);

@@ -4,7 +4,6 @@
 
 #include "io/npz.h"
 #include "io/path.h"
-#include "io/view.h"
 #include "io/words.h"
 
 static void destroy(void *object)

@@ -1,6 +1,7 @@
 // A belief over pose, behind which stand particles or a DDC. Both are given the same steps.
 #pragma once
 
+#include "core/random.h"
 #include "localize/map.h"
 
 enum {

@@ -1,6 +1,7 @@
 // What is measured of a recording before a network learns it, and the views that it learns from.
 #pragma once
 
+#include "core/random.h"
 #include "localize/map.h"
 #include "localize/picture.h"
 

@@ -91,6 +91,5 @@ void cm_sampler_load(const cm_sampler *sampler, const cm_calibration *calibratio
                      cm_range sequences, cm_pass *pass)
 {
     pass->frames = (sequences.end - sequences.begin) * sampler->length;
-    pass->random = cm_random_seeded(seed, "noise", sequences.begin);
     cm_pass_each_part(pass, load_part, &(load_job){sampler, calibration, seed, sequences, pass});
 }

@@ -1,6 +1,7 @@
 // Drawing training sequences from a data set into a network's inputs.
 #pragma once
 
+#include "core/random.h"
 #include "model/model.h"
 #include "model/motion.h"
 

@@ -1,6 +1,7 @@
 #include "model/position_decoder.h"
 
 #include "core/config.h"
+#include "core/random.h"
 #include "nn/layers.h"
 #include "nn/optimizer.h"
 #include "nn/parameters.h"

@@ -1,7 +1,6 @@
 // A graph at work: its activations, planned once, and the walk forward and back through its layers.
 #pragma once
 
-#include "core/random.h"
 #include "nn/graph.h"
 #include "tensor/port.h"
 
@@ -40,7 +39,6 @@ struct cm_pass {
     size_t frames;  // in the coming run: whole sequences, or at inference the episode's next frames
     size_t history; // at inference, frames of the episode before them; 0 forgets the past
     float loss_weight; // this run's share of the batch
-    cm_random random;  // for layers that add noise in training
     double loss;       // backward adds the weighted loss
 
     size_t parts; // every layer splits its work into this many tasks

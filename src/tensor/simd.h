@@ -121,6 +121,16 @@ CM_INLINE cm_vec cm_exp(cm_vec x)
     return series * (cm_vec)(((cm_uvec)shifted + 127) << 23);
 }
 
+/** log x to 1e-6, for positive normal x. */
+CM_INLINE cm_vec cm_logarithm(cm_vec x)
+{
+    const cm_ivec twos = ((cm_ivec)x - 0x3f3504f3) >> 23; // leaves x within a root of 2 of 1
+    const cm_vec rest = (cm_vec)((cm_uvec)x - ((cm_uvec)twos << 23));
+    const cm_vec s = (rest - 1) / (rest + 1), square = s * s;
+    return __builtin_convertvector(twos, cm_vec) * 0.693147181F +
+           s * (2 + square * (2.F / 3 + square * (2.F / 5 + square * (2.F / 7))));
+}
+
 CM_INLINE cm_vec cm_sigmoid(cm_vec x)
 {
     return 1 / (1 + cm_exp(-x));

@@ -101,10 +101,11 @@ COGMAP_API cogmap_status cogmap_localizer_hypotheses(cogmap_localizer *localizer
  *
  * With a row for each frame: "times"; "poses", "covariances" and "fixes" as they were live;
  * "hypotheses" (frames x COGMAP_MAX_HYPOTHESES x 4, with unused rows all 0); and "revised_poses"
- * and "revised_covariances", as they seemed localize.lags steps later. Also "places",
- * "episode_starts", "used_odometry", the shares "fix.tracking", "fix.ambiguous" and "fix.lost", and
- * each option as the text "options.KEY". If the data set has poses, "true_poses", "errors",
- * "revised_errors" and the scalars "score.*" say how well it did; docs/localization.md lists them.
+ * and "revised_covariances", as they seemed localize.lags steps later. Also "places", "spacing",
+ * "resolution", "episode_starts", "used_odometry", the shares "fix.tracking", "fix.ambiguous" and
+ * "fix.lost", and each option as the text "options.KEY". If the data set has poses, "true_poses",
+ * "errors", "revised_errors" and the scalars "score.*" say how well it did; docs/localization.md
+ * lists them.
  *
  * Options: localize.*, seed. Can be cancelled.
  */

@@ -35,6 +35,7 @@ COGMAP_API size_t cogmap_map_places(const cogmap_map *map);
 
 /**
  * "places" (places x (x, y, yaw)); the scalars spacing (between places, in the poses' unit),
+ * resolution (the least distance that it tells apart well), field_of_view (degrees, or NaN),
  * parameters, frame_height, frame_width and posed_frames; and each option as the text
  * "options.KEY".
  */

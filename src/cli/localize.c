@@ -60,8 +60,12 @@ static void summarize(const cogmap_result *track)
 static cogmap_status localize(cli_call *call, cogmap_error *error)
 {
     const char *revised = call->flags[REVISED], *report = call->flags[REPORT];
+    cli_call inputs = *call; // the odometry must not be overwritten either
+    inputs.operands = (const char *[]){call->operands[0], call->operands[1], call->flags[ODOMETRY]};
+    inputs.operand_count += call->flags[ODOMETRY] != NULL;
+    CLI_TRY(cli_check_output(&inputs, call->output, false, error));
     if (revised)
-        CLI_TRY(cli_check_output(call, revised, false, error));
+        CLI_TRY(cli_check_output(&inputs, revised, false, error));
     if (report)
         CLI_TRY(cli_check_output(call, report, true, error));
     CLI_OWNED(result) track = NULL;

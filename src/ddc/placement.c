@@ -78,8 +78,8 @@ static void scatter_in_box(clustering *c, cm_random *random)
     for (size_t i = 0; i < c->size; i++) {
         double low = DBL_MAX, high = -DBL_MAX;
         for (size_t n = 0; n < c->points.count; n++) {
-            low = fmin(low, point_at(c->points, n)[i]);
-            high = fmax(high, point_at(c->points, n)[i]);
+            low = CM_MIN(low, point_at(c->points, n)[i]); // fmin here crashes GCC 12 for aarch64
+            high = CM_MAX(high, point_at(c->points, n)[i]);
         }
         for (size_t k = 0; k < c->count; k++)
             c->centres[k * c->size + i] = cm_random_between(random, low, high);

@@ -14,10 +14,7 @@ CM_DEFINE_HANDLE(experiment);
 
 // The first is the default.
 static const cm_experiment_kind *const kinds[] = {
-    &cm_survey_kind,
-    &cm_tones_kind,
-    &cm_flash_lag_kind,
-    &cm_tracking_kind,
+    &cm_survey_kind, &cm_tones_kind, &cm_flash_lag_kind, &cm_tracking_kind, &cm_localization_kind,
 };
 
 static const char UNFINISHED[] = "unfinished";

@@ -7,3 +7,6 @@ sources += files('features.c', 'models.c', 'parts.c', 'recordings.c', 'scoring.c
 
 # The kinds "tones", "flash-lag" and "tracking".
 sources += files('flash_lag.c', 'postdiction.c', 'tones.c', 'tracking.c')
+
+# The kind "localization".
+sources += files('localization.c')

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/random.h"
-#include "localize/map.h"
+#include "localize/eye.h"
 
 enum {
     CM_MOST_SIGHTINGS = 6
@@ -12,6 +12,7 @@ enum {
 typedef struct {
     cm_mode mode;
     double precision[3][3], gain;
+    double share; // the chance that it is right
 } cm_sighting;
 
 #define CM_SIGHTING_FREEDOM 5 // Student's t, whose tails forgive a sighting that is a little off
@@ -30,10 +31,10 @@ typedef struct {
 /** One step's motion in the body frame, in local units. */
 typedef struct {
     double mean[3], deviation[3];
-    double persistence[3]; // the correlation of its error with the last step's
-    double slip;           // more position noise, in every direction
-    double scale_drift;    // the share by which the odometry's scale is drawn afresh
-    double activity;       // the share of the motion that is made: 0 while the picture is still
+    double persistence[3];  // the correlation of its error with the last step's
+    double slip;            // more position noise, in every direction
+    double scale_deviation; // of a lasting error in the lengths, as a share of them
+    double scale_drift;     // the share by which that error is drawn afresh
 } cm_motion;
 
 /** All that a belief remembers lies in two arrays, so saving and loading are the same for each. */
@@ -68,7 +69,7 @@ typedef struct cm_belief_kind {
 
 extern const cm_belief_kind cm_particle_belief, cm_ddc_belief;
 
-cm_evidence cm_evidence_of(const cm_modes *sightings, double novelty);
+cm_evidence cm_evidence_of(const cm_glimpse *glimpse, double novelty);
 
 /** How much of a sighting's probability a belief may give to a fresh hypothesis there. */
 #define CM_TRUST_AT_FIRST_SIGHT 0.8

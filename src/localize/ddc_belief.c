@@ -9,9 +9,9 @@
 
 #define FINENESS 2
 #define FAINTEST_UNIT 1e-9F
-#define MODE_REACH 4   // pitches
-#define LONGEST_WAIT 1 // pitches of motion or of its deviation
-#define LONGEST_MEMORY 0.9
+#define MODE_REACH 3
+#define LONGEST_WAIT 1     // pitches of motion or of its deviation
+#define LONGEST_MEMORY 0.5 // the most persistence that counts, as motion waits only a few steps
 #define SIGMA_POINT 1.7320508075688772 // deviations: six such points have the same variance
 
 enum {
@@ -50,9 +50,9 @@ static cm_belief *create(const cogmap_map *map, size_t records, size_t size, cm_
                           .float_count = records * size * sizeof(cm_node) / sizeof(float)};
     belief->doubles = CM_NEW(arena, double, belief->double_count);
     belief->floats = CM_NEW(arena, float, belief->float_count);
-    self->lattice = map->lattice;
-    for (size_t axis = 0; axis < 3; axis++)
-        self->lattice.pitch[axis] /= FINENESS;
+    self->lattice =
+        cm_lattice_of(map->lattice.origin, map->lattice.spacing, FINENESS,
+                      map->params.period.values, FINENESS * (size_t)map->params.headings);
     self->next = cm_node_set_create(arena, GROWTH * size);
     self->later = cm_node_set_create(arena, size);
     self->revised = CM_NEW(arena, float, size);
@@ -106,11 +106,12 @@ static size_t octave_of(float weight)
     return weight > FAINTEST_UNIT ? (size_t)CM_CLAMP(-4 * log2f(weight), 0, OCTAVES - 1) : OCTAVES;
 }
 
-// Keep the strongest units of `next`, by quarter octaves, as the step's code.
+// Keep the strongest units of `next`, by quarter octaves, as the step's code. The others' weight
+// goes to "anywhere", so that a code that has spread too thinly can start afresh.
 static void keep_strongest(code *self, size_t step, double anywhere)
 {
     const cm_node_set *next = &self->next;
-    double total = anywhere, kept_total = anywhere;
+    double total = anywhere, kept_total = 0;
     for (size_t i = 0; i < next->count; i++)
         total += next->nodes[i].weight;
     size_t counts[OCTAVES + 1] = {0}, limit = 0, count = 0;
@@ -126,13 +127,11 @@ static void keep_strongest(code *self, size_t step, double anywhere)
         if (octave > limit || (octave == limit && room == 0))
             continue;
         room -= octave == limit;
-        kept_total += next->nodes[i].weight * total;
+        kept_total += next->nodes[i].weight;
         kept[count++] = next->nodes[i];
     }
-    for (size_t i = 0; i < count; i++)
-        kept[i].weight *= (float)(total / kept_total);
     moment_at(self, step)->units = (double)count;
-    moment_at(self, step)->anywhere = count ? anywhere / kept_total : 1;
+    moment_at(self, step)->anywhere = fmax(1 - kept_total, anywhere / total);
 }
 
 static void assume(cm_belief *belief, size_t step, const cm_mode *mode, cm_random *random)
@@ -148,16 +147,15 @@ static void assume(cm_belief *belief, size_t step, const cm_mode *mode, cm_rando
 // Errors that persist add up faster than independent ones.
 static void gather_motion(cm_mode *waiting, const cm_motion *motion)
 {
-    double step[3];
     for (size_t axis = 0; axis < 3; axis++) {
-        const double deviation = motion->activity * motion->deviation[axis];
+        const double deviation =
+            hypot(motion->deviation[axis],
+                  axis == CM_YAW ? 0 : motion->scale_deviation * motion->mean[axis]);
         const double slip = axis == CM_YAW ? 0 : motion->slip, kept = motion->persistence[axis];
-        step[axis] = motion->activity * motion->mean[axis];
         waiting->covariance[axis][axis] +=
-            deviation * deviation * (1 + kept) / (1 - kept * motion->activity * LONGEST_MEMORY) +
-            slip * slip;
+            deviation * deviation * (1 + kept) / (1 - kept * LONGEST_MEMORY) + slip * slip;
     }
-    cm_pose_advance(waiting->mean, step);
+    cm_pose_advance(waiting->mean, motion->mean);
 }
 
 static bool is_due(const code *self, const cm_mode *waiting)

@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "ddc/resampling.h"
-#include "localize/picture.h"
 
 #define FAINTEST_PLACE 1e-3F
-#define SIGHTING_REACH 1.75 // pitches
+#define SIGHTING_REACH 1.75
 
 cogmap_status cm_eye_open(cm_eye *eye, const cogmap_map *map, cm_arena *arena, cogmap_error *error)
 {
@@ -21,6 +20,7 @@ cogmap_status cm_eye_open(cm_eye *eye, const cogmap_map *map, cm_arena *arena, c
         .rgb = CM_NEW(arena, uint8_t, size),
         .last_picture = CM_NEW(arena, float, size),
         .probabilities = CM_NEW(arena, float, map->logits->stride),
+        .scratch = CM_NEW(arena, float, size / 3),
         .likely_places = CM_NEW(arena, cm_node, map->places.count),
     };
     CM_TRY(cm_pass_plan(&eye->pass, arena, error));
@@ -33,7 +33,7 @@ void cm_eye_reset(cm_eye *eye)
     memset(eye->last_picture, 0, cm_value_size(eye->map->frames) * sizeof *eye->last_picture);
 }
 
-static cm_modes sight_places(cm_eye *eye)
+static cm_glimpse sight_places(cm_eye *eye)
 {
     const cogmap_map *map = eye->map;
     cm_pass_forward(&eye->pass, 0, map->graph.layer_count);
@@ -43,14 +43,17 @@ static cm_modes sight_places(cm_eye *eye)
     CM_DISPATCH(eye->pass.isa, cm_normalize_weights)
     (logits, map->logits->stride, eye->probabilities);
 
+    cm_glimpse glimpse = {.strangeness = eye->probabilities[map->places.count]};
     size_t count = 0;
     for (size_t i = 0; i < map->places.count; i++) {
         if (eye->probabilities[i] > FAINTEST_PLACE) {
+            glimpse.usual_strangeness += eye->probabilities[i] * map->places.nodes[i].weight;
             eye->likely_places[count] = map->places.nodes[i];
             eye->likely_places[count++].weight = eye->probabilities[i];
         }
     }
-    return cm_modes_of_code(&map->lattice, eye->likely_places, count, SIGHTING_REACH);
+    glimpse.sightings = cm_modes_of_code(&map->lattice, eye->likely_places, count, SIGHTING_REACH);
+    return glimpse;
 }
 
 cm_glimpse cm_eye_look(cm_eye *eye, cm_frame frame)
@@ -59,8 +62,10 @@ cm_glimpse cm_eye_look(cm_eye *eye, cm_frame frame)
     const size_t size = cm_value_size(shape);
     cm_standardize_frame(eye->pass.isa, &eye->map->site.colours, frame, shape, eye->rgb,
                          eye->picture);
-    const double change =
-        CM_DISPATCH(eye->pass.isa, cm_picture_change)(eye->last_picture, eye->picture, size / 3);
+    const cm_change change =
+        cm_measure_change(eye->pass.isa, shape, eye->last_picture, eye->picture, eye->scratch);
     memcpy(eye->last_picture, eye->picture, size * sizeof *eye->picture);
-    return (cm_glimpse){sight_places(eye), change};
+    cm_glimpse glimpse = sight_places(eye);
+    glimpse.change = change;
+    return glimpse;
 }

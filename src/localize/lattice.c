@@ -7,17 +7,17 @@
 #define FARTHEST_INDEX 0x1p23 // floats count exactly up to twice this
 #define FEWEST_NODES_AROUND 4 // with fewer, the short way round is not clear
 
-cm_lattice cm_lattice_of(const double origin[2], double spacing, const double period[2],
-                         size_t headings)
+cm_lattice cm_lattice_of(const double origin[2], double spacing, double density,
+                         const double period[2], size_t headings)
 {
     cm_lattice lattice = {{origin[0], origin[1]},
                           spacing,
-                          .pitch = {1, 1, 2 * CM_PI / (double)headings},
+                          .pitch = {1 / density, 1 / density, 2 * CM_PI / (double)headings},
                           .period = {period[0] / spacing, period[1] / spacing, 2 * CM_PI}};
     for (size_t axis = 0; axis < 2; axis++)
         if (period[axis] > 0)
-            lattice.pitch[axis] =
-                lattice.period[axis] / fmax(rint(lattice.period[axis]), FEWEST_NODES_AROUND);
+            lattice.pitch[axis] = lattice.period[axis] /
+                                  fmax(rint(period[axis] * density / spacing), FEWEST_NODES_AROUND);
     return lattice;
 }
 

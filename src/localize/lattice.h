@@ -1,7 +1,8 @@
 // Poses as the localiser works with them, and the lattice of bumps that codes them.
 //
-// A local pose is x and y from the map's origin in spacings, and yaw in radians. So no constant in
-// this folder has a unit of length, and large coordinates lose nothing.
+// A local pose is x and y from the map's origin, and yaw in radians. Its unit of length, called a
+// spacing here, is the least distance that the map tells apart well. So no constant in this folder
+// depends on the size of a site, and large coordinates lose nothing.
 #pragma once
 
 #include "core/arena.h"
@@ -17,13 +18,13 @@ enum {
 
 typedef struct {
     double origin[2], spacing; // in the unit of the caller's poses
-    double pitch[3];           // from node to node: 1 for x and y, or what divides their period
-    double period[3];          // 0 along an axis that does not wrap
+    double pitch[3];  // from node to node: along x and y at most about 1, and a part of any period
+    double period[3]; // 0 along an axis that does not wrap
 } cm_lattice;
 
-/** `period` is x and y in the caller's unit. */
-cm_lattice cm_lattice_of(const double origin[2], double spacing, const double period[2],
-                         size_t headings);
+/** With `density` nodes a spacing. `period` is x and y in the caller's unit. */
+cm_lattice cm_lattice_of(const double origin[2], double spacing, double density,
+                         const double period[2], size_t headings);
 
 void cm_to_local(const cm_lattice *lattice, const double pose[3], double local[3]);
 void cm_from_local(const cm_lattice *lattice, const double local[3], double pose[3]);

@@ -6,7 +6,7 @@ static const cm_option localize_rows[] = {
     CM_CHOICE_OPTION(cm_localize_params, belief, "particles", "particles|ddc",
                      "What holds the belief: a swarm of particles for each hypothesis, or a "
                      "distributed distributional code on a lattice."),
-    CM_INT_OPTION(cm_localize_params, particles, 256, 16, 65536, "Particles in each swarm."),
+    CM_INT_OPTION(cm_localize_params, particles, 512, 16, 65536, "Particles in each swarm."),
     CM_INT_OPTION(cm_localize_params, units, 256, 64, 65536, "The most active units of the DDC."),
     CM_INT_OPTION(cm_localize_params, lags, 64, 0, 4096, "Past steps that can be revised."),
     CM_INT_OPTION(
@@ -19,33 +19,43 @@ static const cm_option localize_rows[] = {
     CM_BOOL_OPTION(
         cm_localize_params, odometry, true,
         "Use a recording's own odometry. What was derived from its poses is never used."),
-    CM_REAL_OPTION(cm_localize_params, within, 0, 0, 1e12,
-                   "The error up to which a pose is scored as right. 0 is twice the spacing of the "
-                   "map's places."),
+    CM_REAL_OPTION(
+        cm_localize_params, within, 0, 0, 1e12,
+        "The error up to which a pose is scored as right. 0 is twice the map's resolution."),
 };
 const cm_option_table cm_localize_options = CM_OPTION_TABLE("localize", localize_rows);
 
-// Lengths are in spacings.
-#define NEW_VIEW_DISTANCE 0.6 // after which a frame counts as wholly new evidence
+// Lengths are in spacings. After either of these, a frame counts as wholly new evidence.
+#define NEW_VIEW_DISTANCE 0.6
 #define NEW_VIEW_TURN (30 * CM_DEGREE)
-#define STILL_CHANGE 0.3 // of the usual change of picture: below it the camera is slowing
-#define SLIP 0.03        // in each spacing travelled
-#define SCALE_MEMORY 50
-#define TURN_SCALE_NOISE 0.05
-#define GAIT_MARGIN 1.5 // another driver is less like the map's than that one was
-#define SPEED_MARGIN 0.5
-#define MOST_PERSISTENCE 0.99
-#define GAIT_SLIP 0.1
-#define LEAST_TURN_DEVIATION (0.2 * CM_DEGREE)
 
-// The map's own error, which no number of frames averages away.
-#define MAP_ERROR 0.25
+// What odometry gets wrong besides the noise in the options.
+#define SLIP 0.03        // in each spacing travelled
+#define SCALE_ERROR 0.05 // of its lengths, for SCALE_MEMORY spacings at a time
+#define SCALE_MEMORY 50
+#define TURN_ERROR 0.05 // of each turn
+
+// With no odometry. Another driver is less like the map's than the map's own frames are.
+#define STRIDE_MARGIN 1.5
+#define READING_MARGIN 2
+#define SPEED_ERROR 0.5 // of the map's mean speed
+#define SPEED_PERSISTENCE 0.97
+#define LEAST_TURN_DEVIATION (0.2 * CM_DEGREE)
+#define GUESSED_SLIP 0.1
+#define GUESSED_SCALE_ERROR 0.4
+#define GUESSED_SCALE_MEMORY 10
+
+// Errors last for longer than a belief supposes, and some are the map's own for good.
+#define INFLATION 1.4
+#define MAP_ERROR 0.1
 #define MAP_YAW_ERROR (2 * CM_DEGREE)
-#define SAME_HYPOTHESIS 6 // a squared Mahalanobis distance, as is the next
+
+// Squared Mahalanobis distances.
+#define SAME_HYPOTHESIS 6
 #define BORNE_OUT 12
 
-#define AGREEMENT_GAIN 2
-#define AGREEMENT_RATE 0.08
+#define AGREEMENT_RATE 0.08 // so that it falls from 1 to TRACKING_AGREEMENT in 15 frames
+#define AGREEMENT_GAIN 1.5
 #define TRACKING_AGREEMENT 0.3
 #define LOST_AGREEMENT 0.1
 #define TRACKING_PROBABILITY 0.95
@@ -149,25 +159,32 @@ static cm_motion measured_motion(const cogmap_localizer *self, const double odom
     return (cm_motion){
         .mean = {odometry[0] / spacing, odometry[1] / spacing, turn},
         .deviation = {noise, noise / 2,
-                      hypot(self->params.turn_noise * CM_DEGREE, TURN_SCALE_NOISE * turn)},
+                      hypot(self->params.turn_noise * CM_DEGREE, TURN_ERROR * turn)},
         .slip = SLIP * sqrt(distance),
+        .scale_deviation = SCALE_ERROR,
         .scale_drift = fmin(distance / SCALE_MEMORY, 1),
-        .activity = 1,
     };
 }
 
-// With no odometry, the camera is taken to move as it did when the map was made.
-static cm_motion guessed_motion(const cm_gait *gait, double activity)
+// With no odometry, motion is read from the picture's change if that is known and small enough.
+// Otherwise the camera is taken to move as it did when the map was made.
+static cm_motion guessed_motion(const cm_gait *gait, const cm_change *change, double activity)
 {
-    cm_motion motion = {.activity = activity};
+    const bool is_read = change && change->amount < gait->readable_change;
+    const cm_stride *stride = is_read ? &gait->misreading : &gait->stride;
+    cm_motion motion = {.mean = {activity * stride->mean[0], activity * stride->mean[1]}};
+    if (is_read)
+        cm_gait_read(gait, change, motion.mean);
+    const double least[] = {SPEED_ERROR * gait->stride.mean[0], 0, LEAST_TURN_DEVIATION};
     for (size_t axis = 0; axis < 3; axis++) {
-        motion.mean[axis] = axis == CM_YAW ? 0 : gait->mean[axis];
-        motion.deviation[axis] = GAIT_MARGIN * gait->deviation[axis];
-        motion.persistence[axis] = CM_CLAMP(gait->persistence[axis], 0, MOST_PERSISTENCE);
+        const double margin = is_read ? READING_MARGIN : STRIDE_MARGIN;
+        motion.deviation[axis] = activity * hypot(margin * stride->deviation[axis], least[axis]);
+        motion.persistence[axis] = CM_CLAMP(stride->persistence[axis], 0, 1);
     }
-    motion.deviation[0] = hypot(motion.deviation[0], SPEED_MARGIN * gait->mean[0]);
-    motion.deviation[CM_YAW] = fmax(motion.deviation[CM_YAW], LEAST_TURN_DEVIATION);
-    motion.slip = GAIT_SLIP * sqrt(activity * hypot(motion.deviation[0], motion.deviation[1]));
+    motion.persistence[0] = fmax(motion.persistence[0], SPEED_PERSISTENCE);
+    motion.scale_deviation = GUESSED_SCALE_ERROR;
+    motion.scale_drift = fmin(hypot(motion.mean[0], motion.mean[1]) / GUESSED_SCALE_MEMORY, 1);
+    motion.slip = GUESSED_SLIP * sqrt(hypot(motion.deviation[0], motion.deviation[1]));
     return motion;
 }
 
@@ -179,7 +196,7 @@ static double novelty_of(const cm_motion *motion, bool is_measured)
     return hypot(size[0], size[1]) / NEW_VIEW_DISTANCE + size[CM_YAW] / NEW_VIEW_TURN;
 }
 
-// The share of the frame's probability that lies where the belief does.
+// How far the frame points to where the belief lies, from 0 to 1.
 static double agreement_of(const cogmap_localizer *self, const cm_evidence *evidence)
 {
     const cm_modes *present = &self->present;
@@ -190,7 +207,7 @@ static double agreement_of(const cogmap_localizer *self, const cm_evidence *evid
         for (const cm_mode *h = present->modes; h < present->modes + present->count; h++)
             if (cm_mode_distance(&self->map->lattice, h, sighting) < BORNE_OUT)
                 belief += h->probability;
-        sum += belief * fmin(1, AGREEMENT_GAIN * sighting->probability);
+        sum += belief * fmin(1, AGREEMENT_GAIN * sqrt(evidence->sightings[s].share));
     }
     return fmin(sum, 1);
 }
@@ -200,14 +217,16 @@ void cm_localizer_advance(cogmap_localizer *localizer, const cm_glimpse *glimpse
 {
     const cm_gait *gait = &localizer->map->site.gait;
     struct cm_recent *recent = &localizer->recent;
-    const double activity = glimpse ? fmin(1, glimpse->change / (STILL_CHANGE * gait->change)) : 1;
+    const double activity = glimpse ? cm_gait_activity(gait, &glimpse->change) : 1;
+    const cm_change *change = glimpse && recent->had_frame > 0 ? &glimpse->change : NULL;
     const cm_motion motion =
-        odometry ? measured_motion(localizer, odometry) : guessed_motion(gait, activity);
+        odometry ? measured_motion(localizer, odometry) : guessed_motion(gait, change, activity);
     recent->novelty = fmin(1, recent->novelty + novelty_of(&motion, odometry));
+    recent->had_frame = glimpse != NULL;
 
     cm_evidence evidence;
     if (glimpse) {
-        evidence = cm_evidence_of(&glimpse->sightings, activity * recent->novelty);
+        evidence = cm_evidence_of(glimpse, activity * recent->novelty);
         recent->novelty = 0;
     }
     localizer->belief->kind->advance(localizer->belief, ++localizer->steps, &motion,
@@ -256,6 +275,8 @@ cm_modes cm_localizer_recall(cogmap_localizer *localizer, size_t lag)
     cm_modes_sort(&all);
     cm_modes distinct = {0};
     for (cm_mode *mode = all.modes; mode < all.modes + all.count; mode++) {
+        for (size_t i = 0; i < 9; i++)
+            mode->covariance[i / 3][i % 3] *= INFLATION;
         cm_mode_widen(mode, MAP_ERROR, MAP_YAW_ERROR);
         size_t twin = 0;
         while (twin < distinct.count &&

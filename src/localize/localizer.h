@@ -25,6 +25,7 @@ struct cogmap_localizer {
     struct cm_recent {
         double agreement; // a running mean of how well frames bear the belief out, from 0 to 1
         double novelty;   // that motion has earned since the last frame
+        double had_frame; // 1 if the last step had one
     } recent;
     cm_modes present; // what the belief recalls at lag 0
 };

@@ -6,13 +6,13 @@
 #include "nn/parameters.h"
 
 static const cm_option map_rows[] = {
-    CM_INT_OPTION(cm_map_params, frames, 800000, 1, 1e12,
+    CM_INT_OPTION(cm_map_params, frames, 600000, 1, 1e12,
                   "Views to learn from. Unless set, at most 300 for each frame with a pose."),
     CM_INT_OPTION(cm_map_params, batch, 64, 2, 4096, "Views in each update."),
     CM_REAL_OPTION(cm_map_params, learning_rate, 0.005, 0, 1e6, "The peak of AdamW's one cycle."),
     CM_INT_OPTION(cm_map_params, places, 2000, 64, 65536,
                   "The most places. They lie on a lattice over x, y and yaw, which is made as fine "
-                  "as this allows."),
+                  "as this allows. Unless set, at most 2 for each frame with a pose."),
     CM_INT_OPTION(cm_map_params, headings, 12, 4, 64, "Steps of that lattice in a full turn."),
     CM_REALS_OPTION(cm_map_params, period, "[]", 0, 1e12,
                     "[x, y]: the lengths after which a world repeats, with 0 along an axis that "
@@ -21,18 +21,19 @@ static const cm_option map_rows[] = {
     CM_REAL_OPTION(cm_map_params, field_of_view, 0, 0, 160,
                    "The camera's, in degrees from left to right. 0 measures it from the turns in "
                    "the recording."),
-    CM_INTS_OPTION(cm_map_params, frame_size, "[32, 32]", 8, 512,
+    CM_REAL_OPTION(
+        cm_map_params, distortion, 1, 0, 2,
+        "How far views are warped to stand for other paths. Less is more precise near "
+        "the map's own path, or where the site is small beside the distance to what is seen."),
+    CM_INTS_OPTION(cm_map_params, frame_size, "[32, 64]", 8, 512,
                    "What the network sees: the side of a square, or [height, width], in multiples "
-                   "of 8. A model to start from brings its own, and its width and blocks."),
-    CM_INT_OPTION(cm_map_params, width, 32, 1, 256, "Channels of the encoder's first stage."),
+                   "of 8. Unless set, no larger than the frames. A model to start from brings its "
+                   "own, and its width and blocks."),
+    CM_INT_OPTION(cm_map_params, width, 16, 1, 256, "Channels of the encoder's first stage."),
     CM_INT_OPTION(cm_map_params, blocks, 1, 1, 8, "Residual blocks in each stage of the encoder."),
     CM_INT_OPTION(cm_map_params, hidden, 128, 1, 4096, "Units between the encoder and the places."),
 };
 const cm_option_table cm_map_options = CM_OPTION_TABLE("map", map_rows);
-
-enum {
-    ENCODER_STRIDE = 8
-};
 
 CM_DEFINE_HANDLE(map);
 
@@ -52,10 +53,10 @@ cogmap_status cm_map_frame_size(const cm_map_params *params, size_t *height, siz
                        "map.frame_size has %zu numbers; give one, or [height, width]", size->count);
     *height = (size_t)size->values[0];
     *width = (size_t)size->values[size->count - 1];
-    if (*height % ENCODER_STRIDE || *width % ENCODER_STRIDE)
+    if (*height % CM_ENCODER_STRIDE || *width % CM_ENCODER_STRIDE)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "map.frame_size is %zu x %zu; it needs multiples of %d", *height, *width,
-                       ENCODER_STRIDE);
+                       CM_ENCODER_STRIDE);
     return COGMAP_OK;
 }
 
@@ -100,8 +101,8 @@ cogmap_status cm_map_build(cogmap_context *context, const cm_map_params *params,
     self->context = cm_retain(context);
     self->params = *params;
     self->site = *site;
-    self->lattice =
-        cm_lattice_of(site->origin, site->spacing, params->period.values, (size_t)params->headings);
+    self->lattice = cm_lattice_of(site->origin, site->spacing * site->coarseness, site->coarseness,
+                                  params->period.values, (size_t)params->headings);
     self->places = cm_node_set_create(&self->object.arena, place_count);
     const cogmap_status status = build_graph(self, place_count, error);
     if (status == COGMAP_OK)
@@ -131,6 +132,7 @@ void cm_map_list_places(const cogmap_map *map, cogmap_result *result)
         cm_from_local(&map->lattice, local, poses + 3 * i);
     }
     cm_result_real(result, "spacing", map->site.spacing);
+    cm_result_real(result, "resolution", map->lattice.spacing);
 }
 
 cogmap_status cogmap_map_describe(const cogmap_map *map, cogmap_result **description,

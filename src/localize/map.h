@@ -2,29 +2,28 @@
 
 #include <cogmap/map.h>
 
+#include "localize/flow.h"
 #include "localize/modes.h"
 #include "model/colours.h"
 #include "model/presets.h"
 #include "nn/pass.h"
 
+enum {
+    CM_ENCODER_STRIDE = 8
+};
+
 typedef struct {
     int64_t frames, batch, places, headings, width, blocks, hidden;
     cm_list frame_size, period;
-    double learning_rate, field_of_view;
+    double learning_rate, field_of_view, distortion;
 } cm_map_params;
 
 extern const cm_option_table cm_map_options;
 
-/** How the camera moved from one frame to the next while it was moving, as a local motion. */
-typedef struct {
-    double mean[3], deviation[3];
-    double persistence[3]; // the correlation of one step with the next
-    double change;         // the usual cm_picture_change
-} cm_gait;
-
 /** What a survey measures before the network learns. */
 typedef struct {
     double origin[2], spacing;
+    double coarseness;   // how many spacings the network blurs into one, which is the local unit
     double focal_length; // in half widths of a frame; negative if yaw turns the other way; or 0
     cm_gait gait;
     cm_colours colours;
@@ -37,8 +36,8 @@ struct cogmap_map {
     cm_map_params params;
     cm_site site;
     cm_lattice lattice;
-    cm_node_set places;
-    cm_mode anywhere; // the moments of all the places
+    cm_node_set places; // a weight is the usual strangeness there: see cm_examine_map
+    cm_mode anywhere;   // the moments of all the places
 
     cm_graph graph;
     cm_value *frames, *target;
@@ -57,7 +56,7 @@ cogmap_status cm_map_build(cogmap_context *context, const cm_map_params *params,
 /** Tells one map from another, so that a saved state finds its own. */
 int64_t cm_map_fingerprint(const cogmap_map *map);
 
-/** Add "places" and "spacing" to a result. */
+/** Add "places", "spacing" and "resolution" to a result. */
 void cm_map_list_places(const cogmap_map *map, cogmap_result *result);
 
 /** cm_copy_tensor, for a tensor whose values must all lie within +-bound. */

@@ -10,6 +10,7 @@ static cogmap_status start_file(const cogmap_map *map, cm_section *file, cogmap_
     cm_put_options(*file, &cm_map_options, &map->params);
     cm_put_integer(*file, "posed_frames", site->posed_frames);
     cm_put_real(*file, "spacing", site->spacing);
+    cm_put_real(*file, "coarseness", site->coarseness);
     cm_put_real(*file, "focal_length", site->focal_length);
     cm_put_tensor(*file, "origin", site->origin, COGMAP_FLOAT64, CM_SHAPE(2));
     cm_put_tensor(*file, "gait", &site->gait, COGMAP_FLOAT64, CM_SHAPE(GAIT_SIZE));
@@ -55,9 +56,12 @@ static cogmap_status get_site(cm_section file, cm_site *site, cogmap_error *erro
 {
     CM_TRY(cm_get_integer(file, "posed_frames", 1, INT64_MAX / 2, &site->posed_frames, error));
     CM_TRY(cm_get_real(file, "spacing", &site->spacing, error));
+    CM_TRY(cm_get_real(file, "coarseness", &site->coarseness, error));
     CM_TRY(cm_get_real(file, "focal_length", &site->focal_length, error));
-    if (!isnormal(site->spacing) || site->spacing < 0 || !isfinite(site->focal_length))
-        return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: spacing or focal_length cannot be used",
+    if (!isnormal(site->spacing) || site->spacing < 0 || !isfinite(site->focal_length) ||
+        !(site->coarseness >= 1 && site->coarseness <= CM_FARTHEST))
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s: spacing, coarseness or focal_length cannot be used",
                        cm_container_name(file));
     CM_TRY(cm_get_bounded(file, "origin", site->origin, COGMAP_FLOAT64, CM_SHAPE(2),
                           CM_LARGEST_COORDINATE, error));

@@ -31,7 +31,8 @@ static bool is_within(const cm_lattice *lattice, const cm_node *node, const doub
     cm_node_pose(lattice, node, pose);
     cm_pose_offset(lattice, centre, pose, offset);
     for (size_t axis = 0; axis < 3; axis++)
-        if (fabs(offset[axis]) > reach * lattice->pitch[axis])
+        if (fabs(offset[axis]) >
+            reach * (axis == CM_YAW ? lattice->pitch[axis] : fmax(lattice->pitch[axis], 1)))
             return false;
     return true;
 }

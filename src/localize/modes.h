@@ -21,8 +21,9 @@ double cm_modes_total(const cm_modes *modes);
 void cm_modes_sort(cm_modes *modes);
 
 /**
- * Read the heaviest modes out of a code, each from the nodes within `reach` pitches of its centre.
- * The bumps' own width is taken out of the covariances. The nodes are used up.
+ * Read the heaviest modes out of a code, each from the nodes within `reach` of its centre: in
+ * spacings, and in pitches of yaw. The bumps' own width is taken out of the covariances. The nodes
+ * are used up.
  */
 cm_modes cm_modes_of_code(const cm_lattice *lattice, cm_node *nodes, size_t count, double reach);
 

@@ -15,7 +15,7 @@ enum {
     SWARMS = COGMAP_MAX_HYPOTHESES,
     PARENTS = 3, // a record's arrays are the offsets, and then the parents
     RECORD_ARRAYS = 4,
-    TRAIT_ARRAYS = 4, // velocities and scales, which are inherited but not recorded
+    TRAIT_ARRAYS = 4, // errors and scales, which are inherited but not recorded
     LIVE_ARRAYS = 5   // those, and weights
 };
 
@@ -72,7 +72,7 @@ static cm_pose_swarm swarm_at(const particles *self, size_t index, size_t step)
     const size_t count = self->belief.size, record = step % self->belief.records;
     float *live = self->belief.floats + index * swarm_floats(&self->belief);
     return (cm_pose_swarm){count, .offsets = live + (LIVE_ARRAYS + RECORD_ARRAYS * record) * count,
-                           .velocities = live, .scales = live + 3 * count,
+                           .errors = live, .scales = live + 3 * count,
                            .weights = live + TRAIT_ARRAYS * count};
 }
 
@@ -106,7 +106,7 @@ static void scatter(particles *self, size_t index, size_t step, const cm_mode *m
     for (size_t axis = 0; axis < 3; axis++)
         deviation[axis] = sqrt(mode->covariance[axis][axis]);
     CM_DISPATCH(map->context->isa, cm_pose_swarm_scatter)
-    (&swarm, deviation, &map->site.gait, random);
+    (&swarm, deviation, random);
     memcpy(moment_at(self, step)->centres[index], mode->mean, sizeof mode->mean);
     self->hypotheses[index] = (hypothesis){*mode, 0};
 }
@@ -138,8 +138,8 @@ static void inherit(particles *self, const cm_pose_swarm *last, const cm_pose_sw
     for (size_t axis = 0; axis < 3; axis++)
         copy(last->offsets + axis * count, self->ancestors, count, 1, next->offsets + axis * count);
     for (size_t trait = 0; trait < TRAIT_ARRAYS; trait++) {
-        copy(last->velocities + trait * count, self->ancestors, count, 1, self->spare);
-        memcpy(next->velocities + trait * count, self->spare, count * sizeof(float));
+        copy(last->errors + trait * count, self->ancestors, count, 1, self->spare);
+        memcpy(next->errors + trait * count, self->spare, count * sizeof(float));
     }
     for (size_t i = 0; i < count; i++) {
         parents[i] = (float)self->ancestors[i];

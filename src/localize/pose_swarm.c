@@ -20,24 +20,22 @@ CM_INLINE cm_vec sine(cm_vec angle)
     return x * (1 + s * (-1.F / 6 + s * (1.F / 120 + s * (-1.F / 5040 + s * (1.F / 362880)))));
 }
 
-static void fill_normal(float *values, size_t count, double mean, double deviation,
-                        cm_random *random)
+static void fill_normal(float *values, size_t count, double deviation, cm_random *random)
 {
     const uint64_t key = cm_random_bits(random);
     for (size_t i = 0; i < count; i += CM_LANES)
-        cm_store(values + i, (float)mean + (float)deviation * cm_normals(key, i));
+        cm_store(values + i, (float)deviation * cm_normals(key, i));
 }
 
 void CM_KERNEL(cm_pose_swarm_scatter)(const cm_pose_swarm *swarm, const double deviation[3],
-                                      const cm_gait *gait, cm_random *random)
+                                      cm_random *random)
 {
     const size_t count = swarm->count;
     for (size_t axis = 0; axis < 3; axis++) {
-        fill_normal(swarm->offsets + axis * count, count, 0, deviation[axis], random);
-        fill_normal(swarm->velocities + axis * count, count, gait->mean[axis],
-                    gait->deviation[axis], random);
+        fill_normal(swarm->offsets + axis * count, count, deviation[axis], random);
+        fill_normal(swarm->errors + axis * count, count, 1, random);
     }
-    fill_normal(swarm->scales, count, 0, CM_SCALE_DEVIATION, random);
+    fill_normal(swarm->scales, count, 1, random);
     for (size_t i = 0; i < count; i += CM_LANES) {
         float *yaws = swarm->offsets + CM_YAW * count + i;
         cm_store(yaws, wrap(cm_load(yaws)));
@@ -45,15 +43,21 @@ void CM_KERNEL(cm_pose_swarm_scatter)(const cm_pose_swarm *swarm, const double d
     }
 }
 
-// One step of a process that keeps its mean and deviation, and forgets at the given rate.
-static void wander(float *values, size_t count, double mean, double deviation, double persistence,
-                   cm_random *random)
+// One step of a process that keeps a deviation of 1, and forgets at the given rate.
+static void wander(float *values, size_t count, double persistence, cm_random *random)
 {
     const uint64_t key = cm_random_bits(random);
-    const float kept = (float)persistence, pull = (float)((1 - persistence) * mean);
-    const float fresh = (float)(deviation * sqrt(1 - persistence * persistence));
+    const float kept = (float)persistence;
+    const float fresh = (float)sqrt(1 - persistence * persistence);
     for (size_t i = 0; i < count; i += CM_LANES)
-        cm_store(values + i, kept * cm_load(values + i) + pull + fresh * cm_normals(key, i));
+        cm_store(values + i, kept * cm_load(values + i) + fresh * cm_normals(key, i));
+}
+
+CM_INLINE cm_vec own_motion(const cm_pose_swarm *swarm, const cm_motion *motion, size_t axis,
+                            size_t first)
+{
+    return (float)motion->mean[axis] +
+           (float)motion->deviation[axis] * cm_load(swarm->errors + axis * swarm->count + first);
 }
 
 void CM_KERNEL(cm_pose_swarm_move)(const cm_pose_swarm *swarm, const double shift[3], double yaw,
@@ -61,18 +65,17 @@ void CM_KERNEL(cm_pose_swarm_move)(const cm_pose_swarm *swarm, const double shif
 {
     const size_t count = swarm->count;
     for (size_t axis = 0; axis < 3; axis++)
-        wander(swarm->velocities + axis * count, count, motion->mean[axis], motion->deviation[axis],
-               motion->persistence[axis], random);
-    wander(swarm->scales, count, 0, CM_SCALE_DEVIATION, 1 - motion->scale_drift, random);
+        wander(swarm->errors + axis * count, count, motion->persistence[axis], random);
+    wander(swarm->scales, count, 1 - motion->scale_drift, random);
 
     const uint64_t key = cm_random_bits(random);
-    const float activity = (float)motion->activity, slip = (float)motion->slip;
+    const float slip = (float)motion->slip;
     float *x = swarm->offsets, *y = x + count, *turned = y + count;
     for (size_t i = 0; i < count; i += CM_LANES) {
-        const cm_vec scale = activity * (1 + cm_load(swarm->scales + i));
-        const cm_vec forward = scale * cm_load(swarm->velocities + i);
-        const cm_vec left = scale * cm_load(swarm->velocities + count + i);
-        const cm_vec turn = activity * cm_load(swarm->velocities + CM_YAW * count + i);
+        const cm_vec scale = cm_exp((float)motion->scale_deviation * cm_load(swarm->scales + i));
+        const cm_vec forward = scale * own_motion(swarm, motion, 0, i);
+        const cm_vec left = scale * own_motion(swarm, motion, 1, i);
+        const cm_vec turn = own_motion(swarm, motion, CM_YAW, i);
         const cm_vec offset = cm_load(turned + i) - (float)shift[CM_YAW];
         const cm_vec s = sine(offset + (float)yaw), c = sine(offset + ((float)yaw + TURN / 4));
         cm_store(x + i, cm_load(x + i) - (float)shift[0] + c * forward - s * left +

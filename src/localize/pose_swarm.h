@@ -6,18 +6,15 @@
 
 typedef struct {
     size_t count;
-    float *offsets;    // x, y and yaw from the swarm's centre
-    float *velocities; // in the body frame
-    float *scales;     // by what share the odometry falls short
-    float *weights;    // sum to 1
+    float *offsets; // x, y and yaw from the swarm's centre
+    float *errors;  // of the last motion, along each axis, in its deviations
+    float *scales;  // the lasting error in lengths, likewise
+    float *weights; // sum to 1
 } cm_pose_swarm;
 
-/** The standard deviation of `scales`. */
-#define CM_SCALE_DEVIATION 0.05F
-
-/** Draw offsets, velocities and scales afresh. `deviation` is that of the offsets. */
+/** Draw offsets, errors and scales afresh. `deviation` is that of the offsets. */
 typedef void cm_pose_swarm_scatter_kernel(const cm_pose_swarm *swarm, const double deviation[3],
-                                          const cm_gait *gait, cm_random *random);
+                                          cm_random *random);
 CM_DECLARE_KERNEL(cm_pose_swarm_scatter_kernel, cm_pose_swarm_scatter);
 
 /** Subtract `shift`, by which the centre has moved, and move. `yaw` is the new centre's. */

@@ -121,7 +121,7 @@ void cm_score_track(const cm_track *track, double within, cm_arena *scratch, cog
     if (!truth)
         return;
     const scoring s = {track,
-                       within > 0 ? within : WITHIN_SPACINGS * track->map->site.spacing,
+                       within > 0 ? within : WITHIN_SPACINGS * track->map->lattice.spacing,
                        cm_result_array(result, "errors", COGMAP_FLOAT64, CM_SHAPE(count)),
                        cm_result_array(result, "revised_errors", COGMAP_FLOAT64, CM_SHAPE(count)),
                        CM_NEW(scratch, bool, count),

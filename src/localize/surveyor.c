@@ -14,6 +14,7 @@
 enum {
     FEWEST_POSES = 8,
     FEWEST_PLACES = 256,
+    PLACES_FOR_EACH_FRAME = 2,
     VIEWS_FOR_EACH_FRAME = 300
 };
 
@@ -84,7 +85,17 @@ static cogmap_status resolve_options(const cogmap_config *config, const cm_posed
     if (!cogmap_config_get(config, "map.frames"))
         params->frames = CM_MIN(params->frames, (int64_t)posed->count * VIEWS_FOR_EACH_FRAME);
     if (!cogmap_config_get(config, "map.places"))
-        params->places = CM_MIN(params->places, (int64_t)CM_MAX(posed->count, FEWEST_PLACES));
+        params->places = CM_MIN(
+            params->places, (int64_t)CM_MAX(PLACES_FOR_EACH_FRAME * posed->count, FEWEST_PLACES));
+    if (!cogmap_config_get(config, "map.frame_size"))
+        for (size_t axis = 0; axis < 2; axis++)
+            params->frame_size.values[axis] =
+                fmin(params->frame_size.values[axis],
+                     (double)cm_round_up(axis ? posed->dataset->width : posed->dataset->height,
+                                         CM_ENCODER_STRIDE));
+    if (model && model->params.preset == CM_MAPPER)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "a map starts from a coder's encoder, and the mapper preset has none");
     if (model) {
         params->width = model->params.width;
         params->blocks = model->params.blocks;
@@ -113,7 +124,8 @@ static cogmap_status lay_out(cogmap_surveyor *self, cogmap_context *context,
     self->draw_totals = CM_NEW(arena, double, self->posed.count);
     CM_TRY(cm_arena_check(arena, error));
     self->posed.dataset = self->dataset;
-    cm_site site = {.colours = colours, .posed_frames = (int64_t)self->posed.count};
+    cm_site site = {
+        .coarseness = 1, .colours = colours, .posed_frames = (int64_t)self->posed.count};
     site.focal_length = params->field_of_view > 0
                             ? 1 / tan(params->field_of_view * CM_DEGREE / 2)
                             : cm_measure_focal_length(context->isa, &self->posed, &colours);
@@ -242,17 +254,32 @@ void cogmap_surveyor_progress(const cogmap_surveyor *surveyor, int64_t *frames,
         *loss = surveyor && surveyor->optimizer.updates ? surveyor->loss : NAN;
 }
 
+static cogmap_status copy_map(const cogmap_map *from, const cm_site *site, const float *weights,
+                              cogmap_map **map, cogmap_error *error)
+{
+    cogmap_map *self;
+    CM_TRY(cm_map_build(from->context, &from->params, site, from->places.nodes, from->places.count,
+                        &self, error));
+    const cogmap_status status =
+        cm_pack(&self->graph, self->context->isa, weights, &self->packed, error);
+    return CM_DELIVER(status, self, map);
+}
+
+// How finely the network sees is known only once it has learned, and sets the map's unit.
 cogmap_status cogmap_surveyor_map(cogmap_surveyor *surveyor, cogmap_map **map, cogmap_error *error)
 {
     CM_REQUIRE(surveyor, error);
     CM_REQUIRE(map, error);
-    const cogmap_map *layout = surveyor->layout;
-    cogmap_map *self;
-    CM_TRY(cm_map_build(layout->context, &layout->params, &layout->site, layout->places.nodes,
-                        layout->places.count, &self, error));
-    const cogmap_status status = cm_pack(&self->graph, self->context->isa,
-                                         surveyor->optimizer.weights, &self->packed, error);
-    return CM_DELIVER(status, self, map);
+    cm_site site = surveyor->layout->site;
+    cogmap_map *draft;
+    CM_TRY(copy_map(surveyor->layout, &site, surveyor->optimizer.weights, &draft, error));
+    cogmap_status status = cm_examine_map(draft, &surveyor->posed, &site.coarseness, error);
+    if (status == COGMAP_OK) {
+        cm_rescale_gait(&site.gait, site.coarseness);
+        status = copy_map(draft, &site, surveyor->optimizer.weights, map, error);
+    }
+    cm_release(draft);
+    return status;
 }
 
 cogmap_status cogmap_map_create(cogmap_context *context, cogmap_dataset *dataset,

@@ -5,21 +5,33 @@
 #include "localize/survey.h"
 
 #define FOREIGN_SHARE 0.15
-#define MIRRORED_SHARE 0.6 // of those
 #define UNWARPED_SHARE 0.1
 
 // The most that a view departs from its frame; lengths are in half frames.
-#define ZOOM 0.2
-#define STRETCH 0.15
+#define ZOOM 0.3
+#define STRETCH 0.3
 #define NOD 0.1
 #define ROLL 0.06
-#define SHEAR 0.3
-#define SLANT 0.2
+#define SHEAR 0.5
+#define SLANT 0.35
 #define UNKNOWN_TURN 0.1
 #define EXPOSURE 0.25
 #define TINT 0.05
 #define NOISE 0.1
 #define PATCH_SHARE 0.5
+
+// The most that a foreign view does.
+#define COLOUR_MIXING 0.8
+#define COLOUR_SHIFT 0.3
+#define REPAINTING 2.5
+
+typedef enum {
+    GENUINE,
+    MIRRORED,
+    RECOLOURED,
+    REPAINTED,
+    COVERED
+} view_kind;
 
 static float up_to(cm_random *random, double most)
 {
@@ -47,7 +59,8 @@ static size_t draw_frame(const double *totals, size_t count, cm_random *random)
 
 // A step to the side shears the ground and slants the walls; a step forward zooms. Their lengths
 // are not known, so only the turn changes the pose, and it is returned.
-static double move_camera(double focal_length, cm_random *random, float homography[3][3])
+static double move_camera(double focal_length, double strength, cm_random *random,
+                          float homography[3][3])
 {
     const double widest = cm_widest_turn(focal_length);
     const double turn = up_to(random, widest / 2) + up_to(random, widest / 2);
@@ -57,10 +70,10 @@ static double move_camera(double focal_length, cm_random *random, float homograp
     else
         turned[0][2] = up_to(random, UNKNOWN_TURN);
 
-    const float zoom = expf(up_to(random, ZOOM));
-    const float stretch = expf(up_to(random, STRETCH));
-    const float shear = up_to(random, SHEAR), roll = up_to(random, ROLL);
-    const float nod = up_to(random, NOD), slant = up_to(random, SLANT);
+    const float zoom = expf(up_to(random, strength * ZOOM));
+    const float stretch = expf(up_to(random, strength * STRETCH));
+    const float shear = up_to(random, strength * SHEAR), roll = up_to(random, strength * ROLL);
+    const float nod = up_to(random, strength * NOD), slant = up_to(random, strength * SLANT);
     const float moved[3][3] = {{zoom, shear, 0}, {roll, zoom * stretch, nod}, {slant, 0, 1}};
     for (size_t i = 0; i < 3; i++)
         for (size_t j = 0; j < 3; j++)
@@ -86,27 +99,58 @@ static void flip(cm_warp *warp, size_t axis)
         warp->homography[i][axis] *= -1;
 }
 
-// A mirrored frame has the site's look but none of its places, like a view that the drive missed.
-// The rest stand for other worlds and for a covered lens.
-static void estrange(cm_random *random, cm_warp *warp)
+static void mix_colours(cm_random *random, cm_warp *warp)
 {
-    if (happens(random, MIRRORED_SHARE)) {
-        flip(warp, 0);
-        return;
-    }
-    flip(warp, happens(random, 0.3));
-    const bool is_covered = happens(random, 0.25);
-    const float level = (float)pow(cm_random_uniform(random), 2);
     for (size_t c = 0; c < 3; c++) {
         float *mix = warp->colour[c];
         const float scale = mix[c];
         for (size_t from = 0; from < 3; from++)
-            mix[from] = scale * (is_covered ? 0 : 0.3F + up_to(random, 0.8));
-        mix[3] +=
-            255 * scale * (is_covered ? level * (1 + up_to(random, 0.2)) : up_to(random, 0.3));
+            mix[from] = scale * (1.F / 3 + up_to(random, COLOUR_MIXING));
+        mix[3] += 255 * scale * up_to(random, COLOUR_SHIFT);
     }
-    if (happens(random, 0.3))
-        warp->noise = up_to(random, is_covered ? 2 : 0.5);
+}
+
+static void cover_lens(cm_random *random, cm_warp *warp)
+{
+    const float level = 255 * powf(up_to(random, 1), 2);
+    for (size_t c = 0; c < 3; c++) {
+        warp->colour[c][3] += warp->colour[c][c] * level * (1 + up_to(random, COLOUR_SHIFT));
+        warp->colour[c][c] = 0;
+    }
+    warp->noise = powf(up_to(random, 1), 3);
+}
+
+// A mirrored frame has the site's look but none of its places, like a view that the drive missed.
+// The rest stand for other worlds and for a covered lens.
+static view_kind estrange(cm_random *random, cm_warp *warp)
+{
+    static const view_kind kinds[] = {MIRRORED, MIRRORED,   MIRRORED,  MIRRORED,  MIRRORED,
+                                      MIRRORED, RECOLOURED, REPAINTED, REPAINTED, COVERED};
+    const view_kind kind = kinds[cm_random_below(random, CM_COUNT(kinds))];
+    flip(warp, kind == RECOLOURED && happens(random, 0.5));
+    if (kind == RECOLOURED)
+        mix_colours(random, warp);
+    if (kind == COVERED)
+        cover_lens(random, warp);
+    return kind;
+}
+
+// The part of the view beyond a random line takes on another colour.
+static void repaint(const cm_value *shape, cm_random *random, float *view)
+{
+    const float slope = up_to(random, 0.5), line = up_to(random, 0.5), side = up_to(random, 1);
+    const float kept = fabsf(up_to(random, 1));
+    float colour[3];
+    for (size_t c = 0; c < 3; c++)
+        colour[c] = up_to(random, REPAINTING);
+    for (size_t row = 0; row < shape->height; row++) {
+        const float y = 2 * (float)row / (float)shape->height - 1;
+        for (size_t column = 0; column < shape->width; column++, view += 3) {
+            const float x = 2 * (float)column / (float)shape->width - 1;
+            for (size_t c = 0; c < 3 && side * (y - slope * x - line) > 0; c++)
+                view[c] = kept * view[c] + colour[c];
+        }
+    }
 }
 
 // Something in the way, so that no one landmark is relied on.
@@ -143,19 +187,21 @@ void cm_draw_view(const cogmap_map *map, const cm_posed_frames *posed, const dou
     memcpy(pose, posed->poses[drawn], sizeof pose);
     cm_warp warp = cm_plain_warp(&map->site.colours);
     if (!happens(&random, UNWARPED_SHARE))
-        pose[CM_YAW] += move_camera(map->site.focal_length, &random, warp.homography);
+        pose[CM_YAW] +=
+            move_camera(map->site.focal_length, map->params.distortion, &random, warp.homography);
     change_light(&random, &warp);
 
     memset(target, 0, map->target->channels * sizeof *target);
-    if (happens(&random, FOREIGN_SHARE)) {
-        estrange(&random, &warp);
-        target[map->places.count] = 1;
-    } else {
+    const view_kind kind = happens(&random, FOREIGN_SHARE) ? estrange(&random, &warp) : GENUINE;
+    if (kind == GENUINE)
         encode_pose(map, pose, target);
-    }
+    else
+        target[map->places.count] = 1;
     const cm_frame frame = cm_frame_at(posed->dataset, posed->frames[drawn]);
     CM_DISPATCH(map->context->isa, cm_warp_frame)
     (&frame, &warp, map->frames->height, map->frames->width, view);
+    if (kind == REPAINTED)
+        repaint(map->frames, &random, view);
     if (happens(&random, PATCH_SHARE))
         paint_patch(map->frames, &random, view);
 }

@@ -1,7 +1,8 @@
 if has_codecs
   sources += files('marks.c', 'page.c', 'picture.c', 'plot.c', 'report.c', 'scale.c', 'values.c')
   # The sections.
-  sources += files('data.c', 'decoding.c', 'details.c', 'fields.c', 'geometry.c', 'published.c',
+  sources += files('data.c', 'decoding.c', 'details.c', 'fields.c', 'geometry.c', 'localization.c',
+                   'published.c',
                    'subjects.c', 'summary.c', 'training.c')
   sources += files('postdiction.c')
 else

@@ -14,5 +14,6 @@ void cm_draw_distances(cm_page *page);
 void cm_draw_navigation(cm_page *page);
 void cm_draw_stability(cm_page *page);
 void cm_draw_postdiction(cm_page *page);
+void cm_draw_localization(cm_page *page);
 void cm_draw_published(cm_page *page);
 void cm_draw_details(cm_page *page);

@@ -149,7 +149,7 @@ cogmap_status cogmap_map_localize(const cogmap_map *map, const cogmap_dataset *d
     CM_REQUIRE(map, error);
     CM_REQUIRE(dataset, error);
     CM_REQUIRE(track, error);
-    job self = {.track = {map, dataset}, .odometry = odometry};
+    job self = {.track = {.map = map, .dataset = dataset}, .odometry = odometry};
     cm_localize_params params;
     cogmap_result *result;
     CM_TRY(cm_localize_params_of(config, &params, error));

@@ -108,7 +108,7 @@ static void draw_errors(cm_page *page, const char *prefix)
 {
     const cm_values errors = CM_PAGE_VALUES(page, "%serrors", prefix);
     cm_plot plot = {.title = errors.count ? "Error over time" : "Doubt over time",
-                    .x = {"Frame"},
+                    .x = {.label = "Frame"},
                     .y = {cm_length_label(page, "Distance"), .logarithmic = true},
                     .width = 0.62 * CM_PAGE_WIDTH};
     cm_plot_add(&plot,

@@ -38,7 +38,7 @@ static cogmap_status place_gamma(cogmap_ddc *ddc, const cm_corpus *corpus, cogma
     const cm_points states =
         spread_points(corpus, corpus->targets, ddc->targets.size, CLUSTERED_POINTS);
     return cm_features_place(&ddc->code.gamma, states, ddc->params.state_scale,
-                             ddc->params.centres == CM_CENTRES_BOX,
+                             ddc->params.centers == CM_CENTERS_BOX,
                              cm_random_seeded(ddc->seed, "gamma", 0), error);
 }
 
@@ -61,7 +61,7 @@ static cogmap_status place_sigma(cogmap_ddc *ddc, cm_update *update, size_t obse
         points = (cm_points){projected, points.count, width};
     }
     return cm_features_place(&update->sigma, points, ddc->params.observation_scale,
-                             ddc->params.centres == CM_CENTRES_BOX,
+                             ddc->params.centers == CM_CENTERS_BOX,
                              cm_random_seeded(ddc->seed, "sigma", observed), error);
 }
 

@@ -30,7 +30,7 @@ static const cm_option rows[] = {
         "Number of units on the observation and the control. 0 is 16, or 24 with controls."),
     CM_REAL_OPTION(cm_ddc_params, observation_scale, 1, 0.01, 100,
                    "Sharpness of the units on the observation and the control."),
-    CM_CHOICE_OPTION(cm_ddc_params, centres, "data", "data|box",
+    CM_CHOICE_OPTION(cm_ddc_params, centers, "data", "data|box",
                      "Where tanh units are centred: on clusters of the data, or anywhere in its "
                      "bounding box."),
     CM_BOOL_OPTION(cm_ddc_params, linear_terms, true,
@@ -69,7 +69,7 @@ static const cm_setting paper[] = {
     {"ddc.memory", "random"},   {"ddc.code_size", "500"},
     {"ddc.state_units", "100"}, {"ddc.observation_features", "tanh"},
     {"ddc.state_scale", "2"},   {"ddc.observation_units", "100"},
-    {"ddc.centres", "box"},     {"ddc.linear_terms", "false"},
+    {"ddc.centers", "box"},     {"ddc.linear_terms", "false"},
     {"ddc.update", "hybrid"},   {"ddc.gated_units", "4096"},
     {"ddc.ridge", "0.1"},       {NULL, NULL},
 };

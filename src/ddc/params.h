@@ -8,8 +8,8 @@ enum {
 };
 
 enum {
-    CM_CENTRES_DATA,
-    CM_CENTRES_BOX
+    CM_CENTERS_DATA,
+    CM_CENTERS_BOX
 };
 
 enum {
@@ -29,7 +29,7 @@ typedef struct {
     int64_t lags, ahead;
     int memory;
     int64_t code_size, pairs;
-    int state_features, observation_features, centres;
+    int state_features, observation_features, centers;
     int64_t state_units, observation_units;
     double state_scale, observation_scale;
     bool linear_terms;

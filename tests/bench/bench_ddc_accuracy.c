@@ -83,7 +83,7 @@ static void measure_flash_lag(cogmap_context *context)
         cogmap_result_release(beliefs);
         cogmap_ddc_release(ddc);
     }
-    printf("| flash-lag, turning at 0.75: peak at tau 0; at tau 5 | %.3f to %.3f; %.3f |\n", lowest,
+    printf("| flash-lag, turning at 0.75: peak at tau 0; at tau 5 | %.3f to %.3f; %.4f |\n", lowest,
            highest, waiting);
     cogmap_system_release(system);
 }

@@ -208,41 +208,58 @@ typedef struct {
     cm_errand errand;
 } block;
 
+static void add_weight_gradient(block *b, const float *inputs, const float *layer_inputs)
+{
+    const size_t rows = b->job->shape.outputs, columns = b->job->shape.inputs;
+    for (size_t first = 0; first < columns; first += CM_PANEL) {
+        const size_t width = CM_MIN(columns - first, CM_PANEL);
+        CM_KERNEL(cm_gemm)
+        (&(cm_product){.m = rows,
+                       .n = width,
+                       .k = b->count,
+                       .a = layer_inputs,
+                       .a_stride = rows,
+                       .a_transposed = true,
+                       .b = inputs + first,
+                       .b_stride = columns,
+                       .c = b->job->weight_gradient + b->matrix_offset + first * rows,
+                       .c_stride = width,
+                       .accumulate = !b->is_first,
+                       .errand = &b->errand});
+    }
+}
+
+static void apply_weights(block *b, const float *inputs, float *outputs, bool accumulate)
+{
+    const size_t rows = b->job->shape.inputs, columns = b->job->shape.outputs;
+    for (size_t first = 0; first < columns; first += CM_PANEL) {
+        const size_t width = CM_MIN(columns - first, CM_PANEL);
+        CM_KERNEL(cm_gemm)
+        (&(cm_product){.m = b->count,
+                       .n = width,
+                       .k = rows,
+                       .a = inputs,
+                       .a_stride = rows,
+                       .b = b->job->weights + b->matrix_offset + first * rows,
+                       .b_stride = width,
+                       .c = outputs + first,
+                       .c_stride = columns,
+                       .accumulate = accumulate,
+                       .errand = &b->errand});
+    }
+}
+
 static void multiply_points(block *b, uint64_t points)
 {
-    const cm_winograd_job *job = b->job;
-    const size_t inputs = job->shape.inputs, outputs = job->shape.outputs;
+    const size_t inputs = b->job->shape.inputs, outputs = b->job->shape.outputs;
     for (uint64_t left = points; left; left &= left - 1, b->matrix_offset += inputs * outputs) {
         const size_t point = (size_t)__builtin_ctzll(left);
         const float *in = b->inputs + point * cm_winograd_point_stride(inputs);
         const size_t out = point * cm_winograd_point_stride(outputs);
-        if (job->weight_gradient)
-            CM_KERNEL(cm_gemm)
-        (&(cm_product){.m = outputs,
-                       .n = inputs,
-                       .k = b->count,
-                       .a = b->layer_inputs + out,
-                       .a_stride = outputs,
-                       .a_transposed = true,
-                       .b = in,
-                       .b_stride = inputs,
-                       .c = job->weight_gradient + b->matrix_offset,
-                       .c_stride = inputs,
-                       .accumulate = !b->is_first,
-                       .errand = &b->errand});
-        if (job->sink.data)
-            CM_KERNEL(cm_gemm)
-        (&(cm_product){.m = b->count,
-                       .n = outputs,
-                       .k = inputs,
-                       .a = in,
-                       .a_stride = inputs,
-                       .b = job->weights + b->matrix_offset,
-                       .b_stride = outputs,
-                       .c = b->outputs + out,
-                       .c_stride = outputs,
-                       .accumulate = b->summed >> point & 1,
-                       .errand = &b->errand});
+        if (b->job->weight_gradient)
+            add_weight_gradient(b, in, b->layer_inputs + out);
+        if (b->job->sink.data)
+            apply_weights(b, in, b->outputs + out, b->summed >> point & 1);
     }
     b->summed |= points;
 }

@@ -77,6 +77,14 @@ static inline size_t cm_winograd_size(const cm_convolution *shape)
     return points * shape->inputs * shape->outputs;
 }
 
+/**
+ * A transformed matrix is stored in panels of this many columns, one after another, so that
+ * products read it in order however wide it is.
+ */
+enum {
+    CM_PANEL = 64
+};
+
 static inline size_t cm_winograd_tiles(const cm_convolution *shape, size_t frames)
 {
     return frames * cm_divide_up(shape->height, CM_TILE) * cm_divide_up(shape->width, CM_TILE);

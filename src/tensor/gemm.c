@@ -38,6 +38,11 @@ CM_INLINE void multiply_block(const cm_product *p, size_t row, size_t column, co
     const float *a = p->a + row * a_row, *b = p->b + column, *const b_end = b + p->k * b_stride;
     run_errand(p->errand, p->k * rows * shape.vectors * CM_LANES);
 
+    // Wide layers' weights and gradients come from main memory, one panel after another. Over 24
+    // rows, a line a step fetches all of the next panel of b, or a later block of c.
+    const char *upcoming =
+        (const char *)(shape.transposed ? p->c + (row + 4 * rows) * c_stride
+                                        : b_end + row / shape.rows * p->k * CM_PADDING);
     cm_vec sums[MOST_ROWS][MOST_VECTORS];
     CM_UNROLL
     for (int i = 0; i < rows; i++) {
@@ -53,6 +58,10 @@ CM_INLINE void multiply_block(const cm_product *p, size_t row, size_t column, co
                 sums[i][j] += a[i * a_row] * cm_load(b + j * CM_LANES);
         }
         a += a_step;
+        if (shape.vectors == 4) {
+            __builtin_prefetch(upcoming, 0, 2);
+            upcoming += CM_LINE;
+        }
     } while ((b += b_stride) != b_end);
 
     float *c = p->c + row * c_stride + column;

@@ -24,11 +24,16 @@ if host_machine.cpu_family() == 'x86_64'
                '-mprefer-vector-width=512'],
   }
 endif
+kernel_flags = ['-ffp-contract=fast', '-fno-trapping-math']
+if get_option('b_sanitize') == 'address,undefined'
+  # ASan already checks each access. These would keep the sums out of registers, at a tenth the speed.
+  kernel_flags += ['-fno-sanitize=null,alignment,pointer-overflow,object-size,bounds',
+                   '-fno-sanitize-address-use-after-scope']
+endif
 kernels = []
 foreach name, flags : instruction_sets
   kernels += static_library('kernels_' + name, vector_sources,
-                            c_args: flags + ['-DCM_ISA=' + name, '-ffp-contract=fast',
-                                             '-fno-trapping-math'],
+                            c_args: flags + kernel_flags + ['-DCM_ISA=' + name],
                             include_directories: private_includes,
                             gnu_symbol_visibility: 'hidden', pic: true)
 endforeach

@@ -58,7 +58,7 @@ static void find_some_thresholds(void *shared, size_t group, size_t worker)
             rank_among(walk, first + i, samples, sample_rank - CM_MIN(sample_rank, samples / 25),
                        tails.above[i]);
     }
-    CM_DISPATCH(job->study->context->isa, cm_collect_tails)(walk, first, &tails);
+    cm_dispatch(job->study->context->isa, cm_collect_tails)(walk, first, &tails);
     for (size_t i = 0, unit = first; i < CM_PADDING && unit < walk->units; i++, unit++) {
         const size_t first_above = frames - tails.above_count[i];
         float threshold = tails.floors[i];
@@ -96,9 +96,8 @@ static void encode_part(void *shared, size_t part, size_t worker)
 {
     (void)worker;
     const encode_job *job = shared;
-    CM_DISPATCH(job->isa, cm_binarize)
-    (job->walk, cm_share(job->walk->frames, part, PARTS), job->codes->thresholds, job->codes->words,
-     job->codes->bits);
+    cm_dispatch(job->isa, cm_binarize)(job->walk, cm_share(job->walk->frames, part, PARTS),
+                                       job->codes->thresholds, job->codes->words, job->codes->bits);
 }
 
 cogmap_status cm_encode_binary(const cm_study *study, const cm_walk *walk, cm_codes *codes)

@@ -31,7 +31,7 @@ static void tally_batch(const comparison *job, size_t first, size_t count, tally
     const size_t fine = job->fine;
     const float *physical = pairs->distances[CM_PHYSICAL] + first;
     int32_t rows[CM_PAIR_BATCH], columns[CM_PAIR_BATCH];
-    cm_bin_values_kernel *bin_values = CM_DISPATCH(isa, cm_bin_values);
+    cm_bin_values_kernel *bin_values = cm_dispatch(isa, cm_bin_values);
     bin_values(physical, count, pairs->ranges[CM_PHYSICAL], (int32_t)fine, rows);
     for (size_t measure = CM_LATENT; measure < pairs->measures; measure++) {
         bin_values(pairs->distances[measure] + first, count, pairs->ranges[measure], (int32_t)fine,
@@ -41,7 +41,7 @@ static void tally_batch(const comparison *job, size_t first, size_t count, tally
     }
     const float *latent = pairs->distances[CM_LATENT] + first;
     float logs[CM_PAIR_BATCH];
-    CM_DISPATCH(isa, cm_logarithms)(physical, count, least_distance, logs);
+    cm_dispatch(isa, cm_logarithms)(physical, count, least_distance, logs);
     cm_moments logarithmic = {0}, linear = {0};
     for (size_t i = 0; i < count; i++) {
         cm_moments_add(&logarithmic, logs[i], latent[i]);

@@ -31,7 +31,7 @@ static void stage(cm_features features, const double *targets, size_t outputs, c
 }
 
 // Floats are precise enough within a chunk; doubles carry the sums across chunks.
-void CM_KERNEL(cm_add_products)(const cm_features *features, const double *targets, size_t outputs,
+void cm_kernel(cm_add_products)(const cm_features *features, const double *targets, size_t outputs,
                                 cm_range frames, float *staging, double *products)
 {
     const size_t units = features->walk->units, side = cm_products_side(units);
@@ -49,7 +49,7 @@ void CM_KERNEL(cm_add_products)(const cm_features *features, const double *targe
         product.a = staging + row * CM_CHUNK;
         for (size_t column = row; column < side; column += CM_PANEL) {
             product.b = staging + column * CM_CHUNK;
-            CM_KERNEL(cm_gemm)(&product);
+            cm_kernel(cm_gemm)(&product);
             for (size_t i = 0; i < product.m; i++)
                 for (size_t j = 0; j < CM_PANEL; j++)
                     products[(row + i) * side + column + j] += tile[i][j];
@@ -57,7 +57,7 @@ void CM_KERNEL(cm_add_products)(const cm_features *features, const double *targe
     }
 }
 
-void CM_KERNEL(cm_apply_map)(const cm_features *features, const cm_linear_map *map, cm_range frames,
+void cm_kernel(cm_apply_map)(const cm_features *features, const cm_linear_map *map, cm_range frames,
                              double *predicted)
 {
     const size_t stride = features->walk->stride;
@@ -91,7 +91,7 @@ CM_INLINE leaders challenge(leaders best, const float *products, const float *bi
     return best;
 }
 
-void CM_KERNEL(cm_find_nearest)(const cm_library *library, const float *queries, size_t count,
+void cm_kernel(cm_find_nearest)(const cm_library *library, const float *queries, size_t count,
                                 size_t stride, size_t *nearest)
 {
     _Alignas(CM_ALIGNMENT) float products[CM_QUERIES][CM_SHELF];
@@ -108,7 +108,7 @@ void CM_KERNEL(cm_find_nearest)(const cm_library *library, const float *queries,
                                     .a_stride = stride,
                                     .b_stride = CM_SHELF,
                                     .c_stride = CM_SHELF};
-        CM_KERNEL(cm_gemm)(&product);
+        cm_kernel(cm_gemm)(&product);
         for (size_t query = 0; query < count; query++)
             best[query] =
                 challenge(best[query], products[query], library->biases, shelf * CM_SHELF);

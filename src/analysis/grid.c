@@ -97,7 +97,7 @@ static void total_part(void *shared, size_t part, size_t worker)
     (void)worker;
     const total_job *job = shared;
     const cm_range share = cm_share(job->walk->frames, part, job->parts);
-    cm_sum_groups_kernel *sum_groups = CM_DISPATCH(job->isa, cm_sum_groups);
+    cm_sum_groups_kernel *sum_groups = cm_dispatch(job->isa, cm_sum_groups);
     for (size_t first = share.begin; first < share.end; first += FRAMES_AT_ONCE) {
         const cm_range frames = {first, CM_MIN(first + FRAMES_AT_ONCE, share.end)};
         for (size_t grouping = 0; grouping < job->groupings; grouping++) {

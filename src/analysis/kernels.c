@@ -4,7 +4,7 @@
 
 #include "tensor/simd.h"
 
-void CM_KERNEL(cm_copy_latents)(const float *from, const cm_walk *walk, cm_range frames,
+void cm_kernel(cm_copy_latents)(const float *from, const cm_walk *walk, cm_range frames,
                                 const cm_unit_summary *summary)
 {
     const size_t units = walk->units;
@@ -27,7 +27,7 @@ void CM_KERNEL(cm_copy_latents)(const float *from, const cm_walk *walk, cm_range
     }
 }
 
-void CM_KERNEL(cm_sum_groups)(const cm_walk *walk, const uint32_t *groups, cm_range frames,
+void cm_kernel(cm_sum_groups)(const cm_walk *walk, const uint32_t *groups, cm_range frames,
                               double *restrict sums, double *restrict squares)
 {
     const size_t stride = walk->stride;
@@ -58,7 +58,7 @@ CM_INLINE cm_vec skaggs_information(const cm_shifted_maps *maps, const float *su
 }
 
 // Several shifts go together, so that a run of frames in one bin does not wait on its own sum.
-void CM_KERNEL(cm_shifted_information)(const cm_shifted_maps *maps, const size_t *shifts,
+void cm_kernel(cm_shifted_information)(const cm_shifted_maps *maps, const size_t *shifts,
                                        float *information)
 {
     const size_t map_size = maps->bins * CM_PADDING, frames = maps->frames;
@@ -95,7 +95,7 @@ CM_INLINE uint64_t lanes_above(cm_vec values, cm_vec bounds)
 #endif
 }
 
-void CM_KERNEL(cm_collect_tails)(const cm_walk *walk, size_t first_unit, cm_tails *tails)
+void cm_kernel(cm_collect_tails)(const cm_walk *walk, size_t first_unit, cm_tails *tails)
 {
     // The bits of several frames share a word, so that the loop over them seldom ends.
     const size_t frames_a_word = 64 / CM_LANES, stride = walk->stride, frames = walk->frames;
@@ -121,7 +121,7 @@ void CM_KERNEL(cm_collect_tails)(const cm_walk *walk, size_t first_unit, cm_tail
     }
 }
 
-void CM_KERNEL(cm_binarize)(const cm_walk *walk, cm_range frames, const float *thresholds,
+void cm_kernel(cm_binarize)(const cm_walk *walk, cm_range frames, const float *thresholds,
                             size_t words, uint64_t *bits)
 {
     const size_t stride = walk->stride;
@@ -133,7 +133,7 @@ void CM_KERNEL(cm_binarize)(const cm_walk *walk, cm_range frames, const float *t
     }
 }
 
-void CM_KERNEL(cm_latent_distances)(const cm_walk *walk, const cm_pair *pairs, size_t count,
+void cm_kernel(cm_latent_distances)(const cm_walk *walk, const cm_pair *pairs, size_t count,
                                     float *distances)
 {
     for (size_t i = 0; i < count; i++) {
@@ -150,7 +150,7 @@ void CM_KERNEL(cm_latent_distances)(const cm_walk *walk, const cm_pair *pairs, s
         distances[i] = sqrtf(distances[i]);
 }
 
-void CM_KERNEL(cm_hamming_distances)(const uint64_t *bits, size_t words, const cm_pair *pairs,
+void cm_kernel(cm_hamming_distances)(const uint64_t *bits, size_t words, const cm_pair *pairs,
                                      size_t count, float *distances)
 {
     for (size_t i = 0; i < count; i++) {
@@ -163,7 +163,7 @@ void CM_KERNEL(cm_hamming_distances)(const uint64_t *bits, size_t words, const c
     }
 }
 
-void CM_KERNEL(cm_widen)(const float *values, size_t count, cm_interval *interval)
+void cm_kernel(cm_widen)(const float *values, size_t count, cm_interval *interval)
 {
     cm_vec lows = cm_splat(interval->low), highs = cm_splat(interval->high);
     for (size_t i = 0; i < count; i += CM_LANES) {
@@ -178,7 +178,7 @@ void CM_KERNEL(cm_widen)(const float *values, size_t count, cm_interval *interva
 }
 
 // Dividing last is exact for whole numbers, such as Hamming distances, that lie on an edge.
-void CM_KERNEL(cm_bin_values)(const float *values, size_t count, cm_interval interval, int32_t bins,
+void cm_kernel(cm_bin_values)(const float *values, size_t count, cm_interval interval, int32_t bins,
                               int32_t *places)
 {
     const float width = CM_MAX(interval.high - interval.low, FLT_MIN);
@@ -188,7 +188,7 @@ void CM_KERNEL(cm_bin_values)(const float *values, size_t count, cm_interval int
     }
 }
 
-void CM_KERNEL(cm_logarithms)(const float *values, size_t count, float least, float *logs)
+void cm_kernel(cm_logarithms)(const float *values, size_t count, float least, float *logs)
 {
     for (size_t i = 0; i < count; i += CM_LANES)
         cm_store(logs + i, cm_logarithm(cm_max(cm_load(values + i), cm_splat(least))));
@@ -203,7 +203,7 @@ CM_INLINE cm_vec arctangent(cm_vec t)
     return 4 * t * (1 - t2 * (1.F / 3 - t2 * (1.F / 5 - t2 * (1.F / 7))));
 }
 
-void CM_KERNEL(cm_to_polar)(float *x, float *y, size_t count)
+void cm_kernel(cm_to_polar)(float *x, float *y, size_t count)
 {
     for (size_t i = 0; i < count; i += CM_LANES) {
         const cm_vec east = cm_load(x + i), north = cm_load(y + i);

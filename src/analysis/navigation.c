@@ -54,7 +54,7 @@ static cogmap_status draw_trips(const cm_study *study, const double *decoded, jo
     }
     if (drawn->count == 0)
         return CM_REFUSE(study, "the path is motionless, so there is nowhere to navigate to");
-    cm_to_polar_kernel *to_polar = CM_DISPATCH(study->context->isa, cm_to_polar);
+    cm_to_polar_kernel *to_polar = cm_dispatch(study->context->isa, cm_to_polar);
     to_polar(drawn->truth.distances, drawn->truth.directions, PAIRS);
     to_polar(drawn->decoded.distances, drawn->decoded.directions, PAIRS);
     return COGMAP_OK;

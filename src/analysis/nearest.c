@@ -50,8 +50,8 @@ static void search_batch(void *shared, size_t batch, size_t worker)
             centered[i * stride + unit] = latent[unit] - fitting->means[unit];
     }
     size_t nearest[CM_QUERIES];
-    CM_DISPATCH(study->context->isa, cm_find_nearest)
-    (&job->library, centered, count, stride, nearest);
+    cm_dispatch(study->context->isa, cm_find_nearest)(&job->library, centered, count, stride,
+                                                      nearest);
     for (size_t i = 0; i < count; i++)
         for (size_t axis = 0; axis < 2; axis++)
             job->decoded[2 * queries[i] + axis] = cm_space_wrap(

@@ -59,11 +59,11 @@ static void measure_batch(const pair_job *job, const cm_pair *pairs, size_t firs
                      *to = walk->positions[pairs[i].second];
         distances[CM_PHYSICAL][first + i] = (float)(cm_distance(&space, from, to) * per_block);
     }
-    CM_DISPATCH(isa, cm_latent_distances)(walk, pairs, count, distances[CM_LATENT] + first);
+    cm_dispatch(isa, cm_latent_distances)(walk, pairs, count, distances[CM_LATENT] + first);
     if (job->pairs->measures < CM_MEASURES)
         return;
-    CM_DISPATCH(isa, cm_hamming_distances)
-    (job->codes->bits, job->codes->words, pairs, count, distances[CM_HAMMING] + first);
+    cm_dispatch(isa, cm_hamming_distances)(job->codes->bits, job->codes->words, pairs, count,
+                                           distances[CM_HAMMING] + first);
     for (size_t i = 0; i < count; i++)
         distances[CM_ELAPSED][first + i] =
             walk->seconds
@@ -90,8 +90,8 @@ static void measure_part(void *shared, size_t part, size_t worker)
             list_random(study->walk->frames, &at, count, pairs);
         measure_batch(job, pairs, first, count);
         for (size_t measure = 0; measure < job->pairs->measures; measure++) {
-            CM_DISPATCH(study->context->isa, cm_widen)
-            (job->pairs->distances[measure] + first, count, &job->ranges[part][measure]);
+            cm_dispatch(study->context->isa, cm_widen)(job->pairs->distances[measure] + first,
+                                                       count, &job->ranges[part][measure]);
         }
     }
 }

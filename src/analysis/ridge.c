@@ -50,10 +50,10 @@ static void add_frames(const ridge_job *job, cm_range frames, size_t task, size_
     const size_t end = frames.begin + share.end;
     for (size_t at = frames.begin + share.begin; at < end && !cm_study_is_cancelled(job->study);
          at += CM_CHUNK) {
-        CM_DISPATCH(job->study->context->isa, cm_add_products)
-        (&job->fitting, job->regression->targets, job->regression->outputs,
-         (cm_range){at, CM_MIN(at + CM_CHUNK, end)}, job->workspaces[worker].staging,
-         job->products[task]);
+        cm_dispatch(job->study->context->isa, cm_add_products)(
+            &job->fitting, job->regression->targets, job->regression->outputs,
+            (cm_range){at, CM_MIN(at + CM_CHUNK, end)}, job->workspaces[worker].staging,
+            job->products[task]);
     }
 }
 
@@ -200,9 +200,9 @@ static void predict_spell(void *shared, size_t spell, size_t worker)
     (void)worker;
     const ridge_job *job = shared;
     const fold_fit *fit = &job->fits[job->study->training ? 0 : spell % CM_FOLDS];
-    CM_DISPATCH(job->study->context->isa, cm_apply_map)
-    (&job->scored, &fit->map, cm_share(job->scored.walk->frames, spell, job->spells.count),
-     job->predicted);
+    cm_dispatch(job->study->context->isa, cm_apply_map)(
+        &job->scored, &fit->map, cm_share(job->scored.walk->frames, spell, job->spells.count),
+        job->predicted);
 }
 
 static cogmap_status allocate(ridge_job *job)

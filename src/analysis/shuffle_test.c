@@ -68,8 +68,8 @@ static void test_units(void *shared, size_t group, size_t worker)
         if (cm_study_is_cancelled(job->study))
             return;
         if (shift % CM_SHIFTS_AT_ONCE == 0) {
-            CM_DISPATCH(job->study->context->isa, cm_shifted_information)
-            (&maps, job->shifts + shift, information[0]);
+            cm_dispatch(job->study->context->isa,
+                        cm_shifted_information)(&maps, job->shifts + shift, information[0]);
         }
         for (size_t i = 0; i < units; i++) {
             const float bits = information[shift % CM_SHIFTS_AT_ONCE][i];

@@ -98,8 +98,8 @@ static void copy_part(void *shared, size_t part, size_t worker)
 {
     (void)worker;
     copy_job *job = shared;
-    CM_DISPATCH(job->isa, cm_copy_latents)
-    (job->from, job->walk, cm_share(job->walk->frames, part, PARTS), &job->parts[part]);
+    cm_dispatch(job->isa, cm_copy_latents)(
+        job->from, job->walk, cm_share(job->walk->frames, part, PARTS), &job->parts[part]);
 }
 
 static cogmap_status refuse_unit(const cm_walk *walk, size_t unit, cogmap_error *error)

@@ -35,7 +35,7 @@ CM_DECLARE_KERNEL(cm_resize_kernel, cm_resize);
 static inline void cm_resize(cm_isa isa, const cm_frame *frame, uint8_t *rgb, size_t height,
                              size_t width)
 {
-    CM_DISPATCH(isa, cm_resize)(frame, rgb, height, width);
+    cm_dispatch(isa, cm_resize)(frame, rgb, height, width);
 }
 
 /** Resize `count` frames that follow `first` with no gap, on the threads. Can be cancelled. */

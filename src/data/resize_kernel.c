@@ -160,7 +160,7 @@ CM_INLINE size_t resize_strip(const cm_frame *frame, cogmap_pixel_format format,
     return taken;
 }
 
-void CM_KERNEL(cm_resize)(const cm_frame *frame, uint8_t *rgb, size_t height, size_t width)
+void cm_kernel(cm_resize)(const cm_frame *frame, uint8_t *rgb, size_t height, size_t width)
 {
     if (frame->format == COGMAP_PIXELS_RGB && frame->height == height && frame->width == width) {
         for (size_t y = 0; y < height; y++)

@@ -160,14 +160,14 @@ cogmap_status cm_belief_advance(const cogmap_ddc *ddc, const float *previous, co
     const cm_code *code = &ddc->code;
     const cm_update *update = is_seen ? &ddc->seeing : &ddc->blind;
     const float *sensed = is_seen ? inputs : inputs + ddc->sizes.observation;
-    cm_features_apply_kernel *apply_features = CM_DISPATCH(ddc->isa, cm_features_apply);
+    cm_features_apply_kernel *apply_features = cm_dispatch(ddc->isa, cm_features_apply);
     apply_features(&update->projection, sensed, work->projected);
     apply_features(&update->sigma, update->projection.units ? work->projected : sensed,
                    work->sigma);
     cm_add_neural_noise(ddc, work->sigma, update->sigma.units, random);
 
     list_terms(code, update, previous, work);
-    cm_apply_runs_kernel *apply_runs = CM_DISPATCH(ddc->isa, cm_apply_runs);
+    cm_apply_runs_kernel *apply_runs = cm_dispatch(ddc->isa, cm_apply_runs);
     apply_runs(update->weights, update->width, work->runs, work->run_count, work->product);
     const bool is_solved = update->form == CM_UPDATE_FORMAL;
     if (is_solved)
@@ -176,7 +176,7 @@ cogmap_status cm_belief_advance(const cogmap_ddc *ddc, const float *previous, co
         cm_code_carry(ddc, previous, next, work->product);
 
     // A stuck sensor makes the update a fixed linear map, which can grow without bound.
-    cm_limit_kernel *limit = CM_DISPATCH(ddc->isa, cm_limit);
+    cm_limit_kernel *limit = cm_dispatch(ddc->isa, cm_limit);
     limit(is_solved ? next : work->product, code->low, code->high, code->width, next);
     if (ddc->seeing.form == CM_UPDATE_FORMAL)
         project_onto_simplex(next + code->carried, code->gamma.units);

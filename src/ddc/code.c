@@ -59,7 +59,7 @@ void cm_code_advance(const cogmap_ddc *ddc, const float *previous, const float *
     const cm_code *code = &ddc->code;
     const size_t carried = code->carried, units = code->gamma.units;
     memcpy(next, targets, carried * sizeof *next);
-    CM_DISPATCH(ddc->isa, cm_features_apply)(&code->gamma, targets, next + carried);
+    cm_dispatch(ddc->isa, cm_features_apply)(&code->gamma, targets, next + carried);
     memset(next + code->present, 0, (code->width - code->present) * sizeof *next);
     cm_code_carry(ddc, previous, scratch, next);
 

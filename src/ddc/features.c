@@ -38,7 +38,7 @@ CM_INLINE void apply_to_columns(const float *matrix, size_t width, const cm_run 
         cm_store(product + j * CM_LANES, totals[j]);
 }
 
-void CM_KERNEL(cm_apply_runs)(const float *matrix, size_t width, const cm_run *runs,
+void cm_kernel(cm_apply_runs)(const float *matrix, size_t width, const cm_run *runs,
                               size_t run_count, float *product)
 {
     for (size_t column = 0; column < width; column += MOST_VECTORS * CM_LANES) {
@@ -54,14 +54,14 @@ void CM_KERNEL(cm_apply_runs)(const float *matrix, size_t width, const cm_run *r
     }
 }
 
-void CM_KERNEL(cm_join_runs)(const cm_run *runs, size_t run_count, float *joined)
+void cm_kernel(cm_join_runs)(const cm_run *runs, size_t run_count, float *joined)
 {
     for (const cm_run *run = runs; run < runs + run_count; joined += run++->count)
         for (size_t i = 0; i < run->count; i += CM_LANES)
             cm_store(joined + i, run->gain * cm_load(run->values + i));
 }
 
-void CM_KERNEL(cm_limit)(const float *from, const float *low, const float *high, size_t count,
+void cm_kernel(cm_limit)(const float *from, const float *low, const float *high, size_t count,
                          float *to)
 {
     for (size_t i = 0; i < count; i += CM_LANES)
@@ -86,12 +86,12 @@ CM_INLINE void normalize_bumps(float *values, size_t count)
         cm_store(values + i, scale * cm_load(values + i));
 }
 
-void CM_KERNEL(cm_features_apply)(const cm_features *features, const float *input, float *output)
+void cm_kernel(cm_features_apply)(const cm_features *features, const float *input, float *output)
 {
     static const float one = 1;
     const size_t units = features->units;
     const cm_run runs[] = {{input, features->inputs, 1}, {&one, 1, 1}};
-    CM_KERNEL(cm_apply_runs)(features->weights, cm_padded(units), runs, CM_COUNT(runs), output);
+    cm_kernel(cm_apply_runs)(features->weights, cm_padded(units), runs, CM_COUNT(runs), output);
     if (features->kind == CM_FEATURES_BUMPS && units > 0)
         normalize_bumps(output, units);
     else if (features->kind == CM_FEATURES_TANH)

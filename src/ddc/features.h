@@ -29,7 +29,7 @@ CM_DECLARE_KERNEL(cm_limit_kernel, cm_limit);
 static inline void cm_apply_matrix(cm_isa isa, const float *matrix, size_t rows, size_t width,
                                    const float *vector, float *product)
 {
-    CM_DISPATCH(isa, cm_apply_runs)(matrix, width, &(cm_run){vector, rows, 1}, 1, product);
+    cm_dispatch(isa, cm_apply_runs)(matrix, width, &(cm_run){vector, rows, 1}, 1, product);
 }
 
 /** A vector with the room that kernels need after it. */

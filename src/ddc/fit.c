@@ -55,7 +55,7 @@ static cogmap_status place_sigma(cogmap_ddc *ddc, cm_update *update, size_t obse
         const size_t width = cm_padded(update->projection.units);
         float *projected = CM_NEW(arena, float, cm_times(points.count, width));
         CM_TRY(cm_arena_check(arena, error));
-        cm_features_apply_kernel *apply = CM_DISPATCH(ddc->isa, cm_features_apply);
+        cm_features_apply_kernel *apply = cm_dispatch(ddc->isa, cm_features_apply);
         for (size_t n = 0; n < points.count; n++)
             apply(&update->projection, points.values + n * points.stride, projected + n * width);
         points = (cm_points){projected, points.count, width};
@@ -75,7 +75,7 @@ static cogmap_status place_senses(cogmap_ddc *ddc, const cm_corpus *corpus, cm_a
     float *inputs = CM_NEW(arena, float, cm_times(most, size));
     float *features = CM_NEW(arena, float, cm_times(most, stride));
     CM_TRY(cm_arena_check(arena, error));
-    cm_features_apply_kernel *apply = CM_DISPATCH(ddc->isa, cm_features_apply);
+    cm_features_apply_kernel *apply = cm_dispatch(ddc->isa, cm_features_apply);
     size_t count = 0;
     for (size_t step = 0; step < steps && count < most; step++) {
         if (!corpus->is_seen[step])

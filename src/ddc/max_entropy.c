@@ -140,7 +140,7 @@ static cogmap_status decode(cogmap_filter *filter, cm_query query, size_t dimens
     for (size_t n = 0; n < CM_SUPPORT_POINTS; n++) {
         const float *state = ddc->support + n * states;
         double *row = features + n * size;
-        CM_DISPATCH(ddc->isa, cm_features_apply)(&ddc->code.gamma, state, gamma);
+        cm_dispatch(ddc->isa, cm_features_apply)(&ddc->code.gamma, state, gamma);
         for (size_t i = 0; i < units; i++)
             row[i] = gamma[i] - filter->shape[i];
         for (size_t i = 0; i < states; i++)

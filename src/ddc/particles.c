@@ -35,9 +35,9 @@ static void resample(particle_filter *filter)
 {
     cm_swarm *swarm = &filter->swarm;
     const size_t count = swarm->count;
-    cm_inherit_kernel *inherit = CM_DISPATCH(filter->isa, cm_inherit);
+    cm_inherit_kernel *inherit = cm_dispatch(filter->isa, cm_inherit);
     const double offset = cm_random_uniform(&swarm->random);
-    CM_DISPATCH(filter->isa, cm_resample)(filter->weights, count, offset, filter->ancestors);
+    cm_dispatch(filter->isa, cm_resample)(filter->weights, count, offset, filter->ancestors);
     for (size_t i = 0; i < filter->size; i++)
         inherit(swarm->states + i * count, filter->ancestors, count, 1,
                 filter->spare_states + i * count);
@@ -56,7 +56,7 @@ static void estimate(particle_filter *filter, size_t t, double *means)
     const float *states = filter->swarm.states;
     for (size_t i = 0; i < size; i++)
         means[i] =
-            CM_DISPATCH(filter->isa, cm_weighted_sum)(filter->weights, states + i * count, count);
+            cm_dispatch(filter->isa, cm_weighted_sum)(filter->weights, states + i * count, count);
     if (!filter->lags)
         return;
 
@@ -81,16 +81,16 @@ static cogmap_status filter_sequence(const inference *job, particle_filter *filt
     const cm_isa isa = filter->isa;
     cm_swarm *swarm = &filter->swarm;
     swarm->random = cm_random_seeded(job->seed, "particles", sequence);
-    CM_DISPATCH(isa, cm_swarm_start)(swarm);
+    cm_dispatch(isa, cm_swarm_start)(swarm);
     memset(filter->log_weights, 0, swarm->count * sizeof(float));
     for (size_t t = 0, step = sequence * sequences->steps; t < sequences->steps; t++, step++) {
         CM_TRY(cm_check_cancelled(job->system->context, error));
         const double *observation = cm_observation_of(sequences, step);
         const float control = sequences->sizes.control ? (float)sequences->controls[step] : 0;
-        CM_DISPATCH(isa, cm_swarm_move)(swarm, control);
+        cm_dispatch(isa, cm_swarm_move)(swarm, control);
         if (observation)
-            CM_DISPATCH(isa, cm_swarm_weigh)(swarm, observation, filter->log_weights);
-        const float effective = CM_DISPATCH(isa, cm_normalize_weights)(
+            cm_dispatch(isa, cm_swarm_weigh)(swarm, observation, filter->log_weights);
+        const float effective = cm_dispatch(isa, cm_normalize_weights)(
             filter->log_weights, swarm->count, filter->weights);
         estimate(filter, t, job->means + step * (job->lags + 1) * filter->size);
         if (2 * effective < (float)swarm->count)

@@ -137,7 +137,7 @@ static void write_shape_residuals(const lesson *l, size_t n, bool is_first, floa
     const cogmap_ddc *ddc = l->ddc;
     const size_t units = ddc->code.gamma.units, size = ddc->sizes.state;
     const double *typical = ddc->readouts.correlations + l->slot * size * size;
-    CM_DISPATCH(ddc->isa, cm_features_apply)(&ddc->code.gamma, l->examples[n].targets, l->gamma);
+    cm_dispatch(ddc->isa, cm_features_apply)(&ddc->code.gamma, l->examples[n].targets, l->gamma);
     for (size_t i = 0; i < units; i++)
         residuals[i] = l->gamma[i] - l->shape[i];
 

@@ -44,7 +44,7 @@ static void flush(cm_tally *tally)
             .a_transposed = true,
             .accumulate = true,
         };
-        CM_DISPATCH(tally->isa, cm_gemm)(&product);
+        cm_dispatch(tally->isa, cm_gemm)(&product);
     }
     tally->waiting = 0;
 }

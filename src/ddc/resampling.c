@@ -2,7 +2,7 @@
 
 #include "tensor/simd.h"
 
-float CM_KERNEL(cm_normalize_weights)(float *log_weights, size_t count, float *weights)
+float cm_kernel(cm_normalize_weights)(float *log_weights, size_t count, float *weights)
 {
     const cm_vec lowest = cm_splat(-1e30F);
     cm_vec highest = lowest, total = cm_splat(0), squares = cm_splat(0);
@@ -29,7 +29,7 @@ float CM_KERNEL(cm_normalize_weights)(float *log_weights, size_t count, float *w
 
 // Without branches, which would be mispredicted: each particle marks where its children begin, and
 // a running maximum fills in the rest.
-void CM_KERNEL(cm_resample)(const float *weights, size_t count, double offset, uint32_t *ancestors)
+void cm_kernel(cm_resample)(const float *weights, size_t count, double offset, uint32_t *ancestors)
 {
     memset(ancestors, 0, count * sizeof *ancestors);
     const uint64_t unit = (uint64_t)1 << 32;
@@ -43,7 +43,7 @@ void CM_KERNEL(cm_resample)(const float *weights, size_t count, double offset, u
         ancestors[i] = latest = CM_MAX(latest, ancestors[i]);
 }
 
-void CM_KERNEL(cm_inherit)(const float *from, const uint32_t *ancestors, size_t count, size_t width,
+void cm_kernel(cm_inherit)(const float *from, const uint32_t *ancestors, size_t count, size_t width,
                            float *to)
 {
     if (width == 1) {
@@ -56,7 +56,7 @@ void CM_KERNEL(cm_inherit)(const float *from, const uint32_t *ancestors, size_t 
             cm_store(to + i * width + j, cm_load(from + ancestors[i] * width + j));
 }
 
-float CM_KERNEL(cm_weighted_sum)(const float *weights, const float *values, size_t count)
+float cm_kernel(cm_weighted_sum)(const float *weights, const float *values, size_t count)
 {
     cm_vec sum = cm_splat(0);
     for (size_t i = 0; i < count; i += CM_LANES)

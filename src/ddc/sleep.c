@@ -134,7 +134,7 @@ static void follow_delta_rule(const night *job, cm_update *update, cm_tally_row 
                                 .a_stride = 1,
                                 .c_stride = update->width,
                                 .accumulate = true};
-    CM_DISPATCH(job->ddc->isa, cm_gemm)(&product);
+    cm_dispatch(job->ddc->isa, cm_gemm)(&product);
 }
 
 // Write the chain's next belief by one of the updates, and learn from its error.
@@ -146,7 +146,7 @@ static cogmap_status practise(const night *job, dreamer *d, chain *c, int which,
     CM_TRY(cm_belief_advance(ddc, c->belief, inputs, which == SEEING, &c->random, &d->work,
                              d->next_belief, error));
     const cm_tally_row row = cm_tally_add(&d->tallies[which]);
-    CM_DISPATCH(ddc->isa, cm_join_runs)(d->work.runs, d->work.run_count, row.terms);
+    cm_dispatch(ddc->isa, cm_join_runs)(d->work.runs, d->work.run_count, row.terms);
     write_residuals(&ddc->code, job->updates[which], d, row.residuals);
     if (ddc->params.training == CM_TRAINING_DELTA) {
         follow_delta_rule(job, job->updates[which], row);

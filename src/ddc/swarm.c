@@ -235,19 +235,19 @@ static lanes first_lanes(cm_swarm *swarm)
     return (lanes){swarm, 0, cm_random_bits(&swarm->random)};
 }
 
-void CM_KERNEL(cm_swarm_start)(cm_swarm *swarm)
+void cm_kernel(cm_swarm_start)(cm_swarm *swarm)
 {
     for (lanes at = first_lanes(swarm); at.first < swarm->count; at.first += CM_LANES)
         start(at);
 }
 
-void CM_KERNEL(cm_swarm_move)(cm_swarm *swarm, float control)
+void cm_kernel(cm_swarm_move)(cm_swarm *swarm, float control)
 {
     for (lanes at = first_lanes(swarm); at.first < swarm->count; at.first += CM_LANES)
         move(at, control);
 }
 
-void CM_KERNEL(cm_swarm_observe)(cm_swarm *swarm, float *observations)
+void cm_kernel(cm_swarm_observe)(cm_swarm *swarm, float *observations)
 {
     cm_vec seen[CM_MOST_SYSTEM_SIZE] = {0};
     for (lanes at = first_lanes(swarm); at.first < swarm->count; at.first += CM_LANES) {
@@ -257,7 +257,7 @@ void CM_KERNEL(cm_swarm_observe)(cm_swarm *swarm, float *observations)
     }
 }
 
-void CM_KERNEL(cm_swarm_weigh)(const cm_swarm *swarm, const double *observation, float *log_weights)
+void cm_kernel(cm_swarm_weigh)(const cm_swarm *swarm, const double *observation, float *log_weights)
 {
     float seen[CM_MOST_SYSTEM_SIZE] = {0};
     for (size_t i = 0; i < swarm->system->sizes.observation; i++)

@@ -142,7 +142,7 @@ void cm_system_observe(const cogmap_system *system, const double *state, cm_rand
     for (size_t i = 0; i < system->sizes.state; i++)
         states[i * CM_PADDING] = (float)state[i];
     cm_swarm swarm = {system, CM_PADDING, states, {cm_random_bits(random)}};
-    CM_DISPATCH(system->context->isa, cm_swarm_observe)(&swarm, seen);
+    cm_dispatch(system->context->isa, cm_swarm_observe)(&swarm, seen);
     for (size_t i = 0; i < system->sizes.observation; i++)
         observation[i] = seen[i * CM_PADDING];
 }
@@ -178,11 +178,11 @@ static void sample_group(void *data, size_t group, size_t worker)
     float states[CM_MOST_SYSTEM_SIZE * CM_PADDING], seen[CM_MOST_SYSTEM_SIZE * CM_PADDING];
     cm_swarm swarm = {job->system, CM_PADDING, states,
                       cm_random_seeded(job->seed, "system", group)};
-    CM_DISPATCH(isa, cm_swarm_start)(&swarm);
+    cm_dispatch(isa, cm_swarm_start)(&swarm);
     for (size_t t = 0; t < job->steps; t++) {
         const double forcing = 8 * cos(1.2 * (double)(t + 1)); // only growth has a control
-        CM_DISPATCH(isa, cm_swarm_move)(&swarm, (float)forcing);
-        CM_DISPATCH(isa, cm_swarm_observe)(&swarm, seen);
+        cm_dispatch(isa, cm_swarm_move)(&swarm, (float)forcing);
+        cm_dispatch(isa, cm_swarm_observe)(&swarm, seen);
         for (size_t i = 0; i < count; i++)
             record_step(job, (first + i) * job->steps + t, states + i, seen + i, forcing);
     }

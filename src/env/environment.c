@@ -100,9 +100,9 @@ static void render_share(void *job, size_t index, size_t worker)
     const cm_range frames = cm_share(self->frames, index, self->tasks);
     for (size_t i = frames.begin; i < frames.end && cm_check_cancelled(context, NULL) == COGMAP_OK;
          i++)
-        CM_DISPATCH(context->isa, cm_ray_cast)
-    (&self->environment->scene, self->poses + 3 * i, self->height, self->width,
-     self->pixels + i * self->height * self->width * 3);
+        cm_dispatch(context->isa, cm_ray_cast)(&self->environment->scene, self->poses + 3 * i,
+                                               self->height, self->width,
+                                               self->pixels + i * self->height * self->width * 3);
 }
 
 static cogmap_status check_poses(const double *poses, size_t frames, cogmap_error *error)

@@ -311,7 +311,7 @@ static void store_column(const cm_ivec *sums, int rows, size_t stride, uint8_t *
     }
 }
 
-void CM_KERNEL(cm_ray_cast)(const cm_scene *scene, const double *pose, size_t height, size_t width,
+void cm_kernel(cm_ray_cast)(const cm_scene *scene, const double *pose, size_t height, size_t width,
                             uint8_t *pixels)
 {
     const cm_world *world = scene->world;

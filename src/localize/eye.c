@@ -40,8 +40,8 @@ static cm_glimpse sight_places(cm_eye *eye)
     float *logits = cm_pass_data(&eye->pass, map->logits);
     for (size_t i = map->logits->channels; i < map->logits->stride; i++)
         logits[i] = -INFINITY;
-    CM_DISPATCH(eye->pass.isa, cm_normalize_weights)
-    (logits, map->logits->stride, eye->probabilities);
+    cm_dispatch(eye->pass.isa, cm_normalize_weights)(logits, map->logits->stride,
+                                                     eye->probabilities);
 
     cm_glimpse glimpse = {.strangeness = eye->probabilities[map->places.count]};
     size_t count = 0;

@@ -68,7 +68,7 @@ cm_change cm_measure_change(cm_isa isa, const cm_value *shape, const float *befo
                             const float *after, float *scratch)
 {
     const size_t pixels = shape->height * shape->width;
-    cm_change change = {.amount = CM_DISPATCH(isa, cm_picture_change)(before, after, pixels)};
+    cm_change change = {.amount = cm_dispatch(isa, cm_picture_change)(before, after, pixels)};
     const plane a = shrink(shape, before, scratch, scratch + pixels / 4);
     const plane b = shrink(shape, after, scratch, scratch + pixels / 2);
     for (size_t cell = 0; cell < CM_FLOW_SIZE / 2; cell++)

@@ -75,12 +75,12 @@ static void try_candidates(cm_isa isa, cm_warp plain, cm_frame before, cm_frame 
                            double misfits[CANDIDATES + 1])
 {
     float seen[3 * SIDE * SIDE], expected[3 * SIDE * SIDE];
-    CM_DISPATCH(isa, cm_warp_frame)(&after, &plain, SIDE, SIDE, seen);
+    cm_dispatch(isa, cm_warp_frame)(&after, &plain, SIDE, SIDE, seen);
     for (size_t i = 0; i <= CANDIDATES; i++) {
         cm_warp warp = plain;
         if (i < CANDIDATES)
             cm_turn_camera(candidate(i), turn, warp.homography);
-        CM_DISPATCH(isa, cm_warp_frame)(&before, &warp, SIDE, SIDE, expected);
+        cm_dispatch(isa, cm_warp_frame)(&before, &warp, SIDE, SIDE, expected);
         misfits[i] += difference(seen, expected);
     }
 }

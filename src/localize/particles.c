@@ -92,7 +92,7 @@ static double unclaimed(const particles *self)
 static void measure(const particles *self, size_t index, size_t step, const cm_pose_swarm *swarm,
                     cm_mode *mode)
 {
-    CM_DISPATCH(self->belief.map->context->isa, cm_pose_swarm_moments)(swarm, mode);
+    cm_dispatch(self->belief.map->context->isa, cm_pose_swarm_moments)(swarm, mode);
     for (size_t axis = 0; axis < 3; axis++)
         mode->mean[axis] += moment_at(self, step)->centres[index][axis];
 }
@@ -105,8 +105,7 @@ static void scatter(particles *self, size_t index, size_t step, const cm_mode *m
     double deviation[3];
     for (size_t axis = 0; axis < 3; axis++)
         deviation[axis] = sqrt(mode->covariance[axis][axis]);
-    CM_DISPATCH(map->context->isa, cm_pose_swarm_scatter)
-    (&swarm, deviation, random);
+    cm_dispatch(map->context->isa, cm_pose_swarm_scatter)(&swarm, deviation, random);
     memcpy(moment_at(self, step)->centres[index], mode->mean, sizeof mode->mean);
     self->hypotheses[index] = (hypothesis){*mode, 0};
 }
@@ -125,7 +124,7 @@ static void inherit(particles *self, const cm_pose_swarm *last, const cm_pose_sw
 {
     const cm_isa isa = self->belief.map->context->isa;
     const size_t count = next->count;
-    const double squares = CM_DISPATCH(isa, cm_weighted_sum)(last->weights, last->weights, count);
+    const double squares = cm_dispatch(isa, cm_weighted_sum)(last->weights, last->weights, count);
     float *parents = next->offsets + PARENTS * count;
     if (squares * FEWEST_EFFECTIVE * (double)count <= 1) {
         memcpy(next->offsets, last->offsets, 3 * count * sizeof(float));
@@ -133,8 +132,8 @@ static void inherit(particles *self, const cm_pose_swarm *last, const cm_pose_sw
             parents[i] = (float)i;
         return;
     }
-    CM_DISPATCH(isa, cm_resample)(last->weights, count, cm_random_uniform(random), self->ancestors);
-    cm_inherit_kernel *copy = CM_DISPATCH(isa, cm_inherit);
+    cm_dispatch(isa, cm_resample)(last->weights, count, cm_random_uniform(random), self->ancestors);
+    cm_inherit_kernel *copy = cm_dispatch(isa, cm_inherit);
     for (size_t axis = 0; axis < 3; axis++)
         copy(last->offsets + axis * count, self->ancestors, count, 1, next->offsets + axis * count);
     for (size_t trait = 0; trait < TRAIT_ARRAYS; trait++) {
@@ -158,8 +157,8 @@ static void move(particles *self, size_t index, size_t step, const cm_motion *mo
     centre[CM_YAW] = cm_wrap_angle(centre[CM_YAW]);
     cm_pose_offset(&map->lattice, moment_at(self, step - 1)->centres[index], centre, shift);
     inherit(self, &last, &next, random);
-    CM_DISPATCH(map->context->isa, cm_pose_swarm_move)
-    (&next, shift, centre[CM_YAW], motion, random);
+    cm_dispatch(map->context->isa, cm_pose_swarm_move)(&next, shift, centre[CM_YAW], motion,
+                                                       random);
     self->hypotheses[index].age++;
 }
 
@@ -171,7 +170,7 @@ static double weigh(particles *self, size_t index, size_t step, const cm_evidenc
     for (size_t s = 0; s < evidence->count; s++)
         cm_pose_offset(&map->lattice, moment_at(self, step)->centres[index],
                        evidence->sightings[s].mode.mean, offsets + 3 * s);
-    return CM_DISPATCH(map->context->isa, cm_pose_swarm_weigh)(&swarm, evidence, offsets);
+    return cm_dispatch(map->context->isa, cm_pose_swarm_weigh)(&swarm, evidence, offsets);
 }
 
 // Being anywhere has a likelihood of 1.

@@ -55,7 +55,7 @@ CM_INLINE void sample(const cm_frame *frame, const cm_warp *warp, cm_vec x, floa
         rgb[c] += (below[c] - rgb[c]) * down;
 }
 
-void CM_KERNEL(cm_warp_frame)(const cm_frame *frame, const cm_warp *warp, size_t height,
+void cm_kernel(cm_warp_frame)(const cm_frame *frame, const cm_warp *warp, size_t height,
                               size_t width, float *view)
 {
     const cm_vec lanes = __builtin_convertvector(cm_lane_numbers(), cm_vec);
@@ -78,7 +78,7 @@ void CM_KERNEL(cm_warp_frame)(const cm_frame *frame, const cm_warp *warp, size_t
 }
 
 // Contrast is taken between neighbouring pixels, so that a flat colour has none.
-float CM_KERNEL(cm_picture_change)(const float *before, const float *after, size_t pixels)
+float cm_kernel(cm_picture_change)(const float *before, const float *after, size_t pixels)
 {
     cm_vec change = {0}, contrast = {0};
     const size_t count = 3 * (pixels - CM_PADDING);

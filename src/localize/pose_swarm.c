@@ -27,7 +27,7 @@ static void fill_normal(float *values, size_t count, double deviation, cm_random
         cm_store(values + i, (float)deviation * cm_normals(key, i));
 }
 
-void CM_KERNEL(cm_pose_swarm_scatter)(const cm_pose_swarm *swarm, const double deviation[3],
+void cm_kernel(cm_pose_swarm_scatter)(const cm_pose_swarm *swarm, const double deviation[3],
                                       cm_random *random)
 {
     const size_t count = swarm->count;
@@ -60,7 +60,7 @@ CM_INLINE cm_vec own_motion(const cm_pose_swarm *swarm, const cm_motion *motion,
            (float)motion->deviation[axis] * cm_load(swarm->errors + axis * swarm->count + first);
 }
 
-void CM_KERNEL(cm_pose_swarm_move)(const cm_pose_swarm *swarm, const double shift[3], double yaw,
+void cm_kernel(cm_pose_swarm_move)(const cm_pose_swarm *swarm, const double shift[3], double yaw,
                                    const cm_motion *motion, cm_random *random)
 {
     const size_t count = swarm->count;
@@ -98,7 +98,7 @@ CM_INLINE cm_vec sighting_likelihood(const cm_sighting *sighting, cm_vec x, cm_v
     return (float)sighting->gain * (root * root) * (root * root);
 }
 
-double CM_KERNEL(cm_pose_swarm_weigh)(const cm_pose_swarm *swarm, const cm_evidence *evidence,
+double cm_kernel(cm_pose_swarm_weigh)(const cm_pose_swarm *swarm, const cm_evidence *evidence,
                                       const double *offsets)
 {
     const size_t count = swarm->count;
@@ -123,7 +123,7 @@ double CM_KERNEL(cm_pose_swarm_weigh)(const cm_pose_swarm *swarm, const cm_evide
     return sum;
 }
 
-void CM_KERNEL(cm_pose_swarm_moments)(const cm_pose_swarm *swarm, cm_mode *mode)
+void cm_kernel(cm_pose_swarm_moments)(const cm_pose_swarm *swarm, cm_mode *mode)
 {
     const size_t count = swarm->count;
     for (size_t a = 0; a < 3; a++) {

@@ -198,8 +198,8 @@ void cm_draw_view(const cogmap_map *map, const cm_posed_frames *posed, const dou
     else
         target[map->places.count] = 1;
     const cm_frame frame = cm_frame_at(posed->dataset, posed->frames[drawn]);
-    CM_DISPATCH(map->context->isa, cm_warp_frame)
-    (&frame, &warp, map->frames->height, map->frames->width, view);
+    cm_dispatch(map->context->isa, cm_warp_frame)(&frame, &warp, map->frames->height,
+                                                  map->frames->width, view);
     if (kind == REPAINTED)
         repaint(map->frames, &random, view);
     if (happens(&random, PATCH_SHARE))

@@ -57,7 +57,7 @@ void cm_standardize_frame(cm_isa isa, const cm_colours *colours, cm_frame frame,
         shift[c] = -colours->mean[c] / colours->deviation[c];
     }
     cm_resize(isa, &frame, rgb, shape->height, shape->width);
-    CM_DISPATCH(isa, cm_standardize)(rgb, shape->height * shape->width, scale, shift, values);
+    cm_dispatch(isa, cm_standardize)(rgb, shape->height * shape->width, scale, shift, values);
 }
 
 void cm_draw_frame(const cm_colours *colours, const float *values, size_t pixels, uint8_t *rgb)

@@ -106,8 +106,8 @@ static void add_to_mix(mixer *m, const float *frame, const float *head_weights)
 
 static const float *finish_mix(mixer *m)
 {
-    CM_DISPATCH(m->job->pass->isa, cm_channel_mix)
-    (&m->shape, m->frames, m->weights, m->count, m->result);
+    cm_dispatch(m->job->pass->isa, cm_channel_mix)(&m->shape, m->frames, m->weights, m->count,
+                                                   m->result);
     m->count = 0;
     return m->result;
 }
@@ -116,7 +116,7 @@ static const float *finish_mix(mixer *m)
 static void head_dots(const mixer *m, const float *a, const float *b, float *dots)
 {
     const float scale = 1 / sqrtf((float)(m->shape.pixels * m->head_size));
-    CM_DISPATCH(m->job->pass->isa, cm_channel_dots)(&m->shape, a, b, m->result);
+    cm_dispatch(m->job->pass->isa, cm_channel_dots)(&m->shape, a, b, m->result);
     for (size_t c = 0; c < m->shape.channels; c += m->head_size) {
         float sum = 0;
         for (size_t i = 0; i < m->head_size; i++)

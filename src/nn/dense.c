@@ -90,8 +90,8 @@ static const float *read_rows(cm_isa isa, cm_source source, cm_range rows, size_
     source = cm_source_from(source, rows.begin * stride);
     if (!source.scale)
         return source.data;
-    CM_DISPATCH(isa, cm_transfer)
-    (&source, &(cm_sink){.data = buffer}, rows.end - rows.begin, stride);
+    cm_dispatch(isa, cm_transfer)(&source, &(cm_sink){.data = buffer}, rows.end - rows.begin,
+                                  stride);
     return buffer;
 }
 
@@ -126,8 +126,8 @@ static cm_product read_inputs(const sweep *s, cm_range rows, const workspace *sp
             in->height,       in->width,   in->stride, kernel, (size_t)map->spec.stride,
             (kernel - 1) / 2, out->height, out->width};
         product.a_stride = cm_padded(product.k) + CM_PADDING;
-        CM_DISPATCH(s->pass->isa, cm_gather_patches)
-        (&patches, source.data, rows, space->inputs, product.a_stride);
+        cm_dispatch(s->pass->isa, cm_gather_patches)(&patches, source.data, rows, space->inputs,
+                                                     product.a_stride);
     }
     return product;
 }
@@ -141,7 +141,7 @@ static void forward_part(void *job, size_t part, size_t worker)
     for (size_t first = share.begin; first < share.end; first += BLOCK_ROWS) {
         const cm_range rows = {first, CM_MIN(first + BLOCK_ROWS, share.end)};
         const cm_product product = read_inputs(s, rows, &space);
-        CM_DISPATCH(s->pass->isa, cm_gemm)(&product);
+        cm_dispatch(s->pass->isa, cm_gemm)(&product);
         cm_pass_write(s->pass, s->map->output, &s->sink, part, rows, space.outputs);
     }
 }
@@ -162,20 +162,21 @@ static const float *apply_loss(const sweep *s, size_t part, cm_range rows,
     const cm_value *out = s->map->output;
     const cm_frame_shape shape = {product->m, out->channels, out->stride};
     const cm_source block = {.data = space->outputs};
-    CM_DISPATCH(pass->isa, cm_gemm)(product);
-    CM_DISPATCH(pass->isa, cm_transfer)
-    (&block, &(cm_sink){.data = space->outputs, .bias = s->step->bias}, shape.pixels, shape.stride);
+    cm_dispatch(pass->isa, cm_gemm)(product);
+    cm_dispatch(pass->isa, cm_transfer)(&block,
+                                        &(cm_sink){.data = space->outputs, .bias = s->step->bias},
+                                        shape.pixels, shape.stride);
 
     const bool squared = s->map->spec.loss == CM_SQUARED_ERROR;
     const double weight = pass->loss_weight / (double)(s->rows * (squared ? out->channels : 1));
-    cm_loss_kernel *loss = squared ? CM_DISPATCH(pass->isa, cm_squared_error)
-                                   : CM_DISPATCH(pass->isa, cm_cross_entropy);
+    cm_loss_kernel *loss = squared ? cm_dispatch(pass->isa, cm_squared_error)
+                                   : cm_dispatch(pass->isa, cm_cross_entropy);
     const float *targets = cm_pass_data(pass, s->map->spec.target) + rows.begin * out->channels;
     *space->loss += weight * loss(&shape, space->outputs, targets, (float)weight);
 
     const cm_sink bias_sums = cm_sink_for_part(
         (cm_sink){.data = space->outputs, .sums = pass->slots[out->index].sums}, part, out->stride);
-    CM_DISPATCH(pass->isa, cm_transfer)(&block, &bias_sums, shape.pixels, shape.stride);
+    cm_dispatch(pass->isa, cm_transfer)(&block, &bias_sums, shape.pixels, shape.stride);
     return space->outputs;
 }
 
@@ -185,7 +186,7 @@ static void backward_part(void *job, size_t part, size_t worker)
     const sweep *s = job;
     const cm_linear_map *map = s->map;
     const workspace space = workspace_of(s, part);
-    cm_gemm_kernel *gemm = CM_DISPATCH(s->pass->isa, cm_gemm);
+    cm_gemm_kernel *gemm = cm_dispatch(s->pass->isa, cm_gemm);
     const cm_range share = cm_share(s->rows, part, s->busy_parts);
     *space.loss = 0;
     for (size_t first = share.begin; first < share.end; first += BLOCK_ROWS) {
@@ -227,9 +228,9 @@ static void collect_weight_gradient(void *job, size_t part, size_t worker)
     const sweep *s = job;
     const cm_range lines = cm_share(s->map->weight_count / CM_PADDING, part, s->pass->parts);
     const size_t at = lines.begin * CM_PADDING;
-    CM_DISPATCH(s->pass->isa, cm_add_parts)
-    (workspace_of(s, 0).weight_gradient + at, s->busy_parts, part_size(s->map, s->pass),
-     (lines.end - lines.begin) * CM_PADDING, s->step->weight_gradient + at);
+    cm_dispatch(s->pass->isa, cm_add_parts)(
+        workspace_of(s, 0).weight_gradient + at, s->busy_parts, part_size(s->map, s->pass),
+        (lines.end - lines.begin) * CM_PADDING, s->step->weight_gradient + at);
 }
 
 static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
@@ -239,8 +240,8 @@ static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands 
     s.step = step;
     s.transposed_weights = operands->scratch + pass->parts * part_size(map, pass);
     if (step->input_sink)
-        CM_DISPATCH(pass->isa, cm_transpose)
-    (operands->weights, depth_of(map), map->output->stride, s.transposed_weights);
+        cm_dispatch(pass->isa, cm_transpose)(operands->weights, depth_of(map), map->output->stride,
+                                             s.transposed_weights);
     if (map->spec.loss)
         cm_pass_fresh_sums(pass, map->output);
     cm_parallel_for(pass->context, s.busy_parts, backward_part, &s);

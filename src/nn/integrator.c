@@ -47,7 +47,7 @@ static void go_on(const cm_layer *layer, cm_pass *pass)
     const cm_integration run = integration_of(layer, pass, (cm_range){0, pass->frames});
     const size_t last = (run.frames - 1) * run.stride;
     float *carried = pass->state[layer->index];
-    CM_DISPATCH(pass->isa, cm_integrate)(&run, pass->history ? carried : NULL);
+    cm_dispatch(pass->isa, cm_integrate)(&run, pass->history ? carried : NULL);
     memcpy(carried, run.states + last, run.stride * sizeof *carried);
     memcpy(carried + run.stride, run.totals + last, run.stride * sizeof *carried);
 }
@@ -73,7 +73,7 @@ static void forward_stretch(const stretch_job *job, cm_range frames, size_t part
 {
     (void)part;
     const cm_integration run = integration_of(job->layer, job->pass, frames);
-    CM_DISPATCH(job->pass->isa, cm_integrate)(&run, NULL);
+    cm_dispatch(job->pass->isa, cm_integrate)(&run, NULL);
 }
 
 static void backward_stretch(const stretch_job *job, cm_range frames, size_t part)
@@ -84,8 +84,8 @@ static void backward_stretch(const stretch_job *job, cm_range frames, size_t par
     float *gradients[LEARNED_INPUTS];
     for (size_t i = 0; i < LEARNED_INPUTS; i++)
         gradients[i] = pass->scratch + (part * LEARNED_INPUTS + i) * pass->window * run.stride;
-    CM_DISPATCH(pass->isa, cm_integrate_backward)
-    (&run, cm_pass_gradient(pass, output) + frames.begin * run.stride, gradients);
+    cm_dispatch(pass->isa, cm_integrate_backward)(
+        &run, cm_pass_gradient(pass, output) + frames.begin * run.stride, gradients);
     for (size_t i = 0; i < LEARNED_INPUTS; i++)
         cm_pass_write(pass, output, &job->sinks[i], part, frames, gradients[i]);
 }

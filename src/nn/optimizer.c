@@ -34,7 +34,7 @@ static void check_part(void *argument, size_t part, size_t worker)
     (void)worker;
     step_job *job = argument;
     const cm_range share = share_of(job->optimizer, part);
-    if (!CM_DISPATCH(job->optimizer->context->isa, cm_all_finite)(
+    if (!cm_dispatch(job->optimizer->context->isa, cm_all_finite)(
             job->optimizer->gradients + share.begin, share.end - share.begin))
         job->diverged = true;
 }
@@ -52,9 +52,9 @@ static void update_run(const step_job *job, bool is_statistic, size_t at, size_t
         for (size_t i = 0; i < count; i++)
             update.weights[i] += statistic_rate * (update.gradients[i] - update.weights[i]);
     else if (optimizer->kind == CM_SGD)
-        CM_DISPATCH(optimizer->context->isa, cm_update_nesterov)(&update);
+        cm_dispatch(optimizer->context->isa, cm_update_nesterov)(&update);
     else
-        CM_DISPATCH(optimizer->context->isa, cm_update_adamw)(&update);
+        cm_dispatch(optimizer->context->isa, cm_update_adamw)(&update);
 }
 
 static void update_part(void *argument, size_t part, size_t worker)

@@ -53,7 +53,7 @@ static double compare_distances(const sequence *s)
             s->targets[i * s->frames + j] = sqrtf(2 - 2 * overlap + CM_DISTANCE_FLOOR);
         }
     }
-    return CM_DISPATCH(s->isa, cm_match_distances)(s->rows, s->frames, s->stride, s->targets,
+    return cm_dispatch(s->isa, cm_match_distances)(s->rows, s->frames, s->stride, s->targets,
                                                    s->weight, s->gradients);
 }
 

@@ -80,8 +80,7 @@ static void plan_value(cm_pass *pass, cm_memory_plan *plan, const cm_value *valu
     } else if (!cm_pass_trains(pass)) {
         const size_t last = value->is_kept || !value->uses ? SIZE_MAX : value->last_user->index;
         cm_plan_buffer(plan, &slot->data, size, producer->index, last);
-    } else if (value
-                   ->uses) { // an output that nothing uses is a loss's, which training never stores
+    } else if (value->uses) { // what nothing uses is a loss's output, which training never stores
         const size_t end = gradient_end(pass, value);
         const bool in_place = gradient_replaces_data(pass, value);
         const size_t last = value->is_kept ? SIZE_MAX
@@ -230,7 +229,7 @@ static void move_rows(const cm_pass *pass, size_t stride, cm_source source, cons
                       size_t part, cm_range rows)
 {
     const cm_sink own = cm_sink_for_part(cm_sink_from(*sink, rows.begin * stride), part, stride);
-    CM_DISPATCH(pass->isa, cm_transfer)(&source, &own, rows.end - rows.begin, stride);
+    cm_dispatch(pass->isa, cm_transfer)(&source, &own, rows.end - rows.begin, stride);
 }
 
 void cm_pass_write(const cm_pass *pass, const cm_value *shape, const cm_sink *sink, size_t part,

@@ -21,9 +21,9 @@ static void forward_frame(const cm_frame_job *job, size_t frame, size_t part)
     const cm_source source = cm_source_from(cm_pass_source(job->pass, layer->inputs[0]),
                                             frame * cm_value_size(layer->inputs[0]));
     float *winners = job->pass->saved[layer->index];
-    CM_DISPATCH(job->pass->isa, cm_max_pool)
-    (&((const max_pool *)layer)->shape, &source, cm_pass_data(job->pass, layer->output) + at,
-     winners ? winners + at : NULL);
+    cm_dispatch(job->pass->isa, cm_max_pool)(&((const max_pool *)layer)->shape, &source,
+                                             cm_pass_data(job->pass, layer->output) + at,
+                                             winners ? winners + at : NULL);
 }
 
 static void backward_frame(const cm_frame_job *job, size_t frame, size_t part)
@@ -33,9 +33,9 @@ static void backward_frame(const cm_frame_job *job, size_t frame, size_t part)
     const size_t at = frame * cm_value_size(layer->output);
     const cm_sink sink = cm_sink_for_part(cm_sink_from(job->sinks[0], frame * cm_value_size(input)),
                                           part, input->stride);
-    CM_DISPATCH(job->pass->isa, cm_max_pool_backward)
-    (&((const max_pool *)layer)->shape, cm_pass_gradient(job->pass, layer->output) + at,
-     job->pass->saved[layer->index] + at, &sink);
+    cm_dispatch(job->pass->isa, cm_max_pool_backward)(
+        &((const max_pool *)layer)->shape, cm_pass_gradient(job->pass, layer->output) + at,
+        job->pass->saved[layer->index] + at, &sink);
 }
 
 static void forward(const cm_layer *layer, cm_pass *pass)

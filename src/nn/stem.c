@@ -79,9 +79,9 @@ static void gather_part(void *argument, size_t part, size_t worker)
     const gathering *job = argument;
     const cm_range frames = cm_share(job->pass->frames, part, job->pass->parts);
     for (size_t frame = frames.begin; frame < frames.end; frame++)
-        CM_DISPATCH(job->pass->isa, cm_gather_cells)
-    (job->pixels + frame * cm_value_size(job->image), job->image->height, job->image->width,
-     job->cells + frame * job->cells_size);
+        cm_dispatch(job->pass->isa, cm_gather_cells)(
+            job->pixels + frame * cm_value_size(job->image), job->image->height, job->image->width,
+            job->cells + frame * job->cells_size);
 }
 
 static cm_operands operands_of_cells(const cm_linear_map *map, const cm_linear_map *inner,

@@ -20,8 +20,8 @@ static size_t packed_size(const cm_linear_map *map)
 static void pack(const cm_linear_map *map, cm_isa isa, const float *weights, float *packed)
 {
     const cm_convolution shape = shape_of(map);
-    CM_DISPATCH(isa, cm_winograd_pack)
-    (&shape, weights, (cm_range){0, shape.inputs * shape.outputs}, packed);
+    cm_dispatch(isa, cm_winograd_pack)(&shape, weights, (cm_range){0, shape.inputs * shape.outputs},
+                                       packed);
 }
 
 static size_t part_scratch(const cm_linear_map *map)
@@ -74,8 +74,8 @@ static void transform_weights(void *job, size_t part, size_t worker)
 {
     (void)worker;
     const sweep *s = job;
-    CM_DISPATCH(s->pass->isa, cm_winograd_pack)
-    (&s->whole.shape, s->weights, matrix_share(s, part), s->transformed);
+    cm_dispatch(s->pass->isa, cm_winograd_pack)(&s->whole.shape, s->weights, matrix_share(s, part),
+                                                s->transformed);
 }
 
 static void convolve_tiles(void *job, size_t part, size_t worker)
@@ -87,7 +87,7 @@ static void convolve_tiles(void *job, size_t part, size_t worker)
     own.scratch += worker * s->part_scratch;
     if (own.weight_gradient)
         own.weight_gradient += part * cm_winograd_size(&own.shape);
-    CM_DISPATCH(s->pass->isa, cm_winograd)(&own);
+    cm_dispatch(s->pass->isa, cm_winograd)(&own);
 }
 
 static void forward(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
@@ -108,17 +108,17 @@ static void transpose_tap(void *job, size_t tap, size_t worker)
     const sweep *s = job;
     const cm_convolution *adjoint = &s->whole.shape;
     const size_t at = tap * adjoint->inputs * adjoint->outputs;
-    CM_DISPATCH(s->pass->isa, cm_transpose)
-    (s->weights + at, adjoint->outputs, adjoint->inputs, s->whole.weight_gradient + at);
+    cm_dispatch(s->pass->isa, cm_transpose)(s->weights + at, adjoint->outputs, adjoint->inputs,
+                                            s->whole.weight_gradient + at);
 }
 
 static void collect_weight_gradient(void *job, size_t part, size_t worker)
 {
     (void)worker;
     const sweep *s = job;
-    CM_DISPATCH(s->pass->isa, cm_winograd_unpack)
-    (&s->whole.shape, s->whole.weight_gradient, s->busy_parts, matrix_share(s, part),
-     s->weight_gradient);
+    cm_dispatch(s->pass->isa, cm_winograd_unpack)(&s->whole.shape, s->whole.weight_gradient,
+                                                  s->busy_parts, matrix_share(s, part),
+                                                  s->weight_gradient);
 }
 
 static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,

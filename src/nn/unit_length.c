@@ -13,7 +13,7 @@ static void forward_frame(const cm_frame_job *job, size_t frame, size_t part)
 {
     (void)part;
     const cm_layer *layer = job->layer;
-    job->pass->saved[layer->index][frame] = CM_DISPATCH(job->pass->isa, cm_unit_length)(
+    job->pass->saved[layer->index][frame] = cm_dispatch(job->pass->isa, cm_unit_length)(
         cm_frame_data(job, layer->inputs[0], frame), cm_value_size(layer->output),
         cm_frame_data(job, layer->output, frame));
 }
@@ -23,9 +23,9 @@ static void backward_frame(const cm_frame_job *job, size_t frame, size_t part)
     const cm_layer *layer = job->layer;
     const size_t size = cm_value_size(layer->output);
     float *gradient = job->pass->scratch + part * size;
-    CM_DISPATCH(job->pass->isa, cm_unit_length_backward)
-    (cm_frame_data(job, layer->output, frame), size, job->pass->saved[layer->index][frame],
-     cm_frame_gradient(job, frame), gradient);
+    cm_dispatch(job->pass->isa, cm_unit_length_backward)(
+        cm_frame_data(job, layer->output, frame), size, job->pass->saved[layer->index][frame],
+        cm_frame_gradient(job, frame), gradient);
     cm_frame_write_gradient(job, 0, frame, part, gradient);
 }
 

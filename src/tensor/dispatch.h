@@ -1,7 +1,8 @@
 // Choosing among the builds of a vector source. Its header says
 //     typedef void cm_thing_kernel(float *values, size_t count);
 //     CM_DECLARE_KERNEL(cm_thing_kernel, cm_thing);
-// the source defines CM_KERNEL(cm_thing), and callers write CM_DISPATCH(isa, cm_thing)(values, 3).
+// the source defines cm_kernel(cm_thing), and callers write cm_dispatch(isa, cm_thing)(values, 3).
+// Those two are in lower case so that clang-format lays them out as calls.
 #pragma once
 
 #include "core/context.h"
@@ -16,9 +17,9 @@ static inline size_t cm_padded(size_t count)
 
 #if defined(__x86_64__)
 #define CM_DECLARE_KERNEL(type, name) extern type name##_baseline, name##_avx2, name##_avx512
-#define CM_DISPATCH(isa, name) \
+#define cm_dispatch(isa, name) \
     ((isa) == CM_ISA_AVX512 ? name##_avx512 : (isa) == CM_ISA_AVX2 ? name##_avx2 : name##_baseline)
 #else
 #define CM_DECLARE_KERNEL(type, name) extern type name##_baseline
-#define CM_DISPATCH(isa, name) ((void)(isa), name##_baseline)
+#define cm_dispatch(isa, name) ((void)(isa), name##_baseline)
 #endif

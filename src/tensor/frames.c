@@ -49,7 +49,7 @@ CM_INLINE void gather_patches(const cm_patches s, const float *frames, cm_range 
     }
 }
 
-void CM_KERNEL(cm_gather_patches)(const cm_patches *shape, const float *frames, cm_range pixels,
+void cm_kernel(cm_gather_patches)(const cm_patches *shape, const float *frames, cm_range pixels,
                                   float *rows, size_t row_stride)
 {
     const size_t vectors = cm_divide_up(shape->kernel * shape->channels, CM_LANES);
@@ -80,7 +80,7 @@ CM_INLINE void gather_cell(const float *centre, ptrdiff_t line, bool has_top, fl
     }
 }
 
-void CM_KERNEL(cm_gather_cells)(const float *frame, size_t height, size_t width, float *cells)
+void cm_kernel(cm_gather_cells)(const float *frame, size_t height, size_t width, float *cells)
 {
     const size_t line = 3 * width;
     for (size_t y = 0; y < height; y += 2, frame += 2 * line) {
@@ -91,7 +91,7 @@ void CM_KERNEL(cm_gather_cells)(const float *frame, size_t height, size_t width,
     }
 }
 
-void CM_KERNEL(cm_standardize)(const uint8_t *restrict rgb, size_t pixels, const float scale[3],
+void cm_kernel(cm_standardize)(const uint8_t *restrict rgb, size_t pixels, const float scale[3],
                                const float shift[3], float *restrict values)
 {
     enum {
@@ -107,7 +107,7 @@ void CM_KERNEL(cm_standardize)(const uint8_t *restrict rgb, size_t pixels, const
             values[first + i] = (float)rgb[first + i] * scales[i] + shifts[i];
 }
 
-void CM_KERNEL(cm_channel_dots)(const cm_frame_shape *shape, const float *a, const float *b,
+void cm_kernel(cm_channel_dots)(const cm_frame_shape *shape, const float *a, const float *b,
                                 float *dots)
 {
     const size_t stride = shape->stride, size = shape->pixels * stride;
@@ -123,7 +123,7 @@ void CM_KERNEL(cm_channel_dots)(const cm_frame_shape *shape, const float *a, con
     }
 }
 
-void CM_KERNEL(cm_channel_mix)(const cm_frame_shape *shape, const float *const *frames,
+void cm_kernel(cm_channel_mix)(const cm_frame_shape *shape, const float *const *frames,
                                const float *weights, size_t count, float *mix)
 {
     const size_t stride = shape->stride, size = shape->pixels * stride;
@@ -143,45 +143,43 @@ void CM_KERNEL(cm_channel_mix)(const cm_frame_shape *shape, const float *const *
          at < size;                                                                             \
          at += CM_LANES, channel = channel + CM_LANES < stride ? channel + CM_LANES : 0)
 
-float CM_KERNEL(cm_layer_norm)(const cm_frame_shape *shape, const float *input, float *output)
+float cm_kernel(cm_layer_norm)(const cm_frame_shape *shape, const float *input, float *output)
 {
     const size_t channels = shape->channels;
     const float count = (float)(shape->pixels * channels);
     cm_vec sum = {0}, squares = {0};
     FOR_EACH_VECTOR(shape)
-    sum += cm_load(input + at);
+        sum += cm_load(input + at);
     const float mean = cm_sum(sum) / count;
-    FOR_EACH_VECTOR(shape)
-    {
+    FOR_EACH_VECTOR(shape) {
         const cm_vec deviation = keep_within(cm_load(input + at) - mean, channel, channels);
         squares += deviation * deviation;
     }
     const float factor = 1 / sqrtf(cm_sum(squares) / count + 1e-5F);
     FOR_EACH_VECTOR(shape)
-    cm_store(output + at, keep_within((cm_load(input + at) - mean) * factor, channel, channels));
+        cm_store(output + at,
+                 keep_within((cm_load(input + at) - mean) * factor, channel, channels));
     return factor;
 }
 
-void CM_KERNEL(cm_layer_norm_backward)(const cm_frame_shape *shape, const float *output,
+void cm_kernel(cm_layer_norm_backward)(const cm_frame_shape *shape, const float *output,
                                        float factor, const float *gradient, float *input_gradient)
 {
     const size_t channels = shape->channels;
     const float count = (float)(shape->pixels * channels);
     cm_vec sum = {0}, products = {0};
-    FOR_EACH_VECTOR(shape)
-    {
+    FOR_EACH_VECTOR(shape) {
         sum += cm_load(gradient + at);
         products += cm_load(gradient + at) * cm_load(output + at);
     }
     const float mean = cm_sum(sum) / count, slope = cm_sum(products) / count;
-    FOR_EACH_VECTOR(shape)
-    {
+    FOR_EACH_VECTOR(shape) {
         const cm_vec residue = cm_load(gradient + at) - mean - cm_load(output + at) * slope;
         cm_store(input_gradient + at, keep_within(residue * factor, channel, channels));
     }
 }
 
-double CM_KERNEL(cm_squared_error)(const cm_frame_shape *shape, float *predictions,
+double cm_kernel(cm_squared_error)(const cm_frame_shape *shape, float *predictions,
                                    const float *targets, float weight)
 {
     const cm_frame_shape s = *shape;
@@ -223,7 +221,7 @@ static double cross_entropy_of_row(const cm_frame_shape *s, float *logits, const
     return logf(total) - cm_sum(expected);
 }
 
-double CM_KERNEL(cm_cross_entropy)(const cm_frame_shape *shape, float *predictions,
+double cm_kernel(cm_cross_entropy)(const cm_frame_shape *shape, float *predictions,
                                    const float *targets, float weight)
 {
     double loss = 0;

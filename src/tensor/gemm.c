@@ -111,7 +111,7 @@ DEFINE_PANEL(two_vectors, 8, 8, 2, false)
 DEFINE_PANEL(one_vector, 8, 16, 1, false)
 DEFINE_PANEL(narrow_vector, 12, 16, 1, true)
 
-void CM_KERNEL(cm_gemm)(const cm_product *p)
+void cm_kernel(cm_gemm)(const cm_product *p)
 {
     if (p->a_stride == CM_PADDING && p->b_stride == CM_PADDING && p->c_stride == CM_PADDING) {
         narrow_vector(p, 0);
@@ -130,7 +130,7 @@ void CM_KERNEL(cm_gemm)(const cm_product *p)
 #else
 DEFINE_PANEL(panel, 6, 6, CM_REGISTERS / 8, false)
 
-void CM_KERNEL(cm_gemm)(const cm_product *p)
+void cm_kernel(cm_gemm)(const cm_product *p)
 {
     for (size_t column = 0; column < p->n; column += CM_REGISTERS / 8 * CM_LANES)
         panel(p, column);
@@ -171,7 +171,7 @@ CM_INLINE void transpose_square(const float *from, size_t from_stride, float *to
         cm_store(to + i * to_stride, rows[i]);
 }
 
-void CM_KERNEL(cm_transpose)(const float *from, size_t rows, size_t columns, float *to)
+void cm_kernel(cm_transpose)(const float *from, size_t rows, size_t columns, float *to)
 {
     for (size_t i = 0; i < rows; i += CM_LANES)
         for (size_t j = 0; j < columns; j += CM_LANES)

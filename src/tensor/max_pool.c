@@ -25,7 +25,7 @@ CM_INLINE void pool_row(const cm_pooling *shape, const cm_reader *reader, size_t
     }
 }
 
-void CM_KERNEL(cm_max_pool)(const cm_pooling *shape, const cm_source *source, float *output,
+void cm_kernel(cm_max_pool)(const cm_pooling *shape, const cm_source *source, float *output,
                             float *winners)
 {
     const size_t row_size = cm_pooled_side(shape->width, shape->kernel) * shape->channels;
@@ -48,7 +48,7 @@ CM_INLINE cm_range windows_over(size_t position, size_t side, int kernel)
     return (cm_range){position / 2, CM_MIN(end, cm_pooled_side(side, kernel))};
 }
 
-void CM_KERNEL(cm_max_pool_backward)(const cm_pooling *shape, const float *gradient,
+void cm_kernel(cm_max_pool_backward)(const cm_pooling *shape, const float *gradient,
                                      const float *winners, const cm_sink *sink)
 {
     const int kernel = shape->kernel;

@@ -1,6 +1,6 @@
 #include "tensor/port_lanes.h"
 
-void CM_KERNEL(cm_transfer)(const cm_source *source, const cm_sink *sink, size_t rows,
+void cm_kernel(cm_transfer)(const cm_source *source, const cm_sink *sink, size_t rows,
                             size_t channels)
 {
     // Few enough rows that the next vector of channels finds them in the first-level cache.

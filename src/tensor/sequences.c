@@ -2,7 +2,7 @@
 
 #include "tensor/simd.h"
 
-void CM_KERNEL(cm_integrate)(const cm_integration *run, const float *carried)
+void cm_kernel(cm_integrate)(const cm_integration *run, const float *carried)
 {
     const cm_integration r = *run;
     for (size_t channel = 0; channel < r.stride; channel += CM_LANES) {
@@ -21,7 +21,7 @@ void CM_KERNEL(cm_integrate)(const cm_integration *run, const float *carried)
     }
 }
 
-void CM_KERNEL(cm_integrate_backward)(const cm_integration *run, const float *state_gradients,
+void cm_kernel(cm_integrate_backward)(const cm_integration *run, const float *state_gradients,
                                       float *const gradients[3])
 {
     const cm_integration r = *run;
@@ -60,7 +60,7 @@ CM_INLINE float squared_distance(const float *a, const float *b, size_t count)
     return cm_sum(squares);
 }
 
-double CM_KERNEL(cm_match_distances)(const float *rows, size_t count, size_t stride,
+double cm_kernel(cm_match_distances)(const float *rows, size_t count, size_t stride,
                                      const float *targets, float weight, float *gradients)
 {
     double loss = 0;
@@ -91,7 +91,7 @@ CM_INLINE float dot(const float *a, const float *b, size_t count)
     return cm_sum(products);
 }
 
-float CM_KERNEL(cm_unit_length)(const float *input, size_t stride, float *output)
+float cm_kernel(cm_unit_length)(const float *input, size_t stride, float *output)
 {
     const float factor = 1 / sqrtf(dot(input, input, stride) + 1e-6F);
     for (size_t at = 0; at < stride; at += CM_LANES)
@@ -99,7 +99,7 @@ float CM_KERNEL(cm_unit_length)(const float *input, size_t stride, float *output
     return factor;
 }
 
-void CM_KERNEL(cm_unit_length_backward)(const float *output, size_t stride, float factor,
+void cm_kernel(cm_unit_length_backward)(const float *output, size_t stride, float factor,
                                         const float *gradient, float *input_gradient)
 {
     const float along = dot(gradient, output, stride);

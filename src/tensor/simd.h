@@ -28,7 +28,7 @@
 
 #define CM_JOIN_NOW(name, isa) name##_##isa
 #define CM_JOIN(name, isa) CM_JOIN_NOW(name, isa)
-#define CM_KERNEL(name) CM_JOIN(name, CM_ISA)
+#define cm_kernel(name) CM_JOIN(name, CM_ISA)
 
 #define CM_INLINE static inline __attribute__((always_inline))
 #define CM_UNROLL _Pragma("GCC unroll 16")

@@ -8,7 +8,7 @@ CM_INLINE cm_vec flush_tiny(cm_vec value)
     return cm_select(cm_max(value, -value) < 1e-30F, (cm_vec){0}, value);
 }
 
-void CM_KERNEL(cm_update_nesterov)(const cm_update *update)
+void cm_kernel(cm_update_nesterov)(const cm_update *update)
 {
     const cm_update u = *update;
     for (size_t at = 0; at < u.count; at += CM_LANES) {
@@ -20,7 +20,7 @@ void CM_KERNEL(cm_update_nesterov)(const cm_update *update)
     }
 }
 
-void CM_KERNEL(cm_update_adamw)(const cm_update *update)
+void cm_kernel(cm_update_adamw)(const cm_update *update)
 {
     const cm_update u = *update;
     const float kept = 1 - u.rate * u.decay, step = u.rate / u.first_correction;
@@ -38,7 +38,7 @@ void CM_KERNEL(cm_update_adamw)(const cm_update *update)
     }
 }
 
-bool CM_KERNEL(cm_all_finite)(const float *values, size_t count)
+bool cm_kernel(cm_all_finite)(const float *values, size_t count)
 {
     enum {
         EXPONENT = 0x7F800000
@@ -49,7 +49,7 @@ bool CM_KERNEL(cm_all_finite)(const float *values, size_t count)
     return cm_sum(__builtin_convertvector(bad, cm_vec)) == 0;
 }
 
-void CM_KERNEL(cm_add_parts)(const float *first, size_t parts, size_t stride, size_t count,
+void cm_kernel(cm_add_parts)(const float *first, size_t parts, size_t stride, size_t count,
                              float *total)
 {
     for (size_t at = 0; at < count; at += CM_LANES) {

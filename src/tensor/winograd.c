@@ -213,19 +213,19 @@ static void add_weight_gradient(block *b, const float *inputs, const float *laye
     const size_t rows = b->job->shape.outputs, columns = b->job->shape.inputs;
     for (size_t first = 0; first < columns; first += CM_PANEL) {
         const size_t width = CM_MIN(columns - first, CM_PANEL);
-        CM_KERNEL(cm_gemm)
-        (&(cm_product){.m = rows,
-                       .n = width,
-                       .k = b->count,
-                       .a = layer_inputs,
-                       .a_stride = rows,
-                       .a_transposed = true,
-                       .b = inputs + first,
-                       .b_stride = columns,
-                       .c = b->job->weight_gradient + b->matrix_offset + first * rows,
-                       .c_stride = width,
-                       .accumulate = !b->is_first,
-                       .errand = &b->errand});
+        cm_kernel(cm_gemm)(
+            &(cm_product){.m = rows,
+                          .n = width,
+                          .k = b->count,
+                          .a = layer_inputs,
+                          .a_stride = rows,
+                          .a_transposed = true,
+                          .b = inputs + first,
+                          .b_stride = columns,
+                          .c = b->job->weight_gradient + b->matrix_offset + first * rows,
+                          .c_stride = width,
+                          .accumulate = !b->is_first,
+                          .errand = &b->errand});
     }
 }
 
@@ -234,18 +234,17 @@ static void apply_weights(block *b, const float *inputs, float *outputs, bool ac
     const size_t rows = b->job->shape.inputs, columns = b->job->shape.outputs;
     for (size_t first = 0; first < columns; first += CM_PANEL) {
         const size_t width = CM_MIN(columns - first, CM_PANEL);
-        CM_KERNEL(cm_gemm)
-        (&(cm_product){.m = b->count,
-                       .n = width,
-                       .k = rows,
-                       .a = inputs,
-                       .a_stride = rows,
-                       .b = b->job->weights + b->matrix_offset + first * rows,
-                       .b_stride = width,
-                       .c = outputs + first,
-                       .c_stride = columns,
-                       .accumulate = accumulate,
-                       .errand = &b->errand});
+        cm_kernel(cm_gemm)(&(cm_product){.m = b->count,
+                                         .n = width,
+                                         .k = rows,
+                                         .a = inputs,
+                                         .a_stride = rows,
+                                         .b = b->job->weights + b->matrix_offset + first * rows,
+                                         .b_stride = width,
+                                         .c = outputs + first,
+                                         .c_stride = columns,
+                                         .accumulate = accumulate,
+                                         .errand = &b->errand});
     }
 }
 
@@ -333,7 +332,7 @@ static void convolve_block(const cm_winograd_job *job, size_t first, size_t coun
     }
 }
 
-void CM_KERNEL(cm_winograd)(const cm_winograd_job *job)
+void cm_kernel(cm_winograd)(const cm_winograd_job *job)
 {
     for (size_t first = job->tiles.begin; first < job->tiles.end; first += CM_TILE_BLOCK)
         convolve_block(job, first, CM_MIN(job->tiles.end - first, CM_TILE_BLOCK));

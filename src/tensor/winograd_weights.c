@@ -72,7 +72,7 @@ CM_INLINE void pack_vector(const phase_layout *layout, const float *weights, flo
     }
 }
 
-void CM_KERNEL(cm_winograd_pack)(const cm_convolution *shape, const float *weights,
+void cm_kernel(cm_winograd_pack)(const cm_convolution *shape, const float *weights,
                                  cm_range elements, float *transformed)
 {
     ptrdiff_t next_point = 0;
@@ -107,7 +107,7 @@ CM_INLINE void unpack_vector(const phase_layout *layout, const float *transforme
     }
 }
 
-void CM_KERNEL(cm_winograd_unpack)(const cm_convolution *shape, const float *transformed,
+void cm_kernel(cm_winograd_unpack)(const cm_convolution *shape, const float *transformed,
                                    size_t parts, cm_range elements, float *gradient)
 {
     const size_t part_size = cm_winograd_size(shape);

@@ -22,7 +22,7 @@ static void multiply_by_blas(cm_isa isa, const cm_product *p)
 
 static void multiply_by_kernel(cm_isa isa, const cm_product *p)
 {
-    CM_DISPATCH(isa, cm_gemm)(p);
+    cm_dispatch(isa, cm_gemm)(p);
 }
 
 static double gigaflops(void (*multiply)(cm_isa, const cm_product *), cm_isa isa,

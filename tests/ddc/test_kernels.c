@@ -20,8 +20,8 @@ TEST_EACH(runs_times_a_matrix_equal_a_plain_loop, test_isa_count())
             runs[i] = (cm_run){random_floats(&random, 40), cm_random_below(&random, 40), i - 2.F};
         const float *matrix = random_floats(&random, 200 * width);
         float joined[216], product[144];
-        CM_DISPATCH(_i, cm_join_runs)(runs, 5, joined);
-        CM_DISPATCH(_i, cm_apply_runs)(matrix, width, runs, 5, product);
+        cm_dispatch(_i, cm_join_runs)(runs, 5, joined);
+        cm_dispatch(_i, cm_apply_runs)(matrix, width, runs, 5, product);
         for (size_t column = 0; column < width; column++) {
             double sum = 0;
             for (size_t i = 0, row = 0; i < 5; i++)
@@ -44,7 +44,7 @@ TEST_EACH(units_are_placed_on_the_clusters, test_isa_count())
     const cm_random random = cm_random_seeded(2, "units", 0);
     ASSERT_OK(
         cm_features_place(&features, (cm_points){points, 6, 1}, 2, false, random, &test_error));
-    CM_DISPATCH(_i, cm_features_apply)(&features, &input, output);
+    cm_dispatch(_i, cm_features_apply)(&features, &input, output);
     double total = 0;
     for (size_t k = 0; k < 3; k++)
         total += exp(-pow(input - points[k], 2) / 2);
@@ -54,7 +54,7 @@ TEST_EACH(units_are_placed_on_the_clusters, test_isa_count())
     features.kind = CM_FEATURES_TANH;
     ASSERT_OK(
         cm_features_place(&features, (cm_points){points, 6, 1}, 1, false, random, &test_error));
-    CM_DISPATCH(_i, cm_features_apply)(&features, &input, output);
+    cm_dispatch(_i, cm_features_apply)(&features, &input, output);
     ck_assert_double_eq_tol(fabsf(output[0] * output[1] * output[2]),
                             tanh(2.5) * tanh(0.5) * tanh(1.5), 1e-5);
 }
@@ -70,9 +70,9 @@ TEST_EACH(resampling_gives_each_particle_its_share_of_children, test_isa_count()
     logs[0] = logs[COUNT - 1] = -INFINITY;
     for (size_t i = 0; i < COUNT; i++)
         total += exact[i] = exp((double)logs[i]);
-    const float effective = CM_DISPATCH(_i, cm_normalize_weights)(logs, COUNT, weights);
+    const float effective = cm_dispatch(_i, cm_normalize_weights)(logs, COUNT, weights);
     uint32_t ancestors[COUNT + 1];
-    CM_DISPATCH(_i, cm_resample)(weights, COUNT, 0.4, ancestors);
+    cm_dispatch(_i, cm_resample)(weights, COUNT, 0.4, ancestors);
     for (size_t i = 0; i < COUNT; i++)
         children[ancestors[i]]++;
     for (size_t i = 0; i < COUNT; i++) {

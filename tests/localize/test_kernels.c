@@ -36,7 +36,7 @@ TEST_EACH(a_warp_agrees_with_a_plain_loop, test_isa_count())
                           .colour = {{1, 0, 0, 0}, {0.5F, 0.5F, 0, 3}, {0, 0, -1, 255}}};
     float view[HEIGHT * WIDTH * 3];
     double expected[HEIGHT * WIDTH * 3];
-    CM_DISPATCH(_i, cm_warp_frame)(&frame, &warp, HEIGHT, WIDTH, view);
+    cm_dispatch(_i, cm_warp_frame)(&frame, &warp, HEIGHT, WIDTH, view);
     for (size_t i = 0; i < HEIGHT * WIDTH; i++) {
         const size_t row = i / WIDTH, column = i % WIDTH;
         const double x = (2. * (double)column + 1) / WIDTH - 1;
@@ -57,7 +57,7 @@ TEST_EACH(change_is_0_for_one_picture_and_1_for_unrelated_or_blank_ones, test_is
     cm_random random = {3};
     const float *a = random_floats(&random, 3 * COUNT), *b = random_floats(&random, 3 * COUNT);
     const float *blank = CM_NEW(&test_arena, float, 3 * COUNT);
-    cm_picture_change_kernel *change = CM_DISPATCH(_i, cm_picture_change);
+    cm_picture_change_kernel *change = cm_dispatch(_i, cm_picture_change);
     ck_assert_float_eq(change(a, a, COUNT), 0);
     ck_assert_float_eq_tol(change(a, b, COUNT), 1, 0.03);
     ck_assert_float_eq(change(blank, blank, COUNT), 1);
@@ -68,7 +68,7 @@ static cm_pose_swarm scattered_swarm(cm_isa isa, const double deviation[3], cm_r
     const cm_pose_swarm swarm = {
         COUNT, CM_NEW(&test_arena, float, 3 * COUNT), CM_NEW(&test_arena, float, 3 * COUNT),
         CM_NEW(&test_arena, float, COUNT), CM_NEW(&test_arena, float, COUNT)};
-    CM_DISPATCH(isa, cm_pose_swarm_scatter)(&swarm, deviation, random);
+    cm_dispatch(isa, cm_pose_swarm_scatter)(&swarm, deviation, random);
     return swarm;
 }
 
@@ -77,7 +77,7 @@ TEST_EACH(a_swarm_has_the_moments_that_it_was_scattered_with, test_isa_count())
     const double deviation[] = {2, 0.5, 0.1};
     const cm_pose_swarm swarm = scattered_swarm(_i, deviation, &(cm_random){4});
     cm_mode mode;
-    CM_DISPATCH(_i, cm_pose_swarm_moments)(&swarm, &mode);
+    cm_dispatch(_i, cm_pose_swarm_moments)(&swarm, &mode);
     for (size_t a = 0; a < 3; a++) {
         ck_assert_double_eq_tol(mode.mean[a] / deviation[a], 0, 0.06);
         for (size_t b = 0; b < 3; b++)
@@ -100,8 +100,8 @@ TEST_EACH(each_particle_moves_in_its_own_body_frame, test_isa_count())
         expected[COUNT + i] = swarm.offsets[COUNT + i] - shift[1] + 2 * s + 0.5 * c;
         expected[2 * COUNT + i] = cm_wrap_angle(offset + 0.7);
     }
-    CM_DISPATCH(_i, cm_pose_swarm_move)
-    (&swarm, shift, yaw, &(cm_motion){.mean = {2, 0.5, 0.7}, .scale_deviation = 0.1}, &random);
+    cm_dispatch(_i, cm_pose_swarm_move)(
+        &swarm, shift, yaw, &(cm_motion){.mean = {2, 0.5, 0.7}, .scale_deviation = 0.1}, &random);
     assert_close(swarm.offsets, expected, 3 * COUNT, 1e-5);
 }
 
@@ -123,7 +123,7 @@ TEST_EACH(weighing_agrees_with_a_plain_loop, test_isa_count())
     }
     for (size_t i = 0; i < COUNT; i++)
         expected[i] /= mean;
-    ck_assert_double_eq_tol(CM_DISPATCH(_i, cm_pose_swarm_weigh)(&swarm, &evidence, at), mean,
+    ck_assert_double_eq_tol(cm_dispatch(_i, cm_pose_swarm_weigh)(&swarm, &evidence, at), mean,
                             1e-4);
     assert_close(swarm.weights, expected, COUNT, 1e-4);
 }

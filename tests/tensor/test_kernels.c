@@ -42,7 +42,7 @@ KERNEL_TEST(products_agree_with_a_plain_loop)
         for (size_t l = 0, i = at / p.n; l < p.k; l++)
             expected[at] += p.a[p.a_transposed ? l * 43 + i : i * 43 + l] * p.b[l * p.n + at % p.n];
     }
-    CM_DISPATCH(isa, cm_gemm)(&p);
+    cm_dispatch(isa, cm_gemm)(&p);
     assert_close(p.c, expected, p.m * p.n, 1e-6);
 }
 
@@ -54,7 +54,7 @@ KERNEL_TEST(transposing_agrees_with_a_plain_loop)
     double *expected = zeros(rows * columns);
     for (size_t at = 0; at < rows * columns; at++)
         expected[at] = from[at % rows * columns + at / rows];
-    CM_DISPATCH(isa, cm_transpose)(from, rows, columns, to);
+    cm_dispatch(isa, cm_transpose)(from, rows, columns, to);
     assert_close(to, expected, rows * columns, 0);
 }
 
@@ -83,7 +83,7 @@ KERNEL_TEST(sources_and_sinks_agree_with_a_plain_loop)
         sums[i] += expected[at];
         sums[channels + i] += expected[at] * a[at];
     }
-    CM_DISPATCH(isa, cm_transfer)(&source, &sink, rows, channels);
+    cm_dispatch(isa, cm_transfer)(&source, &sink, rows, channels);
     assert_close(sink.data, expected, size, 1e-6);
     for (size_t i = 0; i < 2 * channels; i++)
         ck_assert_double_eq_tol(sink.sums[i], sums[i], 1e-3);
@@ -112,8 +112,8 @@ KERNEL_TEST(pooling_and_its_gradient_agree_with_a_plain_loop)
         expected_gradient[winner] += gradient[at];
     }
     float *output = random_floats(random, pooled), *winners = random_floats(random, pooled);
-    CM_DISPATCH(isa, cm_max_pool)(&s, &(cm_source){.data = input}, output, winners);
-    CM_DISPATCH(isa, cm_max_pool_backward)(&s, gradient, winners, &(cm_sink){.data = input});
+    cm_dispatch(isa, cm_max_pool)(&s, &(cm_source){.data = input}, output, winners);
+    cm_dispatch(isa, cm_max_pool_backward)(&s, gradient, winners, &(cm_sink){.data = input});
     assert_close(output, expected, pooled, 0);
     assert_close(input, expected_gradient, size, 1e-6);
 }
@@ -129,7 +129,7 @@ KERNEL_TEST(patches_agree_with_a_plain_loop)
     const cm_range range = {cm_random_below(random, pixels), 3 * pixels};
     float *frames = random_floats(random, 3 * s.height * s.width * 3),
           *rows = random_floats(random, range.end * stride);
-    CM_DISPATCH(isa, cm_gather_patches)(&s, frames, range, rows, stride);
+    cm_dispatch(isa, cm_gather_patches)(&s, frames, range, rows, stride);
     double *expected = zeros(depth);
     for (size_t pixel = range.begin; pixel < range.end; pixel++) {
         for (size_t at = 0; at < depth; at++) {
@@ -151,8 +151,8 @@ KERNEL_TEST(cells_are_padded_patches)
     float *frame = random_floats(random, 4 * pixels * 3),
           *cells = random_floats(random, pixels * CM_CELL_STRIDE);
     float *patches = random_floats(random, pixels * 64);
-    CM_DISPATCH(isa, cm_gather_cells)(frame, s.height, s.width, cells);
-    CM_DISPATCH(isa, cm_gather_patches)(&s, frame, (cm_range){0, pixels}, patches, 64);
+    cm_dispatch(isa, cm_gather_cells)(frame, s.height, s.width, cells);
+    cm_dispatch(isa, cm_gather_patches)(&s, frame, (cm_range){0, pixels}, patches, 64);
     double *expected = zeros(pixels * CM_CELL_STRIDE);
     for (size_t at = 0; at < pixels * 27; at++)
         expected[at / 27 * CM_CELL_STRIDE + at % 27] = patches[at / 27 * 64 + at % 27];
@@ -186,9 +186,9 @@ KERNEL_TEST(dots_and_mixes_agree_with_a_plain_loop)
                   frames[1][at] * weights[s.stride + at % s.stride];
     }
     float *actual = random_floats(random, size);
-    CM_DISPATCH(isa, cm_channel_dots)(&s, frames[0], frames[1], actual);
+    cm_dispatch(isa, cm_channel_dots)(&s, frames[0], frames[1], actual);
     assert_close(actual, dots, s.stride, 1e-6);
-    CM_DISPATCH(isa, cm_channel_mix)(&s, frames, weights, 2, actual);
+    cm_dispatch(isa, cm_channel_mix)(&s, frames, weights, 2, actual);
     assert_close(actual, mix, size, 1e-6);
 }
 
@@ -205,7 +205,7 @@ KERNEL_TEST(layer_norm_agrees_with_a_plain_loop)
     for (size_t at = 0; at < size; at++)
         expected[at] =
             at % s.stride < s.channels ? (input[at] - mean) / sqrt(square - mean * mean + 1e-5) : 0;
-    CM_DISPATCH(isa, cm_layer_norm)(&s, input, output);
+    cm_dispatch(isa, cm_layer_norm)(&s, input, output);
     assert_close(output, expected, size, 1e-5);
 }
 
@@ -231,9 +231,9 @@ KERNEL_TEST(losses_agree_with_a_plain_loop)
             excesses[at] = 3 * (expf(logits[at]) / total - target[c]);
         }
     }
-    ck_assert_double_eq_tol(CM_DISPATCH(isa, cm_squared_error)(&s, squared, targets, 3), squares,
+    ck_assert_double_eq_tol(cm_dispatch(isa, cm_squared_error)(&s, squared, targets, 3), squares,
                             1e-5 * squares);
-    ck_assert_double_eq_tol(CM_DISPATCH(isa, cm_cross_entropy)(&s, logits, targets, 3), entropy,
+    ck_assert_double_eq_tol(cm_dispatch(isa, cm_cross_entropy)(&s, logits, targets, 3), entropy,
                             1e-5 * entropy);
     assert_close(squared, errors, s.pixels * s.stride, 1e-6);
     assert_close(logits, excesses, s.pixels * s.stride, 1e-5);
@@ -250,7 +250,7 @@ KERNEL_TEST(standardising_agrees_with_a_plain_loop)
         expected[at] = (float)rgb[at] * scale[at % 3] + shift[at % 3];
     }
     float *values = random_floats(random, 3 * pixels);
-    CM_DISPATCH(isa, cm_standardize)(rgb, pixels, scale, shift, values);
+    cm_dispatch(isa, cm_standardize)(rgb, pixels, scale, shift, values);
     assert_close(values, expected, 3 * pixels, 0);
 }
 
@@ -277,10 +277,10 @@ KERNEL_TEST(updates_agree_with_a_plain_loop)
                                             (sqrt((0.99 * v + 0.01 * g * g) / 0.4) + 1e-8)
                            : w - 0.1 * (g + 0.2 * w + 0.9 * (0.9 * m + g + 0.2 * w));
     }
-    (adam ? CM_DISPATCH(isa, cm_update_adamw) : CM_DISPATCH(isa, cm_update_nesterov))(&u);
+    (adam ? cm_dispatch(isa, cm_update_adamw) : cm_dispatch(isa, cm_update_nesterov))(&u);
     assert_close(u.weights, expected, count, 1e-5);
 
-    ck_assert(CM_DISPATCH(isa, cm_all_finite)(u.weights, count));
+    ck_assert(cm_dispatch(isa, cm_all_finite)(u.weights, count));
     u.weights[cm_random_below(random, count)] = adam ? NAN : -INFINITY;
-    ck_assert(!CM_DISPATCH(isa, cm_all_finite)(u.weights, count));
+    ck_assert(!cm_dispatch(isa, cm_all_finite)(u.weights, count));
 }

@@ -38,7 +38,7 @@ TEST_EACH(integration_is_a_weighted_mean_of_carried_evidence, test_isa_count())
     double expected[COUNT];
     for (size_t at = 0; at < COUNT; at++)
         expected[at] = carried_mean(&run, at / STRIDE, at % STRIDE);
-    CM_DISPATCH(_i, cm_integrate)(&run, NULL);
+    cm_dispatch(_i, cm_integrate)(&run, NULL);
     assert_close(run.states, expected, COUNT, 2e-6);
 }
 
@@ -47,7 +47,7 @@ TEST_EACH(distances_are_matched_over_each_pair_once, test_isa_count())
     float rows[3][STRIDE] = {{0}, {[1] = 3}, {[STRIDE - 1] = 4}}, gradients[3][STRIDE];
     const float targets[3][3] = {{0}, {1}, {1, 1}};
     const double loss =
-        CM_DISPATCH(_i, cm_match_distances)(*rows, 3, STRIDE, *targets, 1, *gradients);
+        cm_dispatch(_i, cm_match_distances)(*rows, 3, STRIDE, *targets, 1, *gradients);
     ck_assert_double_eq_tol(loss, 2 * 2 + 3 * 3 + 4 * 4, 0.01);
 }
 
@@ -55,8 +55,8 @@ TEST_EACH(a_row_gets_unit_length_unless_it_is_zero, test_isa_count())
 {
     float row[STRIDE] = {[0] = 30, [STRIDE - 1] = -40}, zero[STRIDE] = {0};
     const double expected[STRIDE] = {[0] = 0.6, [STRIDE - 1] = -0.8};
-    CM_DISPATCH(_i, cm_unit_length)(row, STRIDE, row);
+    cm_dispatch(_i, cm_unit_length)(row, STRIDE, row);
     assert_close(row, expected, STRIDE, 1e-6);
-    CM_DISPATCH(_i, cm_unit_length)(zero, STRIDE, row);
+    cm_dispatch(_i, cm_unit_length)(zero, STRIDE, row);
     ck_assert_mem_eq(row, zero, sizeof row);
 }

@@ -87,9 +87,9 @@ TEST_EACH(winograd_and_its_weight_gradient_agree_with_a_plain_loop, CM_COUNT(kin
             .layer_input.data = p.layer_input,
             .weight_gradient = random_floats(&random, cm_winograd_size(&p.shape)),
         };
-        CM_DISPATCH(isa, cm_winograd_pack)(&p.shape, p.weights, matrix, transformed);
-        CM_DISPATCH(isa, cm_winograd)(&job);
-        CM_DISPATCH(isa, cm_winograd_unpack)(&p.shape, job.weight_gradient, 1, matrix, gradient);
+        cm_dispatch(isa, cm_winograd_pack)(&p.shape, p.weights, matrix, transformed);
+        cm_dispatch(isa, cm_winograd)(&job);
+        cm_dispatch(isa, cm_winograd_unpack)(&p.shape, job.weight_gradient, 1, matrix, gradient);
         assert_close(job.sink.data, p.output, p.output_size, 2e-5);
         assert_close(gradient, p.weight_gradient, p.weight_size, 2e-5);
     }

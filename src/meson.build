@@ -26,8 +26,8 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 kernel_flags = ['-ffp-contract=fast', '-fno-trapping-math']
 if get_option('b_sanitize') == 'address,undefined'
-  # ASan already checks each access. These would keep the sums out of registers, at a tenth the speed.
-  kernel_flags += ['-fno-sanitize=null,alignment,pointer-overflow,object-size,bounds',
+  # Without these the sums stay out of registers, at a tenth the speed. ASan still checks each access.
+  kernel_flags += ['-O2', '-fno-sanitize=null,alignment,pointer-overflow,object-size,bounds',
                    '-fno-sanitize-address-use-after-scope']
 endif
 kernels = []

@@ -121,7 +121,7 @@ static bool goes_one_way(const cm_track *track, const cogmap_dataset *dataset)
         for (size_t frame = episode.begin + 1; frame < episode.end; frame++)
             path += distance_between(track, frame - 1, frame);
     }
-    return dataset->count / dataset->episode_count >= SHORTEST_ONE_WAY && headway > 0.85 * path;
+    return dataset->count >= SHORTEST_ONE_WAY * dataset->episode_count && headway > 0.85 * path;
 }
 
 // Lags are short beside the data set, so that few pairs of frames straddle any one glitch.

@@ -55,7 +55,9 @@ def test_the_readme_lists_every_page():
 def shortened(line):
     command = re.search(r"cogmap (\w+)", line)
     setting = command and SHORTER.get(command[1])
-    return f"{line} --set {setting}" if setting and "COGMAP_MANUAL_IN_FULL" not in os.environ else line
+    return (
+        f"{line} --set {setting}" if setting and "COGMAP_MANUAL_IN_FULL" not in os.environ else line
+    )
 
 
 def programs(page):
@@ -79,5 +81,7 @@ def test_snippets_run(page, tmp_path):
         "PYTHONPATH": f"{ROOT}/bindings/python",
     }
     for program in [["bash", "-ec", GIVEN.get(page.name, "")], *programs(page)]:
-        done = subprocess.run(program, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            program, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
         assert done.returncode == 0, f"{program[-1]}\n{done.stderr}"

@@ -71,10 +71,12 @@ def relative_error(ours, theirs):
 
 
 def gradient_error(name, seed, folder):
+    # At the U-Net's full depth, rounding alone reaches 1e-4. The test of ten steps has that depth.
+    depth = "model.blocks=1" if name == "unet" else ""
     # After one step of SGD with no decay, the momentum holds the gradient.
     pair = Pair(
         name,
-        f"seed={seed} train.optimizer=sgd train.weight_decay=0 train.frames={2 * LENGTH}",
+        f"{depth} seed={seed} train.optimizer=sgd train.weight_decay=0 train.frames={2 * LENGTH}",
         folder,
     )
     pair.update()

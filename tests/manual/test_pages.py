@@ -16,7 +16,7 @@ BUILD = Path(os.environ["COGMAP_BUILD"])
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 SHORTER = {
-    "simulate": "walk.frames=1500",
+    "simulate forest": "walk.frames=1500",
     "train": "train.frames=3000",
     "map": "map.frames=5000",
     "analyze": "decoder.epochs=1",
@@ -53,11 +53,10 @@ def test_the_readme_lists_every_page():
 
 
 def shortened(line):
-    command = re.search(r"cogmap (\w+)", line)
-    setting = command and SHORTER.get(command[1])
-    return (
-        f"{line} --set {setting}" if setting and "COGMAP_MANUAL_IN_FULL" not in os.environ else line
-    )
+    for command, setting in SHORTER.items():
+        if f"cogmap {command}" in line and "COGMAP_MANUAL_IN_FULL" not in os.environ:
+            return f"{line} --set {setting}"
+    return line
 
 
 def programs(page):

@@ -43,7 +43,10 @@ COGMAP_API void cogmap_system_release(cogmap_system *system);
 COGMAP_API cogmap_status cogmap_system_describe(const cogmap_system *system,
                                                 cogmap_result **description, cogmap_error *error);
 
-/** The arrays "states", "observations", "controls" and "functions": sequences x steps x size. */
+/**
+ * The arrays "states", "observations", "controls" and "functions": sequences x steps x size. Can be
+ * cancelled, unless the sampler is the caller's.
+ */
 COGMAP_API cogmap_status cogmap_system_sample(const cogmap_system *system, size_t sequences,
                                               size_t steps, uint64_t seed, cogmap_result **samples,
                                               cogmap_error *error);

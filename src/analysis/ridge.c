@@ -6,7 +6,7 @@
 
 #include "analysis/fit_kernels.h"
 #include "analysis/split.h"
-#include "tensor/linalg.h"
+#include "ddc/long_solve.h"
 
 enum {
     MOST_UNITS = 8192,
@@ -117,7 +117,8 @@ static cogmap_status solve(const ridge_job *job, unsigned chosen, int power, con
             row[j] -= sum * work->means[j];
     }
     const double penalty = pow(10, power) * (trace > 0 ? trace / (double)units : 1);
-    CM_TRY(cm_solve_ridge(units, outputs, work->system, penalty, work->solution, &fit->error));
+    CM_TRY(cm_long_solve(job->study->context, units, outputs, work->system, penalty, work->solution,
+                         &fit->error));
 
     for (size_t output = 0; output < outputs; output++) {
         float *weights = fit->map.weights + output * job->fitting.walk->stride;

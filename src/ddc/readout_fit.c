@@ -90,7 +90,7 @@ static cogmap_status regress_mean(const lesson *l, cm_arena *arena, cogmap_error
                 row.residuals[i] = l->examples[n].targets[i] - l->mean[i];
         }
         cm_regression_absorb(&regression, &tally);
-        CM_TRY(cm_regression_solve(&regression, 1, weights, error));
+        CM_TRY(cm_regression_solve(ddc->context, &regression, 1, weights, error));
     }
     return COGMAP_OK;
 }
@@ -192,8 +192,8 @@ static cogmap_status regress_shape(const lesson *l, cm_arena *arena, cogmap_erro
             write_shape_residuals(l, n, pass == 0, row.residuals);
         }
         cm_regression_absorb(&regression, &tally);
-        CM_TRY(
-            cm_regression_solve(&regression, 1, cm_shape_weights(&ddc->readouts, l->slot), error));
+        CM_TRY(cm_regression_solve(ddc->context, &regression, 1,
+                                   cm_shape_weights(&ddc->readouts, l->slot), error));
     }
     return calibrate(l, arena, error);
 }

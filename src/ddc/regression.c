@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "ddc/long_solve.h"
 #include "tensor/gemm.h"
-#include "tensor/linalg.h"
 
 // Keeps the equations positive definite despite the rounding in the sums. Terms that hardly vary
 // round the same way each time, and need more.
@@ -93,8 +93,8 @@ void cm_regression_absorb(cm_regression *regression, cm_tally *tally)
 
 // The weights already fit the earlier rows, so only the new rows, and their share of the penalty,
 // pull on them.
-static cogmap_status find_change(cm_regression *regression, const float *weights, double damping,
-                                 cogmap_error *error)
+static cogmap_status find_change(const cogmap_context *context, cm_regression *regression,
+                                 const float *weights, double damping, cogmap_error *error)
 {
     const size_t n = regression->terms, width = regression->width;
     for (size_t i = 0; i < n; i++) {
@@ -106,18 +106,19 @@ static cogmap_status find_change(cm_regression *regression, const float *weights
             regression->change[at] =
                 regression->cross[at] - penalty * regression->cross_count * weights[at];
     }
-    return cm_solve_ridge(n, width, regression->factor, 0, regression->change, error);
+    return cm_long_solve(context, n, width, regression->factor, 0, regression->change, error);
 }
 
-cogmap_status cm_regression_solve(cm_regression *regression, double keep, float *weights,
-                                  cogmap_error *error)
+cogmap_status cm_regression_solve(const cogmap_context *context, cm_regression *regression,
+                                  double keep, float *weights, cogmap_error *error)
 {
     const size_t n = regression->terms;
-    const cogmap_status status = find_change(regression, weights, DAMPING, NULL);
+    const cogmap_status status = find_change(context, regression, weights, DAMPING, NULL);
     if (status == COGMAP_ERROR_MEMORY)
         return CM_OUT_OF_MEMORY(error);
+    CM_TRY(cm_check_cancelled(context, error));
     if (status != COGMAP_OK)
-        CM_TRY(find_change(regression, weights, 300 * DAMPING, error));
+        CM_TRY(find_change(context, regression, weights, 300 * DAMPING, error));
 
     for (size_t at = 0; at < n * regression->width; at++) {
         weights[at] += (float)regression->change[at];

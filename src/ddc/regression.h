@@ -44,5 +44,5 @@ static inline double cm_regression_mean_square(const cm_regression *regression, 
  * Move the weights to the solution for all rows so far, and then weigh those rows by `keep` against
  * the ones to come.
  */
-cogmap_status cm_regression_solve(cm_regression *regression, double keep, float *weights,
-                                  cogmap_error *error);
+cogmap_status cm_regression_solve(const cogmap_context *context, cm_regression *regression,
+                                  double keep, float *weights, cogmap_error *error);

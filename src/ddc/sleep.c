@@ -232,7 +232,7 @@ static cogmap_status solve_update(void *data, size_t which, size_t parts, cogmap
         cm_regression_absorb(regression, &job->dreamers[part].tallies[which]);
     set_penalties(job, job->updates[which], regression);
     const double round = (double)job->round + 1;
-    return cm_regression_solve(regression, pow(round / (round + 1), RECENCY),
+    return cm_regression_solve(job->ddc->context, regression, pow(round / (round + 1), RECENCY),
                                job->updates[which]->weights, error);
 }
 

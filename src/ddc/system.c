@@ -180,6 +180,8 @@ static void sample_group(void *data, size_t group, size_t worker)
                       cm_random_seeded(job->seed, "system", group)};
     cm_dispatch(isa, cm_swarm_start)(&swarm);
     for (size_t t = 0; t < job->steps; t++) {
+        if (cm_check_cancelled(job->system->context, NULL) != COGMAP_OK)
+            return;
         const double forcing = 8 * cos(1.2 * (double)(t + 1)); // only growth has a control
         cm_dispatch(isa, cm_swarm_move)(&swarm, (float)forcing);
         cm_dispatch(isa, cm_swarm_observe)(&swarm, seen);
@@ -202,7 +204,7 @@ static cogmap_status draw(sampling *job, const double *parameters, cogmap_error 
     if (!system->sampler) {
         cm_parallel_for(system->context, cm_divide_up(job->sequences, CM_PADDING), sample_group,
                         job);
-        return COGMAP_OK;
+        return cm_check_cancelled(system->context, error);
     }
     const int32_t code =
         system->sampler(system->user, parameters, job->seed, job->sequences, job->steps,

@@ -142,7 +142,7 @@ TEST_EACH(same_seed_and_threads_give_the_same_bytes, test_isa_count())
     ck_assert_mem_ne(array_of(bytes[0], "bytes"), array_of(release_later(bytes[2]), "bytes"), size);
 }
 
-TEST(fitting_and_inference_can_be_cancelled)
+TEST(sampling_fitting_and_inference_can_be_cancelled)
 {
     cogmap_context *context = test_context("");
     const cogmap_system *system = release_later(system_of(context, "linear"));
@@ -151,6 +151,7 @@ TEST(fitting_and_inference_can_be_cancelled)
     cogmap_result *beliefs;
     cogmap_context_cancel(context);
     const cogmap_status statuses[] = {
+        cogmap_system_sample(system, 1, 1, 0, &beliefs, NULL),
         cogmap_ddc_infer(ddc, 1, 1, &seen, 1, NULL, 0, 0, &beliefs, NULL),
         cogmap_system_infer_exactly(system, 1, 1, &seen, 1, 0, &beliefs, NULL),
         cogmap_system_infer_by_particles(system, 1, 1, &seen, 1, NULL, 0, 0, 16, 0, &beliefs, NULL),

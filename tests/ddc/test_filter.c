@@ -45,6 +45,20 @@ TEST(steps_and_read_outs_allocate_nothing)
     ck_assert(failures == 0 && steps == 10000);
 }
 
+TEST(filters_that_take_turns_change_neither)
+{
+    const cogmap_ddc *ddc = test_ddc("linear", QUICK "ddc.noise=0.1"); // so that steps draw numbers
+    cogmap_filter *alone = release_later(filter_of(ddc)), *first = release_later(filter_of(ddc));
+    cogmap_filter *second = release_later(filter_of(ddc));
+    for (int t = 0; t < 20; t++)
+        ASSERT_OK(cogmap_filter_step(alone, &(double){sin(t)}, 1, &test_error));
+    for (int t = 0; t < 20; t++) {
+        ASSERT_OK(cogmap_filter_step(second, &(double){cos(t)}, 1, &test_error));
+        ASSERT_OK(cogmap_filter_step(first, &(double){sin(t)}, 1, &test_error));
+    }
+    assert_same_beliefs(alone, first);
+}
+
 TEST(bulk_inference_equals_stepping_after_a_reset)
 {
     const cogmap_ddc *ddc = release_later(

@@ -1,3 +1,6 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "ddc/fixtures.h"
 #include "io/file.h"
 
@@ -31,6 +34,38 @@ TEST_EACH(saved_mid_stream_a_filter_goes_on_identically, 3)
     ck_assert_mem_eq(array_of(release_later(by_ddc(ddc, &set, true)), "covariance"),
                      array_of(release_later(by_ddc(loaded, &set, true)), "covariance"),
                      30 * (LAGS + 1) * sizeof(double));
+}
+
+static cogmap_status save_ddc_and_state(const cogmap_ddc *ddc, const cogmap_filter *filter)
+{
+    cogmap_result *state;
+    CM_TRY(cogmap_ddc_save(ddc, "ddc", NULL));
+    CM_TRY(cogmap_filter_save_state(filter, &state, NULL));
+    release_later(state);
+    return cm_file_write("state", array_of(state, "bytes"), side_of(state, "bytes", 0), NULL);
+}
+
+TEST(a_filter_saved_by_another_process_goes_on_identically)
+{
+    const test_set set = test_samples(test_system("growth"), 1, 30);
+    const pid_t child = fork();
+    const cogmap_ddc *ddc = test_ddc("growth", TINY "ddc.noise=0.1");
+    cogmap_filter *unbroken = release_later(filter_of(ddc));
+    step_through(unbroken, &set, 0, 13);
+    if (child == 0)
+        _exit(save_ddc_and_state(ddc, unbroken));
+    int status;
+    ck_assert(waitpid(child, &status, 0) == child && status == 0);
+
+    cogmap_ddc *loaded;
+    cm_bytes state;
+    ASSERT_OK(cogmap_ddc_load(test_context(""), "ddc", &loaded, &test_error));
+    ASSERT_OK(cm_file_read("state", 1 << 20, &test_arena, &state, &test_error));
+    cogmap_filter *resumed = release_later(filter_of(release_later(loaded)));
+    ASSERT_OK(cogmap_filter_restore_state(resumed, state.data, state.size, &test_error));
+    step_through(unbroken, &set, 13, 30);
+    step_through(resumed, &set, 13, 30);
+    assert_same_beliefs(unbroken, resumed);
 }
 
 TEST(foreign_or_damaged_bytes_are_refused)

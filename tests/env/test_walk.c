@@ -140,6 +140,19 @@ TEST(a_walk_without_poses_is_otherwise_the_same)
     ck_assert_double_eq(step_length(bare, 13), 0);
 }
 
+TEST(the_world_and_the_walk_are_seeded_apart)
+{
+    const cogmap_environment *world = open_world(maze, "seed=1");
+    const cogmap_dataset *first = walk(world, SHORT "seed=3");
+    const cogmap_dataset *repainted = walk(open_world(maze, "world.seed=9"), SHORT "seed=3");
+    ck_assert_mem_eq(first->poses, repainted->poses, sizeof(double[40][3]));
+    ck_assert_mem_ne(first->frames, repainted->frames, 40 * 8 * 8 * 3);
+
+    const cogmap_environment *reseeded = open_world(maze, "seed=2");
+    walk(reseeded, SHORT "seed=4");
+    ck_assert_mem_eq(first->frames, walk(reseeded, SHORT "seed=3")->frames, 40 * 8 * 8 * 3);
+}
+
 TEST(noise_has_its_stated_size_and_leaves_the_walk_alone)
 {
     const cogmap_environment *world = open_world("corridor", "");

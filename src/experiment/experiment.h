@@ -108,7 +108,8 @@ cogmap_status cm_experiment_recording_path(cogmap_experiment *experiment, const 
 
 /**
  * Where to save the output `name`, or NULL if nothing is written. It moves into the folder beside
- * the report, so a run that fails replaces nothing, and keeps what it had finished.
+ * the report, so a run that fails replaces nothing, and keeps what it had finished. Ask once, when
+ * planning.
  */
 const char *cm_experiment_output(cogmap_experiment *experiment, const char *name);
 

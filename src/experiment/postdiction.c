@@ -22,8 +22,7 @@ static cogmap_status fit(cogmap_experiment *experiment, void *state, cogmap_erro
     cogmap_result *description;
     CM_TRY(cogmap_ddc_describe(self->ddc, &description, error));
     cm_experiment_take(experiment, description, "ddc");
-    const char *path = cm_experiment_output(experiment, "ddc.safetensors");
-    return path ? cogmap_ddc_save(self->ddc, path, error) : COGMAP_OK;
+    return self->output ? cogmap_ddc_save(self->ddc, self->output, error) : COGMAP_OK;
 }
 
 cogmap_status cm_postdiction_plan(cogmap_experiment *experiment, const char *system,
@@ -39,6 +38,7 @@ cogmap_status cm_postdiction_plan(cogmap_experiment *experiment, const char *sys
         return CM_OUT_OF_MEMORY(error);
     self->lags = (size_t)params.lags;
     self->seed = cm_config_seed(experiment->config);
+    self->output = cm_experiment_output(experiment, "ddc.safetensors");
     cm_experiment_add_stage(experiment, fit, self, "Fitting the DDC");
     cm_experiment_add_stage(experiment, test, self, "Testing the DDC");
     return cogmap_system_create(experiment->context, system, &self->system, error);

@@ -10,6 +10,7 @@ typedef struct {
     cm_object object; // its arena is for the stages too
     cogmap_system *system;
     cogmap_ddc *ddc;
+    const char *output; // where the DDC is saved, or NULL
     size_t lags;
     uint64_t seed;
     cogmap_result *samples, *learned, *reference; // of the latest test

@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "ddc/fixtures.h"
@@ -42,4 +43,18 @@ TEST(experiment_refuses_too_few_lags_before_fitting)
     ASSERT_FAILS(cogmap_experiment_create(test_context(""), examples[1].file, NULL,
                                           test_config("ddc.lags=2"), &experiment, &test_error),
                  COGMAP_ERROR_OPTION, "ddc.lags of at least 5");
+}
+
+TEST(experiment_goes_on_once_its_ddc_can_be_saved)
+{
+    cogmap_experiment *experiment;
+    ASSERT_OK(cogmap_experiment_create(test_context(""), examples[0].file, "out",
+                                       test_config(QUICK), &experiment, &test_error));
+    ck_assert(mkdir("out/unfinished", 0777) == 0 &&
+              mkdir("out/unfinished/ddc.safetensors", 0777) == 0);
+    ASSERT_FAILS(cogmap_experiment_run(release_later(experiment), &test_error), COGMAP_ERROR_FILE,
+                 "ddc.safetensors");
+    ck_assert_int_eq(rmdir("out/unfinished/ddc.safetensors"), 0);
+    ASSERT_OK(cogmap_experiment_run(experiment, &test_error));
+    ck_assert_int_eq(access("out/ddc.safetensors", R_OK), 0);
 }

@@ -312,6 +312,10 @@ static cogmap_status read_walk(reader *self, const cm_yaml *walk)
     if (!walk)
         return COGMAP_OK;
     CM_TRY(read_keys(self, walk, &cm_walk_options, &checked, NULL));
+    // An experiment must know of a path, or its held-out walks would all follow it.
+    if (*checked.path)
+        return CM_YAML_FAIL(walk, self->error,
+                            "a world cannot name a path; give walk.path with the other options");
     self->world->walk = CM_NEW(self->arena, cm_setting, walk->count + 1);
     for (size_t i = 0; self->world->walk && i < walk->count; i++) {
         cm_text key = {.arena = self->arena};

@@ -102,6 +102,9 @@ cogmap_status cm_experiment_open_world(cogmap_experiment *experiment, const cm_y
                                        const char **name, cogmap_environment **environment,
                                        cogmap_error *error);
 
+/** Whether walk.path is given, so that every seed makes the same walk. */
+bool cm_follows_path(const cogmap_config *config);
+
 /** The path of a listed recording, which must exist. */
 cogmap_status cm_experiment_recording_path(cogmap_experiment *experiment, const cm_yaml *item,
                                            const char **path, cogmap_error *error);

@@ -196,6 +196,11 @@ static cogmap_status plan(cogmap_experiment *experiment, const cm_yaml *root, co
     size_t drive_count = 1;
     if (world) {
         const char *name;
+        if (cm_follows_path(experiment->config))
+            return CM_FAIL(error, COGMAP_ERROR_OPTION,
+                           "%s: walk.path would be both the map's walk and the held-out one; "
+                           "simulate two paths, and list them as recordings",
+                           experiment->path);
         CM_TRY(cm_experiment_open_world(experiment, world, &name, &self->environment, error));
         self->drives[0] = (drive){"held-out walk", "walk", NULL};
         cm_result_text(experiment->result, "unit", "blocks");

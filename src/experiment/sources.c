@@ -55,6 +55,12 @@ cogmap_status cm_experiment_open_world(cogmap_experiment *experiment, const cm_y
                       error);
 }
 
+bool cm_follows_path(const cogmap_config *config)
+{
+    const char *path = cogmap_config_get(config, "walk.path");
+    return path && *path;
+}
+
 cogmap_status cm_experiment_recording_path(cogmap_experiment *experiment, const cm_yaml *item,
                                            const char **path, cogmap_error *error)
 {

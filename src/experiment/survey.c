@@ -43,7 +43,7 @@ static cogmap_status configure_source(cogmap_experiment *experiment, cm_source *
     }
     const char *size = cm_experiment_format(experiment, "[%.0f, %.0f]", height, width);
     const char *path = cogmap_config_get(config, "walk.path");
-    if (path && *path && !cogmap_config_get(experiment->overrides, "walk.path"))
+    if (cm_follows_path(config) && !cogmap_config_get(experiment->overrides, "walk.path"))
         path = cm_experiment_data_path(experiment, path);
     CM_TRY(cm_arena_check(&experiment->object.arena, error));
     CM_TRY(cogmap_config_copy(config, &source->config, error));

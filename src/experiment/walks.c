@@ -188,18 +188,12 @@ static cogmap_status move_trees(cogmap_experiment *experiment, void *state, cogm
     return status;
 }
 
-static bool follows_path(const cm_source *source)
+static cogmap_status describe_walks(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
-    const char *path = cogmap_config_get(source->config, "walk.path");
-    return path && *path;
-}
-
-static cogmap_status describe_walks(cogmap_experiment *experiment, void *source,
-                                    cogmap_error *error)
-{
+    const cm_source *source = state;
     cm_result_text(
         experiment->result, "data.method",
-        follows_path(source)
+        cm_follows_path(source->config)
             ? "One given path is split in time, with gaps. The networks and the decoders "
               "learn from its first 65 %, and every score is from its last 27 %."
             : "Four walks have seeds of their own: the networks learn from one and are "
@@ -211,7 +205,7 @@ static cogmap_status describe_walks(cogmap_experiment *experiment, void *source,
 void cm_survey_plan_walks(cogmap_experiment *experiment, cm_source *source, const char *whose)
 {
     const cm_survey *survey = experiment->state;
-    if (follows_path(source)) {
+    if (cm_follows_path(source->config)) {
         cm_experiment_add_stage(experiment, follow_path, source, "Following the path%s", whose);
     } else {
         cm_experiment_add_stage(experiment, walk_for_training, source, "Walking%s", whose);

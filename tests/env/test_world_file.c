@@ -84,6 +84,7 @@ static const char *const mistakes[][2] = {
     {SMALL "trees: [{count: 1}, {count: 4096}]", "at most 4096 trees"},
     {SMALL "regions: {home: 3}", "home must be"},
     {SMALL "walk: {sped: 2}", "speed"},
+    {SMALL "walk: {path: rat.csv}", "world.yaml:2: a world cannot name a path"},
     {"extent: [0, 200, 0, 200]\nshapes: [{box: fence_x, z: [0, 2]}]", "visible faces"},
     {"extent: [0, 512, 0, 512]\nshapes: [{box: stone, z: [0, 64], repeat: 99, step: [0, 0, 0]}]",
      "cells in all"},

@@ -30,6 +30,7 @@ static const struct {
      "trial.yaml:3: world options would do nothing"},
     {"world: corridor\nmodels:\n  a: {model.heads: 7}", "trial.yaml:3: a: "},
     {"world: corridor\nmodels:\n  a: {load: gone.safetensors}", "gone.safetensors"},
+    {"kind: localization\nworld: arena\nwalk.path: rat.csv", "walk.path would be both"},
     {"recordings: {training: [.]}", "no \"test\" list"},
     {"recordings:\n  trainig: [a]",
      "trial.yaml:2: unknown key \"trainig\"; did you mean \"training\"?"},

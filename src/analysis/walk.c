@@ -4,12 +4,11 @@
 #include "analysis/space.h"
 
 enum {
-    FEWEST_FRAMES = 8,
     PARTS = 16
 };
 
 // Sums of squares of anything larger overflow a float.
-static const float largest_latent = 1e15F;
+static const float largest_value = 1e15F;
 
 cogmap_status cm_check_column(const char *name, const void *values, size_t count, size_t frames,
                               cogmap_error *error)
@@ -51,17 +50,17 @@ static cogmap_status keep_placed_frames(const cm_walk_arrays *arrays, cm_walk *w
         if (isnan(pose[0]) || isnan(pose[1]))
             continue;
         for (size_t column = 0; column < arrays->pose_columns; column++)
-            if (fabs(pose[column]) > largest_latent)
+            if (fabs(pose[column]) > largest_value)
                 return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                                "the pose of frame %zu holds %g; mark a missing pose with NaN", row,
                                pose[column]);
         walk->has_yaw |= arrays->pose_columns == 3 && !isnan(pose[2]);
         walk->rows[walk->frames++] = (int64_t)row;
     }
-    if (walk->frames < FEWEST_FRAMES)
+    if (walk->frames < CM_FEWEST_PLACED_FRAMES)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "too few samples: %zu of %zu frames have a position, and at least %d must",
-                       walk->frames, arrays->frames, FEWEST_FRAMES);
+                       walk->frames, arrays->frames, CM_FEWEST_PLACED_FRAMES);
     return COGMAP_OK;
 }
 
@@ -105,13 +104,13 @@ static void copy_part(void *shared, size_t part, size_t worker)
 static cogmap_status refuse_unit(const cm_walk *walk, size_t unit, cogmap_error *error)
 {
     size_t frame = 0;
-    while (fabsf(cm_walk_latent(walk, frame)[unit]) <= largest_latent)
+    while (fabsf(cm_walk_latent(walk, frame)[unit]) <= largest_value)
         frame++;
     return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                    "the latent of frame %zu, unit %zu is %g; latents must be finite, and at most "
                    "%g in size. To leave a frame out, make its position NaN",
                    (size_t)walk->rows[frame], unit, cm_walk_latent(walk, frame)[unit],
-                   largest_latent);
+                   largest_value);
 }
 
 static cogmap_status summarise_units(const copy_job *job, cm_walk *walk, cogmap_error *error)
@@ -124,7 +123,7 @@ static cogmap_status summarise_units(const copy_job *job, cm_walk *walk, cogmap_
             low = fminf(low, job->parts[part].lows[unit]);
             high = fmaxf(high, job->parts[part].highs[unit]);
         }
-        if (isnan(sum) || low < -largest_latent || high > largest_latent)
+        if (isnan(sum) || low < -largest_value || high > largest_value)
             return refuse_unit(walk, unit, error);
         walk->means[unit] = (float)(sum / (double)walk->frames);
         walk->lows[unit] = low;

@@ -3,6 +3,8 @@
 
 #include "core/context.h"
 
+#define CM_FEWEST_PLACED_FRAMES 8
+
 /** The caller's arrays, as cogmap_analyzer_create describes them. */
 typedef struct {
     const float *latents;

@@ -2,10 +2,28 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analysis/walk.h"
 #include "experiment/parts.h"
 
 static const char *const list_keys[] = {"training", "validation", "test", NULL};
 static const cm_part list_parts[] = {CM_TRAINING, CM_VALIDATION, CM_TEST};
+
+// Found now, rather than after hours of training.
+static cogmap_status check_scorable(const cm_recording *recording, cogmap_error *error)
+{
+    const cogmap_dataset *dataset = recording->dataset;
+    if (!dataset->poses)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s has no poses, so no position can be scored on it", recording->path);
+    size_t placed = 0;
+    for (size_t i = 0; i < dataset->count; i++)
+        placed += !isnan(dataset->poses[3 * i]) && !isnan(dataset->poses[3 * i + 1]);
+    if (placed < CM_FEWEST_PLACED_FRAMES)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s has %zu poses, and scoring needs at least %d", recording->path, placed,
+                       CM_FEWEST_PLACED_FRAMES);
+    return COGMAP_OK;
+}
 
 static cogmap_status import(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
@@ -24,10 +42,7 @@ static cogmap_status import(cogmap_experiment *experiment, void *state, cogmap_e
     CM_TRY(cogmap_importer_finish(recording->importer, &recording->dataset, error));
     CM_REPLACE(recording->importer, NULL);
     experiment->progress.frames = experiment->progress.total_frames;
-    if (recording->part == CM_TEST && !recording->dataset->poses)
-        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
-                       "%s has no poses, so no position can be scored on it", recording->path);
-    return COGMAP_OK;
+    return recording->part == CM_TEST ? check_scorable(recording, error) : COGMAP_OK;
 }
 
 static cogmap_status join_part(cogmap_experiment *experiment, cm_part part, cogmap_error *error)

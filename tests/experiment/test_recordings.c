@@ -64,3 +64,16 @@ TEST(recordings_are_found_beside_the_file_and_need_poses_to_be_scored)
     ASSERT_FAILS(cogmap_experiment_run(experiment, &test_error), COGMAP_ERROR_FORMAT,
                  "site/far.v2 has no poses");
 }
+
+TEST(a_test_recording_too_short_to_score_is_refused_before_any_training)
+{
+    record_drive("one", 50, 0, true);
+    record_drive("two", 50, 0, true);
+    record_drive("near", 8, 0, true); // of which one has no position
+    record_drive("far.v2", 50, 0, true);
+    cogmap_experiment *experiment = NULL;
+    ASSERT_OK(open_experiment("trial.yaml", drives, NULL, TINY, &experiment));
+    ck_assert_int_ne(cogmap_experiment_run(experiment, &test_error), COGMAP_OK);
+    ck_assert_str_eq(cogmap_experiment_stage(experiment), "Importing near");
+    ck_assert_msg(strstr(test_error.message, "near has 7 poses"), "%s", test_error.message);
+}

@@ -5,6 +5,9 @@ enum {
     RANDOM_PAIRS = 100000
 };
 
+// Binning anything longer could overflow a float.
+static const float most_blocks = 1e30F;
+
 typedef struct {
     const cm_study *study;
     const cm_codes *codes;
@@ -112,6 +115,9 @@ static cogmap_status measure_pairs(pair_job *job)
             *range = (cm_interval){fminf(range->low, job->ranges[part][measure].low),
                                    fmaxf(range->high, job->ranges[part][measure].high)};
     }
+    if (pairs->ranges[CM_PHYSICAL].high > most_blocks)
+        return CM_REFUSE(study, "frames are over %g blocks of %g apart; raise analysis.block",
+                         most_blocks, study->space->block);
     return cm_study_check(study);
 }
 

@@ -106,3 +106,13 @@ TEST(hamming_information_is_that_of_overlapping_fields)
     ck_assert(edges[0] == 2 && edges[50] == 20);
     ck_assert_double_eq_tol(reals(result, "hamming.joint_density", 2500)[0], 0.1, 1e-3);
 }
+
+TEST(a_block_too_small_to_count_distances_in_is_refused)
+{
+    const made_up walk = place_cell_walk(200, 3, 1);
+    cogmap_result *result;
+    ASSERT_FAILS(
+        cogmap_analyzer_distances(analyzer_of(&walk, "analysis.block=1e-40 analysis.steps=5"),
+                                  &result, &test_error),
+        COGMAP_ERROR_ARGUMENT, "raise analysis.block");
+}

@@ -74,7 +74,7 @@ COGMAP_API cogmap_status cogmap_analyzer_rate_maps(const cogmap_analyzer *analyz
  * alias_accuracy with analysis.aliased.
  * Arrays: true_positions and decoded_positions (frames x 2), errors, rows (int64: each kept frame's
  * row in the input), extent, error_map, and over error_edges the shares error_histogram,
- * noise_histogram and shuffle_histogram.
+ * noise_histogram and shuffle_histogram; period (x, y) with analysis.period.
  */
 COGMAP_API cogmap_status cogmap_analyzer_score_positions(const cogmap_analyzer *analyzer,
                                                          const double *decoded, size_t count,

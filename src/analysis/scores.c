@@ -60,6 +60,7 @@ static void output_circular_error(const cm_study *study, const double *decoded)
         const cm_vector miss = cm_displacement(period, study->walk->positions[i], decoded + 2 * i);
         sum += cm_length((cm_vector){period[0] > 0 ? miss.x : 0, period[1] > 0 ? miss.y : 0});
     }
+    cm_result_copy(study->result, "period", period, COGMAP_FLOAT64, CM_SHAPE(2));
     cm_result_real(study->result, "circular_error", sum / (double)study->walk->frames);
 }
 

@@ -102,6 +102,7 @@ static void draw_redrawn_arena(cm_page *page, const char *group)
 static void draw_around(cm_page *page, const cm_subject *subject, const char *group)
 {
     const double accuracy = CM_PAGE_NUMBER(page, "%salias_accuracy", group);
+    const size_t axis = CM_PAGE_NUMBER(page, "%speriod", group) == 0; // y, if x does not wrap
     cm_plot plot = {.title = "Around the loop",
                     .caption = cm_page_format(
                         page, "Circular error %s.%s",
@@ -112,11 +113,11 @@ static void draw_around(cm_page *page, const cm_subject *subject, const char *gr
                                              " The look-alike rooms are told apart in %.1f %% "
                                              "of frames; chance is 50 %%.",
                                              100 * accuracy)),
-                    .x = {.label = cm_length_label(page, "True x")},
-                    .y = {.label = cm_length_label(page, "Decoded x")}};
+                    .x = {.label = cm_length_label(page, axis ? "True y" : "True x")},
+                    .y = {.label = cm_length_label(page, axis ? "Decoded y" : "Decoded x")}};
     cm_page_agreement(
-        page, &plot, cm_values_column(cm_page_entry(page, "%strue_positions", group), 0),
-        cm_values_column(cm_page_entry(page, "%sdecoded_positions", group), 0), subject->colour);
+        page, &plot, cm_values_column(cm_page_entry(page, "%strue_positions", group), axis),
+        cm_values_column(cm_page_entry(page, "%sdecoded_positions", group), axis), subject->colour);
 }
 
 static void draw_subject(cm_page *page, const cm_subject *subject)

@@ -1,6 +1,10 @@
 #include <jansson.h>
 #include <locale.h>
+#include <spawn.h>
+#include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "core/result.h"
 #include "io/file.h"
@@ -44,6 +48,25 @@ TEST(a_section_appears_only_with_its_entries)
     const char *html = html_of(small_result(1.25), NULL);
     ck_assert(strstr(html, ">Place fields</h2>") && strstr(html, "<td>1.25</td>"));
     ck_assert(!strstr(html, "Vector navigation") && !strstr(html, "odometry"));
+}
+
+TEST_EACH(a_loop_is_drawn_along_the_axis_that_wraps, 2)
+{
+    enum {
+        FRAMES = 20
+    };
+    const float latents[FRAMES] = {0};
+    double positions[2 * FRAMES];
+    for (size_t i = 0; i < CM_COUNT(positions); i++)
+        positions[i] = (double)i / 2;
+    cogmap_analyzer *analyzer;
+    cogmap_result *scores;
+    ASSERT_OK(cogmap_analyzer_create(
+        test_context(""), test_config(_i ? "analysis.period=[0,20]" : "analysis.period=[20,0]"),
+        latents, FRAMES, 1, positions, FRAMES, 2, NULL, 0, NULL, 0, &analyzer, &test_error));
+    ASSERT_OK(cogmap_analyzer_score_positions(release_later(analyzer), positions,
+                                              CM_COUNT(positions), &scores, &test_error));
+    ck_assert(strstr(html_of(release_later(scores), NULL), _i ? "Decoded y" : "Decoded x"));
 }
 
 TEST(the_page_asks_for_nothing_and_runs_nothing)
@@ -105,8 +128,15 @@ TEST(the_page_is_the_same_in_german)
 {
     const char *plain = html_of(small_result(1.25), NULL);
     ck_assert(strstr(plain, "1.25"));
-    if (setlocale(LC_ALL, "de_DE.UTF-8"))
-        ck_assert_str_eq(html_of(small_result(1.25), NULL), plain);
+
+    // Few machines have the locale installed, so it is compiled into the test's folder.
+    char *arguments[] = {"localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./de_DE", NULL};
+    pid_t child;
+    ck_assert(posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ) == 0 &&
+              waitpid(child, NULL, 0) == child);
+    setenv("LOCPATH", ".", 1);
+    ck_assert_msg(setlocale(LC_NUMERIC, "de_DE"), "this test needs the locales package");
+    ck_assert_str_eq(html_of(small_result(1.25), NULL), plain);
 }
 
 // A result may come from anyone's .npz file, so a known name may hold anything.

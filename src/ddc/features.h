@@ -38,6 +38,13 @@ static inline float *cm_new_vector(cm_arena *arena, size_t count)
     return CM_NEW(arena, float, count + CM_PADDING);
 }
 
+static inline void cm_swap_vectors(float **a, float **b)
+{
+    float *first = *a;
+    *a = *b;
+    *b = first;
+}
+
 typedef enum {
     CM_FEATURES_TANH,  // tanh(w . (v - c))
     CM_FEATURES_BUMPS, // Gaussians that are normalised to sum to 1; far ones are exactly 0

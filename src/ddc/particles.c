@@ -24,13 +24,6 @@ typedef struct {
     uint32_t *ancestors;
 } particle_filter;
 
-static void swap(float **a, float **b)
-{
-    float *first = *a;
-    *a = *b;
-    *b = first;
-}
-
 static void resample(particle_filter *filter)
 {
     cm_swarm *swarm = &filter->swarm;
@@ -41,10 +34,10 @@ static void resample(particle_filter *filter)
     for (size_t i = 0; i < filter->size; i++)
         inherit(swarm->states + i * count, filter->ancestors, count, 1,
                 filter->spare_states + i * count);
-    swap(&swarm->states, &filter->spare_states);
+    cm_swap_vectors(&swarm->states, &filter->spare_states);
     if (filter->lags) {
         inherit(filter->past, filter->ancestors, count, filter->width, filter->spare_past);
-        swap(&filter->past, &filter->spare_past);
+        cm_swap_vectors(&filter->past, &filter->spare_past);
     }
     memset(filter->log_weights, 0, count * sizeof(float));
 }

@@ -52,13 +52,6 @@ typedef struct {
     size_t round; // in which every chain takes one step
 } night;
 
-static void swap(float **a, float **b)
-{
-    float *first = *a;
-    *a = *b;
-    *b = first;
-}
-
 static void survey_code(const night *job, double *sums)
 {
     cogmap_ddc *ddc = job->ddc;
@@ -74,7 +67,7 @@ static void survey_code(const night *job, double *sums)
     for (size_t step = steps.begin; step < steps.end; step++) {
         cm_code_advance(ddc, d->next_code, job->corpus->targets + step * ddc->targets.size,
                         d->target, d->next_belief);
-        swap(&d->next_code, &d->next_belief);
+        cm_swap_vectors(&d->next_code, &d->next_belief);
         for (size_t i = 0; i < code->size; i++) {
             code->low[i] = CM_MIN(code->low[i], d->next_code[i]);
             code->high[i] = CM_MAX(code->high[i], d->next_code[i]);
@@ -171,8 +164,8 @@ static cogmap_status advance_chain(const night *job, dreamer *d, chain *c, cogma
     if (is_seen)
         CM_TRY(practise(job, d, c, SEEING, error));
 
-    swap(&c->belief, &d->next_belief);
-    swap(&c->code, &d->next_code);
+    cm_swap_vectors(&c->belief, &d->next_belief);
+    cm_swap_vectors(&c->code, &d->next_code);
     if (++c->steps.begin == c->steps.end)
         begin_window(job, c, c->window + job->chain_count);
     return COGMAP_OK;

@@ -4,11 +4,11 @@
 
 #define CM_MAX_WALK_FRAMES 50000000
 
-typedef enum {
+enum {
     CM_ROUTE_WAYPOINTS,
     CM_ROUTE_ONE_WAY,
     CM_ROUTE_FORAGE,
-} cm_route;
+};
 
 typedef struct {
     int64_t frames, episodes;

@@ -105,6 +105,10 @@ cogmap_status cm_experiment_open_world(cogmap_experiment *experiment, const cm_y
 /** Whether walk.path is given, so that every seed makes the same walk. */
 bool cm_follows_path(const cogmap_config *config);
 
+/** A list of recordings, which may be NULL. A single one needs no brackets. */
+size_t cm_listed_count(const cm_yaml *list);
+const cm_yaml *cm_listed_item(const cm_yaml *list, size_t index);
+
 /** The path of a listed recording, which must exist. */
 cogmap_status cm_experiment_recording_path(cogmap_experiment *experiment, const cm_yaml *item,
                                            const char **path, cogmap_error *error);

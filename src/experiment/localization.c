@@ -150,18 +150,17 @@ static void plan_drive(cogmap_experiment *experiment, drive *test)
     }
 }
 
-// A single recording needs no brackets.
 static cogmap_status read_paths(cogmap_experiment *experiment, const cm_yaml *recordings,
                                 const char *key, const char **written, const char **paths,
                                 size_t *count, cogmap_error *error)
 {
     const cm_yaml *list = cm_yaml_find(recordings, key);
-    *count = !list ? 0 : list->kind == CM_YAML_SEQUENCE ? list->count : 1;
+    *count = cm_listed_count(list);
     if (*count == 0 || *count > MOST_DRIVES)
         return CM_YAML_FAIL(recordings, error, "recordings needs a \"%s\" list of 1 to %d paths",
                             key, MOST_DRIVES);
     for (size_t i = 0; i < *count; i++) {
-        const cm_yaml *item = list->kind == CM_YAML_SEQUENCE ? &list->items[i] : list;
+        const cm_yaml *item = cm_listed_item(list, i);
         CM_TRY(cm_experiment_recording_path(experiment, item, &paths[i], error));
         written[i] = item->text;
     }

@@ -131,12 +131,6 @@ static cogmap_status add_recording(cogmap_experiment *experiment, const cm_yaml 
     return COGMAP_OK;
 }
 
-// A single recording needs no brackets.
-static size_t list_length(const cm_yaml *list)
-{
-    return !list ? 0 : list->kind == CM_YAML_SEQUENCE ? list->count : 1;
-}
-
 cogmap_status cm_survey_plan_recordings(cogmap_experiment *experiment, const cm_yaml *recordings,
                                         cogmap_error *error)
 {
@@ -144,7 +138,7 @@ cogmap_status cm_survey_plan_recordings(cogmap_experiment *experiment, const cm_
     CM_TRY(cm_yaml_check_keys(recordings, list_keys, error));
     size_t total = 0;
     for (size_t i = 0; i < CM_COUNT(list_parts); i++) {
-        const size_t length = list_length(cm_yaml_find(recordings, list_keys[i]));
+        const size_t length = cm_listed_count(cm_yaml_find(recordings, list_keys[i]));
         if (length == 0 && list_parts[i] != CM_VALIDATION)
             return CM_YAML_FAIL(recordings, error, "recordings has no \"%s\" list", list_keys[i]);
         total += length;
@@ -153,10 +147,8 @@ cogmap_status cm_survey_plan_recordings(cogmap_experiment *experiment, const cm_
     CM_TRY(cm_arena_check(&survey->object.arena, error));
     for (size_t i = 0; i < CM_COUNT(list_parts); i++) {
         const cm_yaml *list = cm_yaml_find(recordings, list_keys[i]);
-        for (size_t j = 0; j < list_length(list); j++)
-            CM_TRY(add_recording(experiment,
-                                 list->kind == CM_YAML_SEQUENCE ? &list->items[j] : list,
-                                 list_parts[i], error));
+        for (size_t j = 0; j < cm_listed_count(list); j++)
+            CM_TRY(add_recording(experiment, cm_listed_item(list, j), list_parts[i], error));
     }
     cm_result_text(experiment->result, "unit", experiment->params.unit);
     cm_experiment_add_stage(experiment, join, survey, "Joining the recordings");

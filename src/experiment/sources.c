@@ -61,6 +61,16 @@ bool cm_follows_path(const cogmap_config *config)
     return path && *path;
 }
 
+size_t cm_listed_count(const cm_yaml *list)
+{
+    return !list ? 0 : list->kind == CM_YAML_SEQUENCE ? list->count : 1;
+}
+
+const cm_yaml *cm_listed_item(const cm_yaml *list, size_t index)
+{
+    return list->kind == CM_YAML_SEQUENCE ? &list->items[index] : list;
+}
+
 cogmap_status cm_experiment_recording_path(cogmap_experiment *experiment, const cm_yaml *item,
                                            const char **path, cogmap_error *error)
 {

@@ -82,18 +82,6 @@ static void trace_line(cm_page *page, const cm_mark *mark, const cm_scales *scal
     }
 }
 
-static void trace_band(cm_page *page, const cm_mark *mark, const cm_scales *scales)
-{
-    const size_t step = cm_divide_up(mark->y.count, MOST_VERTICES);
-    const size_t count = step ? cm_divide_up(mark->y.count, step) : 0;
-    bool joined = false;
-    for (size_t i = 0; i < 2 * count; i++) {
-        const size_t at = step * (i < count ? i : 2 * count - 1 - i);
-        joined |= add_vertex(page, scales, joined, x_at(mark, at),
-                             cm_values_at(i < count ? mark->y : mark->y2, at));
-    }
-}
-
 static void trace_segments(cm_page *page, const cm_mark *mark, const cm_scales *scales)
 {
     for (size_t i = 0; i < mark->y.count; i += cm_divide_up(mark->y.count, MOST_POINTS))
@@ -173,10 +161,9 @@ static void begin_path(cm_page *page, const cm_mark *mark)
 {
     const char *colour = cm_colour_code(mark->colour);
     CM_MARKUP(page, "<path");
-    if (mark->kind == CM_BAND || mark->kind == CM_HISTOGRAM)
+    if (mark->kind == CM_HISTOGRAM)
         CM_MARKUP(page, " fill=\"%s\" fill-opacity=\".2\"", colour);
-    if (mark->kind != CM_BAND)
-        CM_MARKUP(page, " stroke=\"%s\" stroke-width=\"%g\"", colour, stroke_width(mark));
+    CM_MARKUP(page, " stroke=\"%s\" stroke-width=\"%g\"", colour, stroke_width(mark));
     if (mark->kind == CM_POINTS && mark->y.count > 200)
         CM_MARKUP(page, " stroke-opacity=\".6\"");
     CM_MARKUP(page, "%s d=\"", mark->dashed ? " stroke-dasharray=\"5 4\"" : "");
@@ -185,9 +172,8 @@ static void begin_path(cm_page *page, const cm_mark *mark)
 void cm_mark_draw(cm_page *page, const cm_mark *mark, const cm_scales *scales)
 {
     static void (*const tracers[])(cm_page *, const cm_mark *, const cm_scales *) = {
-        [CM_LINE] = trace_line,         [CM_POINTS] = trace_points,  [CM_BAND] = trace_band,
-        [CM_SEGMENTS] = trace_segments, [CM_HISTOGRAM] = trace_line, [CM_VERTICAL] = trace_rules,
-        [CM_HORIZONTAL] = trace_rules};
+        [CM_LINE] = trace_line,      [CM_POINTS] = trace_points,  [CM_SEGMENTS] = trace_segments,
+        [CM_HISTOGRAM] = trace_line, [CM_VERTICAL] = trace_rules, [CM_HORIZONTAL] = trace_rules};
     if (mark->kind == CM_IMAGE) {
         draw_image(page, mark->image, mark->extent, scales);
     } else if (mark->kind == CM_HEAT_MAP) {
@@ -206,7 +192,7 @@ void cm_mark_draw(cm_page *page, const cm_mark *mark, const cm_scales *scales)
 void cm_mark_key(cm_page *page, const cm_mark *mark)
 {
     const bool dot = mark->kind == CM_POINTS;
-    const bool area = mark->kind == CM_BAND || mark->kind == CM_HISTOGRAM;
+    const bool area = mark->kind == CM_HISTOGRAM;
     const cm_mark sample = {mark->kind, .colour = mark->colour, .dashed = mark->dashed,
                             .size = dot || area ? 0 : 2};
     CM_MARKUP(page, "<span><svg width=\"18\" height=\"10\"%s>",

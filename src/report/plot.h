@@ -1,8 +1,8 @@
 // Figures with axes. Describe one, add its marks from back to front, and draw it:
 //
-//     cm_plot plot = {.title = "Error", .x = {.label = "Time (s)"}, .y = {.label = "Error (m)",
-//     .from_zero = true}}; cm_plot_add(&plot, (cm_mark){CM_LINE, times, errors, .label = "Live",
-//     .colour = CM_BLUE}); cm_page_plot(page, &plot);
+//     cm_plot plot = {.title = "Error", .x = {.label = "Time (s)"}, .y = {.label = "Error (m)"}};
+//     cm_plot_add(&plot, (cm_mark){CM_LINE, times, errors, .label = "Live", .colour = CM_BLUE});
+//     cm_page_plot(page, &plot);
 #pragma once
 
 #include "report/picture.h"
@@ -15,7 +15,6 @@ enum {
 typedef enum {
     CM_LINE,       // through (x, y)
     CM_POINTS,     // at (x, y), coloured by `shades` on the colour bar if it has any
-    CM_BAND,       // between y and y2, along x
     CM_SEGMENTS,   // from each (x, y) to (x2, y2)
     CM_HISTOGRAM,  // of the samples x, as the share in each bin across the x axis
     CM_VERTICAL,   // a rule at each x

@@ -106,8 +106,8 @@ static cogmap_status aliasing(const cm_study *study)
     cm_study within_regions = *study;
     within_regions.walk = &scored.walk;
     within_regions.training = study->training ? &fitting.walk : NULL;
-    CM_TRY(
-        cm_ridge_predict(&within_regions, &(cm_regression){fitting.regions, 1, NULL}, predicted));
+    CM_TRY(cm_ridge_predict(&within_regions, &(cm_ridge_problem){fitting.regions, 1, NULL},
+                            predicted));
 
     // The penalty draws predictions towards the share, so that is where the verdict turns.
     verdicts tally = {0};

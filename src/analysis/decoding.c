@@ -45,7 +45,7 @@ cogmap_status cm_decode_linearly(const cm_study *study, const float *thresholds,
 {
     cm_targets targets;
     CM_TRY(cm_targets_create(study, &targets));
-    const cm_regression regression = {targets.fitting, targets.outputs, thresholds};
+    const cm_ridge_problem regression = {targets.fitting, targets.outputs, thresholds};
     CM_TRY(cm_ridge_predict(study, &regression, targets.predicted));
     cm_targets_decode(study, &targets, decoded);
     return COGMAP_OK;

@@ -7,7 +7,7 @@ enum {
     PANEL_SIZE = CM_CHUNK * CM_PANEL
 };
 
-CM_INLINE cm_vec load_features(const cm_features *features, const float *latent, size_t unit)
+CM_INLINE cm_vec load_features(const cm_regressors *features, const float *latent, size_t unit)
 {
     const cm_vec values = cm_load(latent + unit), offsets = cm_load(features->offsets + unit);
     return features->is_binary ? cm_select(values > offsets, cm_splat(1), cm_splat(0))
@@ -15,7 +15,7 @@ CM_INLINE cm_vec load_features(const cm_features *features, const float *latent,
 }
 
 // Each panel of columns is stored by itself, so that wide features are still read in order.
-static void stage(cm_features features, const double *targets, size_t outputs, cm_range frames,
+static void stage(cm_regressors features, const double *targets, size_t outputs, cm_range frames,
                   float *staging)
 {
     const size_t stride = features.walk->stride;
@@ -31,8 +31,8 @@ static void stage(cm_features features, const double *targets, size_t outputs, c
 }
 
 // Floats are precise enough within a chunk; doubles carry the sums across chunks.
-void cm_kernel(cm_add_products)(const cm_features *features, const double *targets, size_t outputs,
-                                cm_range frames, float *staging, double *products)
+void cm_kernel(cm_add_products)(const cm_regressors *features, const double *targets,
+                                size_t outputs, cm_range frames, float *staging, double *products)
 {
     const size_t units = features->walk->units, side = cm_products_side(units);
     stage(*features, targets, outputs, frames, staging);
@@ -57,8 +57,8 @@ void cm_kernel(cm_add_products)(const cm_features *features, const double *targe
     }
 }
 
-void cm_kernel(cm_apply_map)(const cm_features *features, const cm_linear_map *map, cm_range frames,
-                             double *predicted)
+void cm_kernel(cm_apply_map)(const cm_regressors *features, const cm_linear_map *map,
+                             cm_range frames, double *predicted)
 {
     const size_t stride = features->walk->stride;
     for (size_t frame = frames.begin; frame < frames.end; frame++) {

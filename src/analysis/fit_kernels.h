@@ -9,7 +9,7 @@ typedef struct {
     const cm_walk *walk;
     const float *offsets;
     bool is_binary;
-} cm_features;
+} cm_regressors;
 
 #define CM_MOST_OUTPUTS 4
 #define CM_PANEL 32
@@ -28,7 +28,7 @@ static inline size_t cm_products_side(size_t units)
  * Add up to CM_CHUNK frames to the upper triangle of a matrix of products. `targets` is the whole
  * walk's. `staging` is CM_CHUNK x side, and zeroed before its first use.
  */
-typedef void cm_add_products_kernel(const cm_features *features, const double *targets,
+typedef void cm_add_products_kernel(const cm_regressors *features, const double *targets,
                                     size_t outputs, cm_range frames, float *staging,
                                     double *products);
 CM_DECLARE_KERNEL(cm_add_products_kernel, cm_add_products);
@@ -40,7 +40,7 @@ typedef struct {
 } cm_linear_map;
 
 /** Write some rows of `predicted`, which is frames x outputs. */
-typedef void cm_apply_map_kernel(const cm_features *features, const cm_linear_map *map,
+typedef void cm_apply_map_kernel(const cm_regressors *features, const cm_linear_map *map,
                                  cm_range frames, double *predicted);
 CM_DECLARE_KERNEL(cm_apply_map_kernel, cm_apply_map);
 

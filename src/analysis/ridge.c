@@ -34,8 +34,8 @@ typedef struct {
 
 typedef struct {
     const cm_study *study;
-    const cm_regression *regression;
-    cm_features fitting, scored;
+    const cm_ridge_problem *regression;
+    cm_regressors fitting, scored;
     cm_spells spells;
     size_t units, side, sets, parts;
     double *products[SETS * PARTS]; // part p of set s is at p * sets + s
@@ -242,7 +242,7 @@ static cogmap_status fit_folds(ridge_job *job)
     return cm_study_check(study);
 }
 
-cogmap_status cm_ridge_predict(const cm_study *study, const cm_regression *regression,
+cogmap_status cm_ridge_predict(const cm_study *study, const cm_ridge_problem *regression,
                                double *predicted)
 {
     const cm_walk *fitting = cm_fitting_walk(study);

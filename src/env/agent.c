@@ -67,11 +67,12 @@ static cm_point waypoint_target(cm_agent *agent)
     const cm_search *way = &agent->search;
     const double scale = CM_MAX(agent->params->speed, 0.5);
     const double arrival = (agent->params->route == CM_ROUTE_ONE_WAY ? 3 : 1.5) * scale;
-    if (way->count == 0 || (agent->target + 1 == way->count &&
-                            cm_distance(agent->position, way->points[agent->target]) < arrival))
+    if (way->count == 0 ||
+        (agent->target + 1 == way->count &&
+         cm_point_distance(agent->position, way->points[agent->target]) < arrival))
         plan_way(agent);
     while (agent->target + 1 < way->count &&
-           cm_distance(agent->position, way->points[agent->target]) < 5 * scale &&
+           cm_point_distance(agent->position, way->points[agent->target]) < 5 * scale &&
            cm_floor_plan_is_clear(&agent->plan, agent->position, way->points[agent->target + 1]))
         agent->target++;
     return way->points[agent->target];
@@ -143,8 +144,9 @@ void cm_agent_step(cm_agent *agent)
 
     // Slowing in a bend and near the target keeps the agent from circling it.
     const double pace = exp(params->speed_variation * cm_drift_next(&agent->pace, &agent->random));
-    const double stride = CM_MIN(params->speed * pace, 0.7 * cm_distance(agent->position, target)) *
-                          (0.7 + 0.3 * cos(bearing - agent->heading));
+    const double stride =
+        CM_MIN(params->speed * pace, 0.7 * cm_point_distance(agent->position, target)) *
+        (0.7 + 0.3 * cos(bearing - agent->heading));
     // Where the curve is blocked, side-step along the line of sight; failing that, plan afresh.
     if (!try_step(agent, agent->heading, stride, target) &&
         !try_step(agent, bearing, stride, target))

@@ -42,7 +42,7 @@ cogmap_status cm_search_create(cm_arena *arena, const cm_floor_plan *plan, cm_se
 /** Find the centres of the squares from a free point's own to `goal`. False if there is no way. */
 bool cm_search_run(cm_search *search, cm_point from, int32_t goal);
 
-static inline double cm_distance(cm_point a, cm_point b)
+static inline double cm_point_distance(cm_point a, cm_point b)
 {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }

@@ -80,7 +80,7 @@ static cm_point step_between(const cm_world *world, const double *from, const do
 
 static double length_of(cm_point step)
 {
-    return cm_distance((cm_point){0, 0}, step);
+    return cm_point_distance((cm_point){0, 0}, step);
 }
 
 static cogmap_status resample(cm_arena *arena, const cm_world *world, double spacing, size_t most,

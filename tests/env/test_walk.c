@@ -61,7 +61,7 @@ TEST(the_search_finds_the_shortest_way_or_ends)
     ck_assert(cm_search_run(&search, (cm_point){12.75, 10.25}, 20 * 32 + 28));
     double length = 0;
     for (size_t i = 1; i < search.count; i++)
-        length += cm_distance(search.points[i - 1], search.points[i]);
+        length += cm_point_distance(search.points[i - 1], search.points[i]);
     ck_assert_double_eq_tol(length, 2 + 1.5 + 2, 1e-9);
 }
 

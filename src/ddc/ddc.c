@@ -10,7 +10,8 @@ CM_DEFINE_HANDLE(ddc);
 enum {
     MOST_TERMS = 8192,
     MOST_WEIGHTS = 1 << 27,
-    LONG_CODE = 512, // random memory is made no longer than about this unless asked
+    MOST_PROJECTED = 4096, // numbers in an observation; their directions then take minutes to find
+    LONG_CODE = 512,       // random memory is made no longer than about this unless asked
     OBSERVATION_UNITS = 16,
     CONTROL_UNITS = 8,
     SPARE_DIRECTIONS = 4 // of the observation, beyond one for each target
@@ -149,6 +150,11 @@ static cogmap_status check_plan(const cogmap_ddc *ddc, cogmap_error *error)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "ddc.code_size is %zu, but must hold the %zu features of one step",
                        ddc->code.size, ddc->code.present);
+    if (ddc->params.linear_terms && ddc->sizes.observation > MOST_PROJECTED)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "an observation has %zu numbers, and the limit is %d; shrink it, or set "
+                       "ddc.linear_terms=false",
+                       ddc->sizes.observation, MOST_PROJECTED);
     if (terms > MOST_TERMS || ddc->seeing.terms * ddc->seeing.width > MOST_WEIGHTS ||
         readouts->slots * readouts->shape_terms * readouts->shape_width > MOST_WEIGHTS)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,

@@ -115,6 +115,20 @@ TEST(unusable_data_is_an_error_that_says_why)
     ck_assert_ptr_null(ddc);
 }
 
+TEST(an_observation_too_long_to_project_is_refused_with_a_cure_that_works)
+{
+    test_set set = test_samples(test_system("linear"), 2, STEPS);
+    set.observation_size = 5000;
+    double *observations = CM_NEW(&test_arena, double, 2 * STEPS * set.observation_size);
+    for (size_t step = 0; step < 2 * STEPS; step++)
+        observations[step * set.observation_size] = set.observations[step];
+    set.observations = observations;
+    cogmap_ddc *ddc;
+    ASSERT_FAILS(fit(TINY, &set, NULL, &ddc), COGMAP_ERROR_ARGUMENT, "ddc.linear_terms=false");
+    ASSERT_OK(fit(TINY "ddc.linear_terms=false", &set, NULL, &ddc));
+    release_later(ddc);
+}
+
 TEST_EACH(contradictory_options_are_refused, 5)
 {
     static const char *const cases[][2] = {

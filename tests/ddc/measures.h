@@ -292,9 +292,10 @@ static const struct {
 
 static inline test_set tone_stimulus(size_t index, double heard[TONE_STEPS * 3])
 {
-    for (size_t i = 0; i < TONE_STEPS * 3; i++)
-        heard[i] = fmax(i % 3 == 1 ? tone_stimuli[index].tone[i / 3] - '0' : 0,
-                        tone_stimuli[index].mask[i / 3] - '0' - 0.5);
+    for (size_t t = 0; t < TONE_STEPS; t++)
+        for (size_t band = 0; band < 3; band++)
+            heard[3 * t + band] = fmax(band == 1 ? tone_stimuli[index].tone[t] - '0' : 0,
+                                       tone_stimuli[index].mask[t] - '0' - 0.5);
     return (test_set){
         .sequences = 1, .steps = TONE_STEPS, .observation_size = 3, .observations = heard};
 }

@@ -6,7 +6,7 @@
 
 #include "analysis/fit_kernels.h"
 #include "analysis/split.h"
-#include "tensor/linalg.h"
+#include "ddc/long_solve.h"
 
 enum {
     MOST_UNITS = 8192,
@@ -34,8 +34,8 @@ typedef struct {
 
 typedef struct {
     const cm_study *study;
-    const cm_regression *regression;
-    cm_features fitting, scored;
+    const cm_ridge_problem *regression;
+    cm_regressors fitting, scored;
     cm_spells spells;
     size_t units, side, sets, parts;
     double *products[SETS * PARTS]; // part p of set s is at p * sets + s
@@ -117,7 +117,8 @@ static cogmap_status solve(const ridge_job *job, unsigned chosen, int power, con
             row[j] -= sum * work->means[j];
     }
     const double penalty = pow(10, power) * (trace > 0 ? trace / (double)units : 1);
-    CM_TRY(cm_solve_ridge(units, outputs, work->system, penalty, work->solution, &fit->error));
+    CM_TRY(cm_long_solve(job->study->context, units, outputs, work->system, penalty, work->solution,
+                         &fit->error));
 
     for (size_t output = 0; output < outputs; output++) {
         float *weights = fit->map.weights + output * job->fitting.walk->stride;
@@ -241,7 +242,7 @@ static cogmap_status fit_folds(ridge_job *job)
     return cm_study_check(study);
 }
 
-cogmap_status cm_ridge_predict(const cm_study *study, const cm_regression *regression,
+cogmap_status cm_ridge_predict(const cm_study *study, const cm_ridge_problem *regression,
                                double *predicted)
 {
     const cm_walk *fitting = cm_fitting_walk(study);

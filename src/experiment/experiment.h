@@ -102,13 +102,21 @@ cogmap_status cm_experiment_open_world(cogmap_experiment *experiment, const cm_y
                                        const char **name, cogmap_environment **environment,
                                        cogmap_error *error);
 
+/** Whether walk.path is given, so that every seed makes the same walk. */
+bool cm_follows_path(const cogmap_config *config);
+
+/** A list of recordings, which may be NULL. A single one needs no brackets. */
+size_t cm_listed_count(const cm_yaml *list);
+const cm_yaml *cm_listed_item(const cm_yaml *list, size_t index);
+
 /** The path of a listed recording, which must exist. */
 cogmap_status cm_experiment_recording_path(cogmap_experiment *experiment, const cm_yaml *item,
                                            const char **path, cogmap_error *error);
 
 /**
  * Where to save the output `name`, or NULL if nothing is written. It moves into the folder beside
- * the report, so a run that fails replaces nothing, and keeps what it had finished.
+ * the report, so a run that fails replaces nothing, and keeps what it had finished. Ask once, when
+ * planning.
  */
 const char *cm_experiment_output(cogmap_experiment *experiment, const char *name);
 

@@ -150,18 +150,17 @@ static void plan_drive(cogmap_experiment *experiment, drive *test)
     }
 }
 
-// A single recording needs no brackets.
 static cogmap_status read_paths(cogmap_experiment *experiment, const cm_yaml *recordings,
                                 const char *key, const char **written, const char **paths,
                                 size_t *count, cogmap_error *error)
 {
     const cm_yaml *list = cm_yaml_find(recordings, key);
-    *count = !list ? 0 : list->kind == CM_YAML_SEQUENCE ? list->count : 1;
+    *count = cm_listed_count(list);
     if (*count == 0 || *count > MOST_DRIVES)
         return CM_YAML_FAIL(recordings, error, "recordings needs a \"%s\" list of 1 to %d paths",
                             key, MOST_DRIVES);
     for (size_t i = 0; i < *count; i++) {
-        const cm_yaml *item = list->kind == CM_YAML_SEQUENCE ? &list->items[i] : list;
+        const cm_yaml *item = cm_listed_item(list, i);
         CM_TRY(cm_experiment_recording_path(experiment, item, &paths[i], error));
         written[i] = item->text;
     }
@@ -196,6 +195,11 @@ static cogmap_status plan(cogmap_experiment *experiment, const cm_yaml *root, co
     size_t drive_count = 1;
     if (world) {
         const char *name;
+        if (cm_follows_path(experiment->config))
+            return CM_FAIL(error, COGMAP_ERROR_OPTION,
+                           "%s: walk.path would be both the map's walk and the held-out one; "
+                           "simulate two paths, and list them as recordings",
+                           experiment->path);
         CM_TRY(cm_experiment_open_world(experiment, world, &name, &self->environment, error));
         self->drives[0] = (drive){"held-out walk", "walk", NULL};
         cm_result_text(experiment->result, "unit", "blocks");

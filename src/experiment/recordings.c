@@ -1,11 +1,29 @@
-// A survey's frames, from recordings, and each held-out recording's own scores.
+// A survey's frames, from recordings.
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analysis/walk.h"
 #include "experiment/parts.h"
 
 static const char *const list_keys[] = {"training", "validation", "test", NULL};
 static const cm_part list_parts[] = {CM_TRAINING, CM_VALIDATION, CM_TEST};
+
+// Found now, rather than after hours of training.
+static cogmap_status check_scorable(const cm_recording *recording, cogmap_error *error)
+{
+    const cogmap_dataset *dataset = recording->dataset;
+    if (!dataset->poses)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s has no poses, so no position can be scored on it", recording->path);
+    size_t placed = 0;
+    for (size_t i = 0; i < dataset->count; i++)
+        placed += !isnan(dataset->poses[3 * i]) && !isnan(dataset->poses[3 * i + 1]);
+    if (placed < CM_FEWEST_PLACED_FRAMES)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s has %zu poses, and scoring needs at least %d", recording->path, placed,
+                       CM_FEWEST_PLACED_FRAMES);
+    return COGMAP_OK;
+}
 
 static cogmap_status import(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
@@ -24,10 +42,7 @@ static cogmap_status import(cogmap_experiment *experiment, void *state, cogmap_e
     CM_TRY(cogmap_importer_finish(recording->importer, &recording->dataset, error));
     CM_REPLACE(recording->importer, NULL);
     experiment->progress.frames = experiment->progress.total_frames;
-    if (recording->part == CM_TEST && !recording->dataset->poses)
-        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
-                       "%s has no poses, so no position can be scored on it", recording->path);
-    return COGMAP_OK;
+    return recording->part == CM_TEST ? check_scorable(recording, error) : COGMAP_OK;
 }
 
 static cogmap_status join_part(cogmap_experiment *experiment, cm_part part, cogmap_error *error)
@@ -116,12 +131,6 @@ static cogmap_status add_recording(cogmap_experiment *experiment, const cm_yaml 
     return COGMAP_OK;
 }
 
-// A single recording needs no brackets.
-static size_t list_length(const cm_yaml *list)
-{
-    return !list ? 0 : list->kind == CM_YAML_SEQUENCE ? list->count : 1;
-}
-
 cogmap_status cm_survey_plan_recordings(cogmap_experiment *experiment, const cm_yaml *recordings,
                                         cogmap_error *error)
 {
@@ -129,7 +138,7 @@ cogmap_status cm_survey_plan_recordings(cogmap_experiment *experiment, const cm_
     CM_TRY(cm_yaml_check_keys(recordings, list_keys, error));
     size_t total = 0;
     for (size_t i = 0; i < CM_COUNT(list_parts); i++) {
-        const size_t length = list_length(cm_yaml_find(recordings, list_keys[i]));
+        const size_t length = cm_listed_count(cm_yaml_find(recordings, list_keys[i]));
         if (length == 0 && list_parts[i] != CM_VALIDATION)
             return CM_YAML_FAIL(recordings, error, "recordings has no \"%s\" list", list_keys[i]);
         total += length;
@@ -138,83 +147,10 @@ cogmap_status cm_survey_plan_recordings(cogmap_experiment *experiment, const cm_
     CM_TRY(cm_arena_check(&survey->object.arena, error));
     for (size_t i = 0; i < CM_COUNT(list_parts); i++) {
         const cm_yaml *list = cm_yaml_find(recordings, list_keys[i]);
-        for (size_t j = 0; j < list_length(list); j++)
-            CM_TRY(add_recording(experiment,
-                                 list->kind == CM_YAML_SEQUENCE ? &list->items[j] : list,
-                                 list_parts[i], error));
+        for (size_t j = 0; j < cm_listed_count(list); j++)
+            CM_TRY(add_recording(experiment, cm_listed_item(list, j), list_parts[i], error));
     }
     cm_result_text(experiment->result, "unit", experiment->params.unit);
     cm_experiment_add_stage(experiment, join, survey, "Joining the recordings");
     return COGMAP_OK;
-}
-
-typedef struct {
-    cogmap_config *config;
-    const double *decoded; // for each held-out frame
-    const float *blank;    // latents, which scoring never reads
-} decoded_test;
-
-static cogmap_status score_recording(const cogmap_experiment *experiment, const decoded_test *test,
-                                     cm_range frames, cogmap_result **scores, cogmap_error *error)
-{
-    const cm_source *source = &((const cm_survey *)experiment->state)->source;
-    const cogmap_dataset *fitting = source->parts[CM_FITTING];
-    const size_t count = frames.end - frames.begin;
-    cogmap_analyzer *analyzer;
-    CM_TRY(cogmap_analyzer_create(experiment->context, test->config, test->blank, count, 1,
-                                  source->parts[CM_TEST]->poses + 3 * frames.begin, count, 3, NULL,
-                                  0, NULL, 0, &analyzer, error));
-    cogmap_status status =
-        cogmap_analyzer_set_training(analyzer, test->blank, fitting->count, 1, fitting->poses,
-                                     fitting->count, 3, NULL, 0, error);
-    if (status == COGMAP_OK)
-        status = cogmap_analyzer_score_positions(analyzer, test->decoded + 2 * frames.begin,
-                                                 2 * count, scores, error);
-    cm_release(analyzer);
-    return status;
-}
-
-static cogmap_status score_each(cogmap_experiment *experiment, decoded_test *test,
-                                const cogmap_result *scores, const char *prefix, cm_arena *arena,
-                                cogmap_error *error)
-{
-    const cm_survey *survey = experiment->state;
-    const size_t frames = survey->source.parts[CM_TEST]->count;
-    double *decoded = CM_NEW(arena, double, 2 * frames), within;
-    test->decoded = decoded;
-    test->blank = CM_NEW(arena, float, CM_MAX(frames, survey->source.parts[CM_FITTING]->count));
-    CM_TRY(cm_arena_check(arena, error));
-    const cm_entry *rows = cm_result_find(scores, "rows");
-    const double *positions = cm_result_find(scores, "decoded_positions")->data;
-    for (size_t i = 0; i < rows->count; i++)
-        memcpy(decoded + 2 * (size_t)cm_entry_value(rows, i), positions + 2 * i,
-               2 * sizeof(double));
-    CM_TRY(cogmap_result_number(scores, "within", &within, error));
-    CM_TRY(cogmap_config_set(test->config, "analysis.within", cm_format_real(within).text, error));
-
-    for (size_t i = 0; i < survey->recording_count; i++) {
-        const cm_recording *recording = &survey->recordings[i];
-        cogmap_result *own = NULL;
-        if (recording->part != CM_TEST)
-            continue;
-        const cogmap_status status =
-            score_recording(experiment, test, recording->frames, &own, error);
-        if (status != COGMAP_OK)
-            return cm_error_at(error, status, "%s", recording->path);
-        cm_experiment_take_numbers(experiment, own, "tests.%s.%s", recording->name, prefix);
-    }
-    return COGMAP_OK;
-}
-
-cogmap_status cm_survey_score_recordings(cogmap_experiment *experiment, const cogmap_config *config,
-                                         const cogmap_result *scores, const char *prefix,
-                                         cogmap_error *error)
-{
-    decoded_test test;
-    CM_TRY(cogmap_config_copy(config, &test.config, error));
-    cm_arena arena = {0};
-    const cogmap_status status = score_each(experiment, &test, scores, prefix, &arena, error);
-    cm_arena_free(&arena);
-    cm_release(test.config);
-    return status;
 }

@@ -115,6 +115,20 @@ TEST(unusable_data_is_an_error_that_says_why)
     ck_assert_ptr_null(ddc);
 }
 
+TEST(an_observation_too_long_to_project_is_refused_with_a_cure_that_works)
+{
+    test_set set = test_samples(test_system("linear"), 2, STEPS);
+    set.observation_size = 5000;
+    double *observations = CM_NEW(&test_arena, double, 2 * STEPS * set.observation_size);
+    for (size_t step = 0; step < 2 * STEPS; step++)
+        observations[step * set.observation_size] = set.observations[step];
+    set.observations = observations;
+    cogmap_ddc *ddc;
+    ASSERT_FAILS(fit(TINY, &set, NULL, &ddc), COGMAP_ERROR_ARGUMENT, "ddc.linear_terms=false");
+    ASSERT_OK(fit(TINY "ddc.linear_terms=false", &set, NULL, &ddc));
+    release_later(ddc);
+}
+
 TEST_EACH(contradictory_options_are_refused, 5)
 {
     static const char *const cases[][2] = {
@@ -142,7 +156,7 @@ TEST_EACH(same_seed_and_threads_give_the_same_bytes, test_isa_count())
     ck_assert_mem_ne(array_of(bytes[0], "bytes"), array_of(release_later(bytes[2]), "bytes"), size);
 }
 
-TEST(fitting_and_inference_can_be_cancelled)
+TEST(sampling_fitting_and_inference_can_be_cancelled)
 {
     cogmap_context *context = test_context("");
     const cogmap_system *system = release_later(system_of(context, "linear"));
@@ -151,6 +165,7 @@ TEST(fitting_and_inference_can_be_cancelled)
     cogmap_result *beliefs;
     cogmap_context_cancel(context);
     const cogmap_status statuses[] = {
+        cogmap_system_sample(system, 1, 1, 0, &beliefs, NULL),
         cogmap_ddc_infer(ddc, 1, 1, &seen, 1, NULL, 0, 0, &beliefs, NULL),
         cogmap_system_infer_exactly(system, 1, 1, &seen, 1, 0, &beliefs, NULL),
         cogmap_system_infer_by_particles(system, 1, 1, &seen, 1, NULL, 0, 0, 16, 0, &beliefs, NULL),

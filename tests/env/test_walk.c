@@ -61,7 +61,7 @@ TEST(the_search_finds_the_shortest_way_or_ends)
     ck_assert(cm_search_run(&search, (cm_point){12.75, 10.25}, 20 * 32 + 28));
     double length = 0;
     for (size_t i = 1; i < search.count; i++)
-        length += cm_distance(search.points[i - 1], search.points[i]);
+        length += cm_point_distance(search.points[i - 1], search.points[i]);
     ck_assert_double_eq_tol(length, 2 + 1.5 + 2, 1e-9);
 }
 
@@ -138,6 +138,19 @@ TEST(a_walk_without_poses_is_otherwise_the_same)
     ck_assert_mem_ne(posed->poses, other->poses, sizeof(double[3]));
     ck_assert_mem_eq(bare->episode_starts, ((int64_t[]){0, 13, 26}), sizeof(int64_t[3]));
     ck_assert_double_eq(step_length(bare, 13), 0);
+}
+
+TEST(the_world_and_the_walk_are_seeded_apart)
+{
+    const cogmap_environment *world = open_world(maze, "seed=1");
+    const cogmap_dataset *first = walk(world, SHORT "seed=3");
+    const cogmap_dataset *repainted = walk(open_world(maze, "world.seed=9"), SHORT "seed=3");
+    ck_assert_mem_eq(first->poses, repainted->poses, sizeof(double[40][3]));
+    ck_assert_mem_ne(first->frames, repainted->frames, 40 * 8 * 8 * 3);
+
+    const cogmap_environment *reseeded = open_world(maze, "seed=2");
+    walk(reseeded, SHORT "seed=4");
+    ck_assert_mem_eq(first->frames, walk(reseeded, SHORT "seed=3")->frames, 40 * 8 * 8 * 3);
 }
 
 TEST(noise_has_its_stated_size_and_leaves_the_walk_alone)

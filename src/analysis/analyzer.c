@@ -165,6 +165,7 @@ cogmap_status cm_analyze(const cogmap_analyzer *analyzer, cm_analysis *analysis,
                       .training = analyzer->training.frames ? &analyzer->training : NULL,
                       .argument = argument,
                       .scratch = &scratch,
+                      .watch = &(cm_watch){.context = analyzer->context},
                       .error = error};
     CM_TRY(cm_result_create(&study.result, error));
     cogmap_status status = analysis(&study);
@@ -178,7 +179,7 @@ cogmap_status cm_study_check(const cm_study *study)
 {
     CM_TRY(cm_arena_check(study->scratch, study->error));
     CM_TRY(cm_arena_check(&study->result->object.arena, study->error));
-    return cm_check_cancelled(study->context, study->error);
+    return cm_watch_check(study->watch, study->error);
 }
 
 void cm_output_extent(const cm_study *study)

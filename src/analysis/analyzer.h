@@ -39,6 +39,7 @@ typedef struct {
     const cm_walk *training; // may be NULL
     const void *argument;    // what the public function was given besides the analyzer
     cm_arena *scratch;       // freed when the analysis ends
+    cm_watch *watch;
     cogmap_result *result;
     cogmap_error *error;
 } cm_study;
@@ -65,7 +66,7 @@ cogmap_status cm_study_check(const cm_study *study);
 /** For a task, which leaves early and lets the next cm_study_check say why. */
 static inline bool cm_study_is_cancelled(const cm_study *study)
 {
-    return cm_check_cancelled(study->context, NULL) != COGMAP_OK;
+    return cm_watch_says_stop(study->watch);
 }
 
 /** The walk that decoders and maps are fitted on. */

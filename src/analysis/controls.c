@@ -29,6 +29,7 @@ typedef struct {
     size_t width;       // of a frame's features
     uint8_t *resized;   // a frame for each worker
     float *features;
+    cm_watch *watch;
 } pixel_job;
 
 // Patches at the right and bottom edges may be smaller. An even patch becomes 0.
@@ -50,7 +51,7 @@ static void standardize_patch(const pixel_job *job, size_t top, size_t left, flo
 static void convert_frame(void *shared, size_t index, size_t worker)
 {
     const pixel_job *job = shared;
-    if (cm_check_cancelled(job->context, NULL) != COGMAP_OK)
+    if (cm_watch_says_stop(job->watch))
         return;
     const cogmap_dataset *dataset = job->dataset;
     const size_t side = job->side, pixels = side * side;
@@ -82,13 +83,14 @@ static cogmap_status convert_frames(cogmap_context *context, const cogmap_datase
                      .dataset = dataset,
                      .side = side,
                      .patch = patch,
-                     .width = side * side * (patch ? 1 : 3)};
+                     .width = side * side * (patch ? 1 : 3),
+                     .watch = &(cm_watch){.context = context}};
     cogmap_result *result;
     CM_TRY(create_features(dataset->count, job.width, &result, &job.features, error));
     job.resized = CM_NEW(&result->object.arena, uint8_t, context->threads * side * side * 3);
     if (job.resized)
         cm_parallel_for(context, dataset->count, convert_frame, &job);
-    return cm_result_finish(result, cm_check_cancelled(context, error), features, error);
+    return cm_result_finish(result, cm_watch_check(job.watch, error), features, error);
 }
 
 cogmap_status cogmap_control_pixels(cogmap_context *context, const cogmap_dataset *dataset,

@@ -6,7 +6,7 @@
 
 #include "analysis/fit_kernels.h"
 #include "analysis/split.h"
-#include "ddc/long_solve.h"
+#include "tensor/long_solve.h"
 
 enum {
     MOST_UNITS = 8192,

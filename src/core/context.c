@@ -123,6 +123,13 @@ cogmap_status cm_check_cancelled(const cogmap_context *context, cogmap_error *er
     return cancelled ? CM_FAIL(error, COGMAP_ERROR_CANCELLED, "cancelled") : COGMAP_OK;
 }
 
+cogmap_status cm_watch_check(cm_watch *watch, cogmap_error *error)
+{
+    if (cm_check_cancelled(watch->context, NULL) != COGMAP_OK)
+        watch->tripped = true;
+    return watch->tripped ? CM_FAIL(error, COGMAP_ERROR_CANCELLED, "cancelled") : COGMAP_OK;
+}
+
 // The context's pool, replaced if a fork left it without workers. NULL if that fails.
 static cm_pool *living_pool(cogmap_context *context)
 {

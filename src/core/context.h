@@ -32,3 +32,19 @@ void cm_parallel_for(cogmap_context *context, size_t count, cm_task *task, void 
 
 /** Long calls ask this several times a second. */
 cogmap_status cm_check_cancelled(const cogmap_context *context, cogmap_error *error);
+
+/**
+ * For a call whose tasks leave early when it is cancelled. The watch remembers that they did, so
+ * that resuming the context meanwhile cannot pass unfinished work off as finished.
+ */
+typedef struct {
+    const cogmap_context *context;
+    atomic_bool tripped;
+} cm_watch;
+
+cogmap_status cm_watch_check(cm_watch *watch, cogmap_error *error);
+
+static inline bool cm_watch_says_stop(cm_watch *watch)
+{
+    return cm_watch_check(watch, NULL) != COGMAP_OK;
+}

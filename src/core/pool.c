@@ -15,6 +15,7 @@ enum {
     SPINS_BEFORE_SLEEP = 4000
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the counters have their own cache lines
 struct cm_pool {
     cm_object object;
     pid_t process;
@@ -26,8 +27,7 @@ struct cm_pool {
     atomic_int sleepers;
     atomic_bool busy, stopping;
 
-    // Tasks are claimed by counting down, so a late worker can never take a task of a finished
-    // loop.
+    // Tasks are claimed by counting down, so a late worker never takes one of a finished loop.
     _Alignas(CM_ALIGNMENT) atomic_size_t unclaimed;
     size_t count;
     cm_task *task;

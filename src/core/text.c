@@ -142,3 +142,10 @@ void cm_text_printf(cm_text *text, const char *format, ...)
     cm_text_vprintf(text, format, arguments);
     va_end(arguments);
 }
+
+const char *cm_arena_vprintf(cm_arena *arena, const char *format, va_list arguments)
+{
+    cm_text text = {.arena = arena};
+    cm_text_vprintf(&text, format, arguments);
+    return text.data ? text.data : "";
+}

@@ -1,5 +1,5 @@
 sources += files('adaptation.c', 'belief.c', 'code.c', 'corpus.c', 'ddc.c', 'exact.c', 'filter.c',
-                 'fit.c', 'infer.c', 'linear_system.c', 'long_solve.c', 'matrix_power.c',
+                 'fit.c', 'infer.c', 'linear_system.c', 'matrix_power.c',
                  'max_entropy.c', 'params.c', 'particles.c', 'placement.c', 'projection.c',
                  'readout.c', 'readout_fit.c', 'regression.c', 'sequences.c', 'sleep.c',
                  'storage.c', 'system.c')

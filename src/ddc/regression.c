@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "ddc/long_solve.h"
 #include "tensor/gemm.h"
+#include "tensor/long_solve.h"
 
 // Keeps the equations positive definite despite the rounding in the sums. Terms that hardly vary
 // round the same way each time, and need more.

@@ -152,6 +152,7 @@ typedef struct {
     size_t sequences, steps;
     uint64_t seed;
     double *states, *observations, *controls, *functions;
+    cm_watch *watch;
 } sampling;
 
 static void record_step(const sampling *job, size_t step, const float *state, const float *seen,
@@ -180,7 +181,7 @@ static void sample_group(void *data, size_t group, size_t worker)
                       cm_random_seeded(job->seed, "system", group)};
     cm_dispatch(isa, cm_swarm_start)(&swarm);
     for (size_t t = 0; t < job->steps; t++) {
-        if (cm_check_cancelled(job->system->context, NULL) != COGMAP_OK)
+        if (cm_watch_says_stop(job->watch))
             return;
         const double forcing = 8 * cos(1.2 * (double)(t + 1)); // only growth has a control
         cm_dispatch(isa, cm_swarm_move)(&swarm, (float)forcing);
@@ -204,7 +205,7 @@ static cogmap_status draw(sampling *job, const double *parameters, cogmap_error 
     if (!system->sampler) {
         cm_parallel_for(system->context, cm_divide_up(job->sequences, CM_PADDING), sample_group,
                         job);
-        return cm_check_cancelled(system->context, error);
+        return cm_watch_check(job->watch, error);
     }
     const int32_t code =
         system->sampler(system->user, parameters, job->seed, job->sequences, job->steps,
@@ -221,7 +222,11 @@ cogmap_status cm_system_sample(const cogmap_system *system, const double *parame
     CM_TRY(cm_check_extent(sequences, steps, error));
     cogmap_result *result;
     CM_TRY(cm_result_create(&result, error));
-    sampling job = {.system = system, .sequences = sequences, .steps = steps, .seed = seed};
+    sampling job = {.system = system,
+                    .sequences = sequences,
+                    .steps = steps,
+                    .seed = seed,
+                    .watch = &(cm_watch){.context = system->context}};
     job.states = add_sequences(result, "states", &job, system->sizes.state);
     job.observations = add_sequences(result, "observations", &job, system->sizes.observation);
     job.controls = add_sequences(result, "controls", &job, system->sizes.control);

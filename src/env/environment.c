@@ -90,6 +90,7 @@ typedef struct {
     const double *poses;
     size_t frames, height, width, tasks;
     uint8_t *pixels;
+    cm_watch *watch;
 } render_job;
 
 static void render_share(void *job, size_t index, size_t worker)
@@ -98,8 +99,7 @@ static void render_share(void *job, size_t index, size_t worker)
     const render_job *self = job;
     const cogmap_context *context = self->environment->context;
     const cm_range frames = cm_share(self->frames, index, self->tasks);
-    for (size_t i = frames.begin; i < frames.end && cm_check_cancelled(context, NULL) == COGMAP_OK;
-         i++)
+    for (size_t i = frames.begin; i < frames.end && !cm_watch_says_stop(self->watch); i++)
         cm_dispatch(context->isa, cm_ray_cast)(&self->environment->scene, self->poses + 3 * i,
                                                self->height, self->width,
                                                self->pixels + i * self->height * self->width * 3);
@@ -135,9 +135,10 @@ cogmap_status cogmap_environment_render(const cogmap_environment *environment, c
     CM_TRY(check_poses(poses, frames, error));
 
     const size_t tasks = CM_MIN(frames, cm_divide_up(count / 3, PIXELS_PER_TASK));
-    render_job job = {environment, poses, frames, height, width, tasks, pixels};
+    cm_watch watch = {.context = environment->context};
+    render_job job = {environment, poses, frames, height, width, tasks, pixels, &watch};
     cm_parallel_for(environment->context, tasks, render_share, &job);
-    return cm_check_cancelled(environment->context, error);
+    return cm_watch_check(&watch, error);
 }
 
 cogmap_status cogmap_environment_top_view(const cogmap_environment *environment,

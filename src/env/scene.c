@@ -19,7 +19,7 @@ typedef struct {
 } face;
 
 typedef struct {
-    const cogmap_context *context;
+    cm_watch *watch;
     cm_scene *scene;
     cm_light light;
     face *faces; // NULL while only counting
@@ -191,7 +191,7 @@ static void bake_faces(void *job, size_t index, size_t worker)
 {
     (void)worker;
     const bakery *self = job;
-    if (cm_check_cancelled(self->context, NULL) != COGMAP_OK)
+    if (cm_watch_says_stop(self->watch))
         return;
     const size_t end = CM_MIN((index + 1) * FACES_PER_TASK, self->face_count);
     for (size_t tile = index * FACES_PER_TASK; tile < end; tile++) {
@@ -205,7 +205,7 @@ static cogmap_status bake(cogmap_context *context, cm_arena *arena, cm_arena *sc
                           cm_scene *scene, cogmap_error *error)
 {
     const cm_world *world = scene->world;
-    bakery self = {.context = context, .scene = scene};
+    bakery self = {.watch = &(cm_watch){.context = context}, .scene = scene};
     scene->first_box = CM_NEW(arena, uint32_t, (size_t)world->size[0] * world->size[1] + 1);
     scene->gaps = CM_NEW(arena, uint8_t, (size_t)world->size[0] * world->size[1]);
     CM_TRY(cm_arena_check(arena, error));
@@ -226,7 +226,7 @@ static cogmap_status bake(cogmap_context *context, cm_arena *arena, cm_arena *sc
     measure_gaps(scene);
     cm_parallel_for(context, cm_divide_up(self.face_count, FACES_PER_TASK), bake_faces, &self);
     cm_texture_sky(world, scene->texels + cm_scene_sky(scene));
-    return cm_check_cancelled(context, error);
+    return cm_watch_check(self.watch, error);
 }
 
 cogmap_status cm_scene_bake(cogmap_context *context, cm_arena *arena, const cm_world *world,

@@ -19,18 +19,11 @@ static const cm_experiment_kind *const kinds[] = {
 
 static const char UNFINISHED[] = "unfinished";
 
-static const char *format_list(cogmap_experiment *experiment, const char *format, va_list arguments)
-{
-    cm_text text = {.arena = &experiment->object.arena};
-    cm_text_vprintf(&text, format, arguments);
-    return text.data ? text.data : "";
-}
-
 const char *cm_experiment_format(cogmap_experiment *experiment, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = format_list(experiment, format, arguments);
+    const char *text = cm_arena_vprintf(&experiment->object.arena, format, arguments);
     va_end(arguments);
     return text;
 }
@@ -40,7 +33,8 @@ void cm_experiment_add_stage(cogmap_experiment *experiment, cm_stage_step *step,
 {
     va_list arguments;
     va_start(arguments, format);
-    const cm_stage stage = {format_list(experiment, format, arguments), step, state};
+    const cm_stage stage = {cm_arena_vprintf(&experiment->object.arena, format, arguments), step,
+                            state};
     va_end(arguments);
     if (CM_RESERVE(&experiment->object.arena, experiment->stages, experiment->stage_capacity,
                    experiment->stage_count + 1))
@@ -51,7 +45,8 @@ void cm_experiment_take(cogmap_experiment *experiment, cogmap_result *part, cons
 {
     va_list arguments;
     va_start(arguments, format);
-    cm_result_merge(experiment->result, format_list(experiment, format, arguments), part);
+    cm_result_merge(experiment->result,
+                    cm_arena_vprintf(&experiment->object.arena, format, arguments), part);
     va_end(arguments);
     cm_release(part);
 }
@@ -61,7 +56,7 @@ void cm_experiment_take_numbers(cogmap_experiment *experiment, cogmap_result *pa
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *prefix = format_list(experiment, format, arguments);
+    const char *prefix = cm_arena_vprintf(&experiment->object.arena, format, arguments);
     va_end(arguments);
     for (const cm_entry *entry = part->entries; entry < part->entries + part->count; entry++)
         if (entry->rank == 0 && entry->type != COGMAP_TEXT)

@@ -10,12 +10,12 @@ typedef struct {
     const double *odometry;
     cogmap_localizer **localizers; // one for each worker
     cm_glimpse *glimpses;
+    cm_watch *watch;
 } job;
 
 static bool is_cancelled(const job *self, size_t frame)
 {
-    return frame % FRAMES_BETWEEN_CHECKS == 0 &&
-           cm_check_cancelled(self->track.map->context, NULL) != COGMAP_OK;
+    return frame % FRAMES_BETWEEN_CHECKS == 0 && cm_watch_says_stop(self->watch);
 }
 
 static void look_at_share(void *argument, size_t part, size_t worker)
@@ -131,9 +131,9 @@ static cogmap_status run(job *self, const cm_localize_params *params, uint64_t s
         CM_TRY(cm_localizer_create(map, params, seed, &self->localizers[i], error));
 
     cm_parallel_for(context, context->threads, look_at_share, self);
-    CM_TRY(cm_check_cancelled(context, error));
+    CM_TRY(cm_watch_check(self->watch, error));
     cm_parallel_for(context, self->track.dataset->episode_count, follow_episode, self);
-    CM_TRY(cm_check_cancelled(context, error));
+    CM_TRY(cm_watch_check(self->watch, error));
 
     cm_result_integer(result, "used_odometry", self->odometry != NULL);
     add_fix_shares(&self->track, result);
@@ -149,7 +149,9 @@ cogmap_status cogmap_map_localize(const cogmap_map *map, const cogmap_dataset *d
     CM_REQUIRE(map, error);
     CM_REQUIRE(dataset, error);
     CM_REQUIRE(track, error);
-    job self = {.track = {.map = map, .dataset = dataset}, .odometry = odometry};
+    job self = {.track = {.map = map, .dataset = dataset},
+                .odometry = odometry,
+                .watch = &(cm_watch){.context = map->context}};
     cm_localize_params params;
     cogmap_result *result;
     CM_TRY(cm_localize_params_of(config, &params, error));

@@ -86,18 +86,11 @@ const char *cm_entry_text(const cm_entry *entry)
     return entry && entry->type == COGMAP_TEXT ? entry->data : NULL;
 }
 
-static const char *format_list(cm_page *page, const char *format, va_list arguments)
-{
-    cm_text text = {.arena = page->arena};
-    cm_text_vprintf(&text, format, arguments);
-    return text.data ? text.data : "";
-}
-
 const char *cm_page_format(cm_page *page, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = format_list(page, format, arguments);
+    const char *text = cm_arena_vprintf(page->arena, format, arguments);
     va_end(arguments);
     return text;
 }
@@ -141,7 +134,7 @@ void cm_page_paragraph(cm_page *page, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    enclose(page, "<p>", format_list(page, format, arguments), "</p>\n");
+    enclose(page, "<p>", cm_arena_vprintf(page->arena, format, arguments), "</p>\n");
     va_end(arguments);
 }
 

@@ -137,15 +137,12 @@ void cm_kernel(cm_gemm)(const cm_product *p)
 }
 #endif
 
-#if CM_LANES == 16
-#define ZIP(at)                                                                              \
-    at, at + 16, at + 1, at + 17, at + 2, at + 18, at + 3, at + 19, at + 4, at + 20, at + 5, \
-        at + 21, at + 6, at + 22, at + 7, at + 23
-#elif CM_LANES == 8
-#define ZIP(at) at, at + 8, at + 1, at + 9, at + 2, at + 10, at + 3, at + 11
-#else
-#define ZIP(at) at, at + 4, at + 1, at + 5
-#endif
+// The lanes of two vectors taken in turn, from lane `at` of each.
+#define ZIP_2(at) (at), (at) + CM_LANES
+#define ZIP_4(at) ZIP_2(at), ZIP_2((at) + 1)
+#define ZIP_8(at) ZIP_4(at), ZIP_4((at) + 2)
+#define ZIP_16(at) ZIP_8(at), ZIP_8((at) + 4)
+#define ZIP(at) CM_JOIN(ZIP, CM_LANES)(at)
 
 // Interleaving the two halves of a square, log2(side) times over, transposes it.
 CM_INLINE void transpose_square(const float *from, size_t from_stride, float *to, size_t to_stride)

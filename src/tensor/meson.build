@@ -1,4 +1,4 @@
-sources += files('blas_threads.c', 'linalg.c')
+sources += files('blas_threads.c', 'linalg.c', 'long_solve.c')
 vector_sources += files('frames.c', 'gemm.c', 'max_pool.c', 'port.c', 'update.c', 'winograd.c',
                         'winograd_weights.c')
 vector_sources += files('sequences.c')

@@ -25,7 +25,7 @@ CM_INLINE cm_vec cm_load_or(const float *factors, size_t channel, float otherwis
 CM_INLINE cm_reader cm_open_source(const cm_source *source, size_t channel)
 {
     return (cm_reader){
-        .data = cm_advance(source->data, channel),
+        .data = source->data + channel,
         .other = cm_advance(source->other, channel),
         .scale = cm_load_or(source->scale, channel, 1),
         .other_scale = cm_load_or(source->other_scale, channel, 0),
@@ -52,8 +52,8 @@ CM_INLINE cm_writer cm_open_sink(const cm_sink *sink, size_t channel)
         .data = sink->data + channel,
         .sums = sink->sums ? sink->sums + channel : NULL,
         .partner = cm_advance(sink->partner, channel),
-        .addend = cm_open_source(&sink->addend, channel),
-        .gate = cm_open_source(&sink->gate, channel),
+        .addend = sink->addend.data ? cm_open_source(&sink->addend, channel) : (cm_reader){0},
+        .gate = sink->gate.data ? cm_open_source(&sink->gate, channel) : (cm_reader){0},
         .bias = cm_load_or(sink->bias, channel, 0),
         .floor = cm_splat(sink->rectified ? 0 : -INFINITY),
     };

@@ -83,6 +83,17 @@ TEST(cancelling_lasts_until_resumed)
     ASSERT_OK(cm_check_cancelled(context, &test_error));
 }
 
+TEST(a_watch_that_stopped_a_task_outlasts_a_resumption)
+{
+    cogmap_context *context = test_context("");
+    cm_watch watch = {.context = context};
+    ck_assert(!cm_watch_says_stop(&watch));
+    cogmap_context_cancel(context);
+    ck_assert(cm_watch_says_stop(&watch));
+    cogmap_context_resume(context);
+    ASSERT_FAILS(cm_watch_check(&watch, &test_error), COGMAP_ERROR_CANCELLED, "cancelled");
+}
+
 typedef struct {
     cogmap_context *context;
     pthread_barrier_t both_started;

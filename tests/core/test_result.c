@@ -16,7 +16,9 @@ TEST(a_merged_result_outlives_its_source)
     size_t rank, shape[COGMAP_MAX_RANK];
     ASSERT_OK(cogmap_result_get(outer, "fields.map", NULL, &rank, shape, NULL, &test_error));
     ck_assert(rank == 2 && shape[0] == 2 && shape[1] == 3);
-    ck_assert_mem_eq(test_array(outer, "fields.map", COGMAP_FLOAT32, 6), values, sizeof values);
+    const float *map = test_array(outer, "fields.map", COGMAP_FLOAT32, 6);
+    for (size_t i = 0; i < 6; i++)
+        ck_assert_float_eq(map[i], values[i]);
     ck_assert_double_eq(test_number(outer, "fields.count"), 7);
     ck_assert_uint_eq(cogmap_result_count(outer), 2);
 

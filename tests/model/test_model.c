@@ -77,9 +77,12 @@ TEST(a_later_frame_never_changes_an_earlier_latent)
     memset(cm_dataset_frame(data, 9), 0, cm_dataset_frame_size(data));
     const float *after = latents_of(model, data);
     // Frame 9 is in the windows of frames 9 to 12, and of no others.
-    for (size_t frame = 0; frame < 20; frame++)
-        ck_assert_int_eq(memcmp(before + frame * 12, after + frame * 12, sizeof(float[12])) != 0,
-                         frame >= 9 && frame <= 12);
+    for (size_t frame = 0; frame < 20; frame++) {
+        bool changed = false;
+        for (size_t at = frame * 12; at < (frame + 1) * 12; at++)
+            changed |= before[at] != after[at];
+        ck_assert_int_eq(changed, frame >= 9 && frame <= 12);
+    }
 }
 
 TEST(units_are_the_means_of_the_grids)

@@ -1,1 +1,2 @@
-suite = files('test_kernels.c', 'test_linalg.c', 'test_sequences.c', 'test_winograd.c')
+suite = files('test_kernels.c', 'test_linalg.c', 'test_long_solve.c', 'test_sequences.c',
+              'test_winograd.c')

@@ -1,6 +1,6 @@
 #include "core/random.h"
-#include "ddc/long_solve.h"
 #include "support/harness.h"
+#include "tensor/long_solve.h"
 
 enum {
     SIDE = 2100, // over what is solved at once, and no whole number of bands

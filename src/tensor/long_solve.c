@@ -1,5 +1,5 @@
 // LAPACK cannot be interrupted, so a large system is eliminated a band of rows at a time.
-#include "ddc/long_solve.h"
+#include "tensor/long_solve.h"
 
 #include <string.h>
 

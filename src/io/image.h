@@ -13,12 +13,11 @@ typedef struct {
     size_t height, width;
 } cm_decoded_image;
 
-/** Keeps its buffers from one image to the next. Ready for use when zeroed. */
+/** Keeps its buffer from one image to the next. Ready for use when zeroed. */
 typedef struct {
     cm_arena arena;
     uint8_t *pixels;
     size_t capacity;
-    void *jpeg;
 } cm_image_reader;
 
 /**

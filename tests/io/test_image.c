@@ -22,6 +22,7 @@ static void write_png(int colour_type, int depth, int interlace, uint32_t claime
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_IHDR(png, info, claimed_side ? claimed_side : WIDTH,
                  claimed_side ? claimed_side : HEIGHT, depth, colour_type, interlace, 0, 0);
     png_color palette[256];
@@ -31,6 +32,7 @@ static void write_png(int colour_type, int depth, int interlace, uint32_t claime
         png_set_PLTE(png, info, palette, 256);
         png_set_tRNS(png, info, (png_byte[]){0, 0, 100}, 3, NULL);
     }
+    png_set_gAMA(png, info, 1.0); // which must change no value
     png_write_info(png, info);
 
     const size_t channels = png_get_channels(png, info), bytes = (size_t)depth / 8;
@@ -59,12 +61,7 @@ TEST(grey_deep_palette_alpha_and_interlaced_pngs_give_their_stored_values)
         const int depth = form % 2 && type != PNG_COLOR_TYPE_PALETTE ? 16 : 8;
         write_png(type, depth, interlace, 0);
         cm_decoded_image image;
-        const cogmap_status status = cm_image_read(&reader, "a.png", 1, 1, &image, &test_error);
-        if (depth == 16 && interlace) {
-            ASSERT_FAILS(status, COGMAP_ERROR_FORMAT, "without interlacing");
-            continue;
-        }
-        ASSERT_OK(status);
+        ASSERT_OK(cm_image_read(&reader, "a.png", 1, 1, &image, &test_error));
         ck_assert(image.height == HEIGHT && image.width == WIDTH);
         for (size_t i = 0; i < (size_t)HEIGHT * WIDTH * 3; i++)
             ck_assert_msg(image.pixels[i] == shade(i / 3, type & PNG_COLOR_MASK_COLOR ? i % 3 : 0),
@@ -81,9 +78,34 @@ TEST(an_image_over_the_limit_is_refused_by_its_header)
     write_png(PNG_COLOR_TYPE_RGB, 8, 0, 30000);
     ASSERT_FAILS(cm_image_read(&reader, "a.png", 1, 1, &image, &test_error), COGMAP_ERROR_FORMAT,
                  "a.png: is 30000 x 30000 pixels");
+    write_png(PNG_COLOR_TYPE_RGB, 8, 0, 2000000);
+    ASSERT_FAILS(cm_image_read(&reader, "a.png", 1, 1, &image, &test_error), COGMAP_ERROR_FORMAT,
+                 "the limits are 32768 a side");
     write_png(PNG_COLOR_TYPE_RGB, 8, 0, 20);
     ASSERT_FAILS(cm_image_read(&reader, "a.png", 1, 1, &image, &test_error), COGMAP_ERROR_FORMAT,
                  "a.png: cannot be decoded");
+    cm_image_reader_free(&reader);
+}
+
+TEST(a_png_cut_short_or_with_a_flipped_bit_is_refused)
+{
+    cm_image_reader reader = {0};
+    cm_decoded_image image;
+    cm_bytes png;
+    write_png(PNG_COLOR_TYPE_RGB, 16, PNG_INTERLACE_ADAM7, 0);
+    ASSERT_OK(cm_file_read("a.png", 10000, &test_arena, &png, &test_error));
+    const uint8_t *pixels = memmem(png.data, png.size, "IDAT", 4);
+    const size_t end_chunk = 12;
+    for (size_t i = (size_t)(pixels - png.data); i < png.size - end_chunk; i++) {
+        test_write_file("a.png", png.data, i);
+        ASSERT_FAILS(cm_image_read(&reader, "a.png", 1, 1, &image, &test_error),
+                     COGMAP_ERROR_FORMAT, "a.png: cannot be decoded: it is cut short");
+        uint8_t *damaged = cm_arena_copy(&test_arena, png.data, png.size, 1);
+        damaged[i] ^= 4;
+        test_write_file("a.png", damaged, png.size);
+        ASSERT_FAILS(cm_image_read(&reader, "a.png", 1, 1, &image, &test_error),
+                     COGMAP_ERROR_FORMAT, "a.png: cannot be decoded");
+    }
     cm_image_reader_free(&reader);
 }
 
@@ -137,5 +159,40 @@ TEST(a_jpeg_cut_short_is_refused_but_a_padded_one_reads)
     cm_text_append(&padded, jpeg.data, jpeg.size - 2);
     cm_text_printf(&padded, "%40s\xff\xd9", "");
     assert_jpeg(&reader, (cm_bytes){(uint8_t *)padded.data, padded.length}, 64, 64, 0xf0);
+    cm_image_reader_free(&reader);
+}
+
+// The file with `filler` in place of its bytes from one marker up to another.
+static cm_bytes splice(cm_bytes jpeg, const char *from, const char *to, const char *filler)
+{
+    const uint8_t *begin = memmem(jpeg.data, jpeg.size, from, 2);
+    const uint8_t *end = memmem(jpeg.data, jpeg.size, to, 2);
+    cm_text file = {.arena = &test_arena};
+    cm_text_append(&file, jpeg.data, (size_t)(begin - jpeg.data));
+    cm_text_printf(&file, "%s", filler);
+    cm_text_append(&file, end, (size_t)(jpeg.data + jpeg.size - end));
+    return (cm_bytes){(uint8_t *)file.data, file.length};
+}
+
+#define HUFFMAN_TABLES "\xff\xc4"
+#define SCAN "\xff\xda"
+
+TEST(padding_does_not_hide_that_a_jpeg_is_cut_short)
+{
+    const cm_bytes padded = splice(make_jpeg(TJSAMP_420, 0), SCAN, SCAN, "   ");
+    cm_image_reader reader = {0};
+    cm_decoded_image image;
+    assert_jpeg(&reader, padded, 64, 64, 0xf0);
+    test_write_file("a.jpg", padded.data, padded.size - 40);
+    ASSERT_FAILS(cm_image_read(&reader, "a.jpg", 64, 64, &image, &test_error), COGMAP_ERROR_FORMAT,
+                 "cut short");
+    cm_image_reader_free(&reader);
+}
+
+TEST(a_webcam_frame_does_not_take_the_tables_of_the_image_before_it)
+{
+    cm_image_reader reader = {0};
+    assert_jpeg(&reader, make_jpeg(TJSAMP_420, TJFLAG_PROGRESSIVE), 64, 64, 0xf0);
+    assert_jpeg(&reader, splice(make_jpeg(TJSAMP_420, 0), HUFFMAN_TABLES, SCAN, ""), 64, 64, 0xf0);
     cm_image_reader_free(&reader);
 }

@@ -16,9 +16,6 @@ static int leading(size_t columns)
     routine(CblasRowMajor, a_is ? CblasTrans : CblasNoTrans, b_is ? CblasTrans : CblasNoTrans,   \
             (int)m, (int)n, (int)k, 1, a, leading(a_is ? m : k), b, leading(b_is ? k : n), keep, \
             c, leading(n))
-#define SYRK(routine)                                                                         \
-    routine(CblasRowMajor, CblasUpper, CblasTrans, (int)n, (int)rows, 1, a, leading(n), keep, \
-            gram, leading(n))
 
 void cm_matmul(cm_orientation a_is, cm_orientation b_is, size_t m, size_t n, size_t k,
                const double *a, const double *b, double keep, double *c)
@@ -39,19 +36,22 @@ void cm_matmul_float(cm_orientation a_is, cm_orientation b_is, size_t m, size_t 
 void cm_gram(size_t rows, size_t n, const double *a, double keep, double *gram)
 {
     cm_blas_enter();
-    SYRK(cblas_dsyrk);
-    cm_blas_leave();
-}
-
-void cm_gram_float(size_t rows, size_t n, const float *a, float keep, float *gram)
-{
-    cm_blas_enter();
-    SYRK(cblas_ssyrk);
+    cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, (int)n, (int)rows, 1, a, leading(n), keep,
+                gram, leading(n));
     cm_blas_leave();
 }
 
 // LAPACKE's row-major and workspace-free forms allocate, and print when that fails. So the calls
-// below are its column-major _work forms, to which our upper triangle is the lower one.
+// below are its column-major _work forms, to which our upper triangle is the lower one. Those
+// do not look for NaN, and may report success with one.
+
+static bool is_finite(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return false;
+    return true;
+}
 
 static void transpose(size_t rows, size_t columns, const double *from, double *to)
 {
@@ -80,9 +80,7 @@ static cogmap_status solve(bool symmetric, size_t n, size_t columns, double *a, 
         info =
             LAPACKE_dgetrs_work(LAPACK_COL_MAJOR, 'T', side, count, a, stride, pivots, x, stride);
     cm_blas_leave();
-    bool solved = info == 0;
-    for (size_t i = 0; i < n * columns; i++)
-        solved = solved && isfinite(x[i]);
+    const bool solved = info == 0 && is_finite(x, n * columns);
     transpose(columns, n, x, b);
     cm_arena_free(&arena);
     return solved ? COGMAP_OK
@@ -105,6 +103,10 @@ cogmap_status cm_solve(size_t n, size_t columns, double *a, double *b, cogmap_er
 
 cogmap_status cm_eigen_symmetric(size_t n, double *a, double *values, cogmap_error *error)
 {
+    for (size_t i = 0; i < n; i++)
+        if (!is_finite(&a[i * n + i], n - i))
+            return CM_FAIL(error, COGMAP_ERROR_NUMERIC,
+                           "a %zu x %zu matrix has no eigenvalues, as it is not finite", n, n);
     cm_arena arena = {0};
     const size_t work_size = 66 * n + 1; // (block size + 2) n, as dsyev recommends
     double *work = CM_NEW(&arena, double, work_size);

@@ -20,7 +20,6 @@ void cm_matmul_float(cm_orientation a_is, cm_orientation b_is, size_t m, size_t 
 
 /** gram (n x n) = a^T a + keep gram, for a of rows x n. Only the upper triangle is written. */
 void cm_gram(size_t rows, size_t n, const double *a, double keep, double *gram);
-void cm_gram_float(size_t rows, size_t n, const float *a, float keep, float *gram);
 
 /**
  * Replace b (n x columns) by (a + ridge I)^-1 b. Reads the upper triangle of a (n x n), and

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -57,23 +58,37 @@ void cli_warn_of_ignored(const cli_call *call, const char *reads, const char *re
 static bool is_same_file(const struct stat *file, const char *path)
 {
     struct stat other;
-    return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
 }
 
-// Why the nearest folder that exists at or above `path` cannot take new files, or 0.
+static bool is_input(const cli_call *call, const struct stat *file)
+{
+    for (size_t i = 0; i < call->operand_count; i++)
+        if (is_same_file(file, call->operands[i]))
+            return true;
+    for (size_t i = 0; i < CLI_MAX_FLAGS; i++)
+        if (call->command->flags[i].is_input && is_same_file(file, call->flags[i]))
+            return true;
+    return is_same_file(file, call->config_file);
+}
+
+// Why `path` cannot be written, or 0. A file is made anew, so the nearest folder above it decides.
 static int why_unwritable(const char *path)
 {
     char copy[PATH_MAX];
-    if (snprintf(copy, sizeof copy, "%s", path) >= PATH_MAX)
+    if (!realpath(path, copy) && snprintf(copy, sizeof copy, "%s", path) >= PATH_MAX)
         return ENAMETOOLONG;
-    char *folder = copy;
+    char *place = copy;
     struct stat status;
-    while (stat(folder, &status) != 0) {
-        if (errno != ENOENT || strcmp(folder, ".") == 0)
+    while (stat(place, &status) != 0) {
+        if (errno != ENOENT || strcmp(place, ".") == 0)
             return errno;
-        folder = dirname(folder);
+        place = dirname(place);
     }
-    return access(folder, W_OK) == 0 ? 0 : errno;
+    if (access(place, W_OK) != 0 || (S_ISREG(status.st_mode) && access(dirname(place), W_OK) != 0))
+        return errno;
+    return 0;
 }
 
 cogmap_status cli_check_output(const cli_call *call, const char *path, bool is_folder,
@@ -86,10 +101,9 @@ cogmap_status cli_check_output(const cli_call *call, const char *path, bool is_f
         return CLI_FAIL(error, COGMAP_ERROR_FILE, "%s is a %s, but %s writes a %s there", path,
                         is_folder ? "file" : "folder", call->command->name,
                         is_folder ? "folder" : "file");
-    for (size_t i = 0; exists && !is_folder && i < call->operand_count; i++)
-        if (is_same_file(&existing, call->operands[i]))
-            return CLI_FAIL(error, COGMAP_ERROR_FILE,
-                            "%s is also an input, which would be lost; choose another name", path);
+    if (exists && is_input(call, &existing))
+        return CLI_FAIL(error, COGMAP_ERROR_FILE,
+                        "%s is also an input, which could be lost; choose another name", path);
     const int reason = why_unwritable(path);
     if (reason)
         return CLI_FAIL(error, COGMAP_ERROR_FILE, "%s: cannot write: %s", path, strerror(reason));

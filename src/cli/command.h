@@ -11,6 +11,7 @@ enum {
 /** --NAME VALUE, or just --NAME if `value` is NULL. */
 typedef struct {
     const char *name, *value, *help;
+    bool is_input; // names a file that no output may replace
 } cli_flag;
 
 typedef struct cli_call cli_call;
@@ -32,7 +33,8 @@ struct cli_call {
     size_t operand_count;
     const char *output;
     const char *flags[CLI_MAX_FLAGS]; // in the command's order; NULL if not given
-    const char **settings;            // each KEY=VALUE of --set
+    const char *config_file;
+    const char **settings; // each KEY=VALUE of --set
     size_t setting_count;
     cogmap_config *config;
     cogmap_context *context;
@@ -71,8 +73,7 @@ cogmap_status cli_check_output(const cli_call *call, const char *path, bool is_f
 cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, size_t count,
                               cogmap_dataset **dataset, cogmap_error *error);
 
-/** Unless camera.size is set, see that recordings are not imported smaller than a model's frames.
- */
+/** Unless camera.size is set, import recordings no smaller than a model's frames. */
 cogmap_status cli_suit_frames_to(cli_call *call, cogmap_model *model, cogmap_error *error);
 
 /** Save a data set as the call's output, and say what it holds. */

@@ -34,6 +34,9 @@ static cogmap_status encode(cli_call *call, cogmap_error *error)
 {
     CLI_OWNED(model) model = NULL;
     CLI_OWNED(dataset) dataset = NULL;
+    char table[PATH_MAX + 32]; // which a recording may have too
+    snprintf(table, sizeof table, "%s/poses.csv", call->output);
+    CLI_TRY(cli_check_output(call, table, false, error));
     CLI_TRY(cogmap_model_load(call->context, call->operands[0], &model, error));
     CLI_TRY(cli_suit_frames_to(call, model, error));
     CLI_TRY(cli_read_frames(call, call->operands + 1, call->operand_count - 1, &dataset, error));

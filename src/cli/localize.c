@@ -60,12 +60,8 @@ static void summarize(const cogmap_result *track)
 static cogmap_status localize(cli_call *call, cogmap_error *error)
 {
     const char *revised = call->flags[REVISED], *report = call->flags[REPORT];
-    cli_call inputs = *call; // the odometry must not be overwritten either
-    inputs.operands = (const char *[]){call->operands[0], call->operands[1], call->flags[ODOMETRY]};
-    inputs.operand_count += call->flags[ODOMETRY] != NULL;
-    CLI_TRY(cli_check_output(&inputs, call->output, false, error));
     if (revised)
-        CLI_TRY(cli_check_output(&inputs, revised, false, error));
+        CLI_TRY(cli_check_output(call, revised, false, error));
     if (report)
         CLI_TRY(cli_check_output(call, report, true, error));
     CLI_OWNED(result) track = NULL;
@@ -95,7 +91,8 @@ const cli_command cli_localize = {
         {
             [ODOMETRY] = {"odometry", "FILE",
                           "A table of dx,dy,dyaw in the body frame, whose row i is the motion from "
-                          "frame i-1 to frame i."},
+                          "frame i-1 to frame i.",
+                          .is_input = true},
             [REVISED] = {"revised", "TRAJECTORY.tum",
                          "Also write each pose as it seemed localize.revision steps later."},
             [REPORT] = {"report", "DIR", "Also write report.html, metrics.json and arrays.npz."},

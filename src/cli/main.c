@@ -60,6 +60,7 @@ static cogmap_status read_arguments(request *self, int count, char **arguments, 
         else
             call->flags[code - FIRST_OWN_FLAG] = value;
     }
+    call->config_file = self->common[CLI_CONFIG];
     call->operands = (const char *const *)arguments + optind;
     call->operand_count = (size_t)(count - optind);
     return COGMAP_OK;
@@ -99,8 +100,8 @@ static cogmap_status prepare(request *self, size_t default_threads, cogmap_error
     char threads[24];
     snprintf(threads, sizeof threads, "%zu", default_threads);
     CLI_TRY(cogmap_config_set(call->config, "threads", threads, error));
-    if (self->common[CLI_CONFIG])
-        CLI_TRY(cogmap_config_load(call->config, self->common[CLI_CONFIG], error));
+    if (call->config_file)
+        CLI_TRY(cogmap_config_load(call->config, call->config_file, error));
     for (size_t i = 0; i < call->setting_count; i++)
         CLI_TRY(apply_setting(call->config, call->settings[i], error));
     if (self->common[CLI_THREADS])

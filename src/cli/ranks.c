@@ -41,6 +41,10 @@ cogmap_status cli_ranks_join(cogmap_error *error)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
     has_joined = true;
+    if (support < MPI_THREAD_FUNNELED)
+        return CLI_FAIL(error, COGMAP_ERROR_UNSUPPORTED,
+                        "this MPI allows no threads beside it; use one that has "
+                        "MPI_THREAD_FUNNELED");
     if (rank_count < launched_count())
         return CLI_FAIL(error, COGMAP_ERROR_UNSUPPORTED,
                         "the ranks cannot find each other; use the mpirun of the MPI that cogmap "

@@ -30,8 +30,7 @@ typedef struct {
     bool has_poses, has_odometry, has_compass;
 } cm_dataset_layout;
 
-/** Zeroed arrays to fill, but for evenly spaced times. Over 1 GiB of frames go to a scratch file.
- */
+/** Zeroed arrays to fill, but for evenly spaced times. The frames are in scratch space. */
 cogmap_status cm_dataset_create(const cm_dataset_layout *layout, cogmap_dataset **dataset,
                                 cogmap_error *error);
 

@@ -23,11 +23,9 @@ typedef struct {
 
 cogmap_status cm_array_file_open(const char *path, cm_array_file **file, cogmap_error *error);
 
-/** The array with the earliest of `names`, which have spaces between, in any letter case; or NULL.
- */
+/** The array with the earliest of `names` (spaces between, any letter case), or NULL. */
 const cm_stored_array *cm_array_file_find(const cm_array_file *file, const char *names);
 
-/** `array->data` lives as long as `storage`, which the caller releases, and may be the file itself.
- */
+/** `array->data` lives in `storage`, which the caller releases, and may be the file itself. */
 cogmap_status cm_array_file_read(const cm_array_file *file, const cm_stored_array *stored,
                                  cm_entry *array, cm_mapping **storage, cogmap_error *error);

@@ -114,7 +114,10 @@ static cogmap_status map_scratch_file(size_t size, cm_mapping **mapping, cogmap_
     unlink(path);
 
     // Without the blocks reserved, a full disk would be a signal at some later store.
-    const int failure = size > PTRDIFF_MAX ? EFBIG : posix_fallocate(descriptor, 0, (off_t)size);
+    int failure;
+    do
+        failure = size > PTRDIFF_MAX ? EFBIG : posix_fallocate(descriptor, 0, (off_t)size);
+    while (failure == EINTR);
     if (!failure)
         return map(descriptor, folder, size, PROT_READ | PROT_WRITE, mapping, error);
     close(descriptor);
@@ -183,10 +186,12 @@ cogmap_status cm_output_open(cm_output *output, const char *path, cogmap_error *
     if (exists && !S_ISREG(old.st_mode)) {
         output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     } else {
-        // A link keeps pointing at the file, and a private file stays private.
+        // A link keeps pointing at the file, and the file keeps its permissions.
         if (!realpath(path, output->target))
             cm_format(output->target, PATH_MAX, "%s", path);
         output->descriptor = open_temporary(output, exists ? old.st_mode & 0777 : 0666);
+        if (exists && output->descriptor >= 0)
+            fchmod(output->descriptor, old.st_mode & 0777); // the umask may have taken some
     }
     return output->descriptor < 0 ? CM_FILE_FAIL(path, "write", errno, error) : COGMAP_OK;
 }

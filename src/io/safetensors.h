@@ -88,6 +88,5 @@ cogmap_status cm_get_options(cm_section section, const cm_option_table *table, v
 /** Add the section's texts whose names begin with `start` to a result, without its prefix. */
 void cm_get_texts(cm_section section, const char *start, cogmap_result *result);
 
-/** Add kind, format_version, bytes, tensors (their number), values, and cm_get_texts from `start`.
- */
+/** Add kind, format_version, bytes, the counts of tensors and values, and cm_get_texts. */
 void cm_container_describe(cm_section file, const char *start, cogmap_result *result);

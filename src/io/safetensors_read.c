@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <jansson.h>
 #include <string.h>
 
@@ -109,8 +110,9 @@ static cogmap_status read_tensors(cm_section file, json_t *header, cm_bytes data
 static cogmap_status read_header(cm_section file, cm_bytes text, cm_bytes data, cogmap_error *error)
 {
     json_error_t cause;
+    errno = 0; // Jansson reports a failed allocation as bad syntax, or not at all
     json_t *header = json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &cause);
-    if (!header && json_error_code(&cause) == json_error_out_of_memory)
+    if (!header && errno == ENOMEM)
         return CM_OUT_OF_MEMORY(error);
     if (!header)
         return REFUSE(error, "is damaged: its header is not JSON at byte %d", cause.position);

@@ -1,4 +1,7 @@
+#include <errno.h>
+#include <jansson.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -187,4 +190,22 @@ static cogmap_status save_and_open(void *unused)
 TEST(containers_survive_failed_allocations)
 {
     fail_each_allocation(save_and_open, NULL);
+}
+
+static void *no_memory(size_t size)
+{
+    (void)size;
+    errno = ENOMEM;
+    return NULL;
+}
+
+TEST(a_sound_file_is_not_called_damaged_when_jansson_runs_out_of_memory)
+{
+    cm_section file;
+    ASSERT_OK(build(&file));
+    const cm_bytes bytes = saved_bytes(file);
+    json_set_alloc_funcs(no_memory, free);
+    ASSERT_FAILS(cm_container_open_bytes(bytes.data, bytes.size, "map", &file, &test_error),
+                 COGMAP_ERROR_MEMORY, "out of memory");
+    json_set_alloc_funcs(malloc, free);
 }

@@ -301,8 +301,9 @@ cogmap_status cm_label_table(const char *path, cm_bytes text, const cm_table_par
     const bool has_units = starts_with_units(table);
     for (size_t i = 0; i < table->column_count; i++) {
         names[i] = simplify(table->names ? table->names[i] : "");
-        if (has_units)
-            names[i].unit = unit_in_cell(cm_table_cell(table, 0, i));
+        const int below = has_units ? unit_in_cell(cm_table_cell(table, 0, i)) : -1;
+        if (below >= 0)
+            names[i].unit = below;
     }
     table->cells.rows += has_units;
     table->cells.row_count -= has_units;

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "io/words.h"
+
 static const char digits[] = "0123456789";
 
 cm_real_text cm_format_seconds(int64_t nanoseconds)
@@ -90,4 +92,40 @@ bool cm_parse_date(const char *text, int64_t *nanoseconds)
     date.tm_mon -= 1;
     *nanoseconds = ((int64_t)timegm(&date) - zone) * 1000000000 + fraction;
     return true;
+}
+
+static bool take_day_or_month(const char **text, int *value)
+{
+    return take_field(text, "", 2, value) || take_field(text, "", 1, value);
+}
+
+static bool take_month_name(const char **text, int *month)
+{
+    const size_t position =
+        cm_word_position("jan feb mar apr may jun jul aug sep oct nov dec", *text, 3);
+    if (position == CM_UNLISTED)
+        return false;
+    *month = (int)position + 1;
+    *text += strcspn(*text, " -");
+    return true;
+}
+
+bool cm_parse_date_with_year_last(const char *text, int64_t *nanoseconds)
+{
+    int first, second, year;
+    if (!take_day_or_month(&text, &first) || !*text)
+        return false;
+    const char mark[] = {*text++, '\0'};
+    const bool is_numeric = strchr("./", *mark);
+    if (!(is_numeric ? take_day_or_month(&text, &second) : take_month_name(&text, &second)) ||
+        *text != *mark || !take_field(&text, mark, 4, &year))
+        return false;
+    if (*mark == '/' && first != second && first <= 12 && second <= 12)
+        return false;
+    const bool is_month_first = *mark == '/' && second > 12;
+    char year_first[64];
+    return cm_format(year_first, sizeof year_first, "%04d-%02d-%02d%s", year,
+                     is_month_first ? first : second, is_month_first ? second : first,
+                     text) < (int)sizeof year_first &&
+           cm_parse_date(year_first, nanoseconds);
 }

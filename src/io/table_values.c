@@ -53,6 +53,37 @@ char cm_proven_decimal_mark(const char *cell)
     return is_alone ? *first : 0;
 }
 
+// The length of a space or an apostrophe that sets off three digits, as in France or Switzerland.
+static size_t group_gap(const char *text)
+{
+    static const char *const gaps[] = {" ", "\u00a0", "\u202f", "\xa0", "'", "\u2019"};
+    for (size_t i = 0; i < CM_COUNT(gaps); i++) {
+        const size_t length = strlen(gaps[i]);
+        if (*text == *gaps[i] && strncmp(text, gaps[i], length) == 0 &&
+            strspn(text + length, digits) == 3)
+            return length;
+    }
+    return 0;
+}
+
+// Without such gaps, and with a hyphen for a typeset minus. The cell must fit.
+static number_text without_typography(const char *cell)
+{
+    number_text bare;
+    char *next = bare.text;
+    if (strncmp(cell, "\u2212", 3) == 0) {
+        *next++ = '-';
+        cell += 3;
+    }
+    while (*cell) {
+        const char letter = *next++ = *cell++;
+        if (letter >= '0' && letter <= '9')
+            cell += group_gap(cell);
+    }
+    *next = '\0';
+    return bare;
+}
+
 // The cell as C would write it.
 static cogmap_status spell_plainly(const cm_table *table, size_t row, size_t column,
                                    number_text *plain, cogmap_error *error)
@@ -64,13 +95,10 @@ static cogmap_status spell_plainly(const cm_table *table, size_t row, size_t col
                        table->path, cells->line, cells->count, table->column_count);
     const char *cell = cm_table_cell(table, row, column);
     cell += strspn(cell, " ");
-    char *next = plain->text;
-    if (strncmp(cell, "\u2212", 3) == 0) { // a typeset minus
-        *next++ = '-';
-        cell += 3;
-    }
-    if (strlen(cell) + 2 > sizeof plain->text)
+    if (strlen(cell) >= sizeof plain->text)
         return CM_TABLE_FAIL(table, row, column, "that is too long for a number", error);
+    const number_text bare = without_typography(cell);
+    cell = bare.text;
 
     char mark = cm_proven_decimal_mark(cell);
     const char unusual = other_mark(table->decimal_mark);
@@ -81,6 +109,7 @@ static cogmap_status spell_plainly(const cm_table *table, size_t row, size_t col
                              error);
     mark = mark ? mark : table->decimal_mark;
     const bool has_groups = is_grouped(cell, other_mark(mark), mark);
+    char *next = plain->text;
     for (; *cell; cell++)
         if (!has_groups || *cell != other_mark(mark))
             *next++ = *cell == mark ? '.' : *cell;
@@ -105,7 +134,8 @@ cogmap_status cm_table_number(const cm_table *table, size_t row, size_t column, 
 cogmap_status cm_table_time(const cm_table *table, size_t row, size_t column, int power,
                             int64_t *nanoseconds, cogmap_error *error)
 {
-    if (cm_parse_date(cm_table_cell(table, row, column), nanoseconds))
+    const char *cell = cm_table_cell(table, row, column);
+    if (cm_parse_date(cell, nanoseconds) || cm_parse_date_with_year_last(cell, nanoseconds))
         return COGMAP_OK;
     number_text plain;
     CM_TRY(spell_plainly(table, row, column, &plain, error));
@@ -117,7 +147,7 @@ cogmap_status cm_table_time(const cm_table *table, size_t row, size_t column, in
     return CM_TABLE_FAIL(table, row, column,
                          cm_looks_numeric(plain.text)
                              ? "that is too large for its unit; set table.time_unit to ms, us or ns"
-                             : "a time is a number or like 2024-05-01 10:02:51.3; table.t=none "
-                               "ignores the column",
+                             : "a time is a number, or a date that reads only one way, like "
+                               "2024-05-01 10:02:51.3; table.t=none ignores the column",
                          error);
 }

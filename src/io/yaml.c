@@ -16,6 +16,7 @@ typedef struct {
     yaml_parser_t parser;
     yaml_event_t event;
     const char *file;
+    cm_bytes text;
     cm_arena *arena;
     anchor *anchors;
     size_t anchor_count, anchor_capacity;
@@ -30,6 +31,10 @@ cogmap_status cm_yaml_at(const cm_yaml *node, cogmap_status status, cogmap_error
     return cm_error_at(error, status, "%s:%zu", node->file, node->line);
 }
 
+// Text pasted from a web page has these, and they look like any other space.
+#define COLON_AND_NO_BREAK_SPACE ":\u00a0"
+#define NO_BREAK_ADVICE "; a no-break space follows a colon, so type a plain one there"
+
 static cogmap_status advance(yaml_reader *reader, cogmap_error *error)
 {
     yaml_event_delete(&reader->event);
@@ -43,9 +48,12 @@ static cogmap_status advance(yaml_reader *reader, cogmap_error *error)
                        reader->file, parser->problem, parser->problem_offset);
     const bool at_tab =
         parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t';
+    const bool has_no_break = memmem(reader->text.data, reader->text.size, COLON_AND_NO_BREAK_SPACE,
+                                     strlen(COLON_AND_NO_BREAK_SPACE));
+    const char *advice = at_tab ? "; use spaces, not tabs" : has_no_break ? NO_BREAK_ADVICE : "";
     return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s:%zu: is not YAML: %s%s%s%s", reader->file,
                    parser->problem_mark.line + 1, parser->problem, parser->context ? " " : "",
-                   parser->context ? parser->context : "", at_tab ? "; use spaces, not tabs" : "");
+                   parser->context ? parser->context : "", advice);
 }
 
 static cogmap_status grow(yaml_reader *reader, const cm_yaml *node, size_t values, size_t depth,
@@ -188,12 +196,13 @@ cogmap_status cm_yaml_parse(const char *name, const void *text, size_t size, cm_
     if (size > CM_YAML_MAX_BYTES)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: is over the limit of %d MiB", name,
                        CM_YAML_MAX_BYTES >> 20);
-    yaml_reader reader = {.file = cm_arena_string(arena, name), .arena = arena};
+    yaml_reader reader = {
+        .file = cm_arena_string(arena, name), .text = {size ? text : "", size}, .arena = arena};
     cm_yaml *tree = CM_NEW(arena, cm_yaml, 1);
     if (!reader.file || !tree || !yaml_parser_initialize(&reader.parser))
         return CM_OUT_OF_MEMORY(error);
     // Setting no encoding is what lets libyaml read a byte-order mark.
-    yaml_parser_set_input_string(&reader.parser, size ? text : "", size);
+    yaml_parser_set_input_string(&reader.parser, reader.text.data, size);
     const cogmap_status status = read_stream(&reader, tree, error);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
@@ -225,6 +234,7 @@ cogmap_status cm_yaml_expect(const cm_yaml *node, cm_yaml_kind kind, cogmap_erro
                                         [CM_YAML_MAPPING] = "lines of \"key: value\""};
     if (node->kind == kind)
         return COGMAP_OK;
-    return CM_YAML_FAIL(node, error, "%.80s must be %s, not %s", node->key ? node->key : "this",
-                        kinds[kind], kinds[node->kind]);
+    return CM_YAML_FAIL(node, error, "%.80s must be %s, not %s%s", node->key ? node->key : "this",
+                        kinds[kind], kinds[node->kind],
+                        strstr(node->text, COLON_AND_NO_BREAK_SPACE) ? NO_BREAK_ADVICE : "");
 }

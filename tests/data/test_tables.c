@@ -40,6 +40,10 @@ static const char *const spellings[][2] = {
     {"", ",timestamp_ns,pose.position.x,pose.position.y,pose.orientation.x,pose.orientation.y,"
          "pose.orientation.z,pose.orientation.w\n0,500000000,1234.5,-2.25,0,0,0,-1\n"
          "1,1000000000,3,4,0,0,0.7,0.7\n"},
+    {"", "t_ms,x,y,yaw_deg\n,m,m,-\n500,1234.5,-2.25,0\n1000,3,4,90\n"},
+    {"", "t;x;y;yaw\n0,5;1\u00a0234,5;-2,25;0\n1;3;4;1,5707963\n"},
+    {"", "t;x;y;yaw\n0.5;1'234.5;-2.25;0\n1;3;4;1.5707963\n"},
+    {"", "t;x;y;yaw\n1.1.1970 00:00:00,5;1234,5;-2,25;0\n01 Jan 1970 00:00:01;3;4;1,5707963\n"},
     {"", "0.5 1234.5 -2.25 0 0 0 0 1\n1 3 4 0 0 0 0.707 0.707\n"},
     {"",
      "time,x,y,yaw\n1970-01-01 00:00:00.5,1234.5,-2.25,0\n1970-01-01T01:00:01+01:00,3,4,1.5707963"},
@@ -95,6 +99,8 @@ TEST(a_table_that_is_ambiguous_or_broken_names_the_place_and_the_cure)
         {"", "x,y\n1,2\n\"3,4\n5,6\n", "p.csv:3: a quotation mark is never closed"},
         {"", "t,x,y\n1700000000000,1,2\n", "set table.time_unit"},
         {"", "t,x,y\n01/02/2024,1,2\n", "table.t=none"},
+        {"", "t,x,y\n01/02/2024 10:02:51,1,2\n", "a date that reads only one way"},
+        {"", "x,y\n1 23,2\n", "x is \"1 23\""},
         {"", "x,y,z\n0,1.5,0\n9,1.6,8\n", "y may be the height; set table.y to 3"},
         {"", "x,y\n", "p.csv: has no rows"},
         {"", "", "p.csv: has no rows"},

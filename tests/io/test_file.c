@@ -87,6 +87,17 @@ TEST(writing_keeps_links_private_modes_and_pipes)
     close(reader);
 }
 
+TEST(a_replaced_file_stays_writable_by_its_group)
+{
+    struct stat facts;
+    umask(022);
+    ASSERT_OK(cm_file_write("shared", "old", 3, &test_error));
+    ck_assert(stat("shared", &facts) == 0 && (facts.st_mode & 0777) == 0644);
+    ck_assert(chmod("shared", 0664) == 0);
+    ASSERT_OK(cm_file_write("shared", "new", 3, &test_error));
+    ck_assert(stat("shared", &facts) == 0 && (facts.st_mode & 0777) == 0664);
+}
+
 TEST(file_errors_name_the_path_and_the_cause)
 {
     cm_bytes contents;
@@ -132,6 +143,12 @@ TEST(times_keep_their_nanoseconds)
         ck_assert(cm_parse_time(numbers[i].text, 9, &time) && time == numbers[i].nanoseconds);
     for (size_t i = 0; i < CM_COUNT(dates); i++)
         ck_assert(cm_parse_date(dates[i].text, &time) && time == dates[i].nanoseconds);
+    static const char *const days[] = {"13.5.2011", "13/05/2011", "5/13/2011", "13-MAY-2011"};
+    for (size_t i = 0; i < CM_COUNT(days); i++) {
+        char text[32];
+        cm_format(text, sizeof text, "%s 12:38:22", days[i]);
+        ck_assert(cm_parse_date_with_year_last(text, &time) && time == 1305290302000000000);
+    }
     static const char *const refused[] = {
         "", ".", "1e", "1e10", "1.2.3", "2011-13-10 12:38:22", "10/05/2011 12:38:22"};
     for (size_t i = 0; i < CM_COUNT(refused); i++)

@@ -40,6 +40,8 @@ TEST(a_mistake_in_yaml_is_placed_and_sets_nothing)
         {"seed: \"1\\0\"\n", COGMAP_ERROR_FORMAT, "NUL"},
         {"seed: 1\n---\nseed: 2\n", COGMAP_ERROR_FORMAT, "second document"},
         {"camera:\n\tsize: 2\n", COGMAP_ERROR_FORMAT, "not tabs"},
+        {"seed:\u00a01\n", COGMAP_ERROR_FORMAT, "no-break space"},
+        {"threads: 1\nseed:\u00a01\n", COGMAP_ERROR_FORMAT, "no-break space"},
         {"seed: \xe9\n\n", COGMAP_ERROR_FORMAT, "UTF-8"},
         {"seed:\n", COGMAP_ERROR_OPTION, "seed is \"\""},
         {"seed: 1\ncamra:\n  size: 3\n", COGMAP_ERROR_OPTION,

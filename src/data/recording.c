@@ -53,7 +53,7 @@ static const char *find_entry(const cm_import_plan *plan, const layout *parts, c
     return found ? cm_path_join(plan->arena, parts->folder, found) : NULL;
 }
 
-// A table that has a header but cannot be read counts, so that its fault is reported.
+// A file that cannot be read counts, so that its fault is reported, unless it seems to be notes.
 static cogmap_status holds_motion(const cm_import_plan *plan, const char *path, bool *answer,
                                   cogmap_error *error)
 {
@@ -64,10 +64,13 @@ static cogmap_status holds_motion(const cm_import_plan *plan, const char *path, 
     if (status == COGMAP_OK)
         status = cm_label_table(path, text, &plan->table, CM_TRACK_ANY, &arena, &found, NULL);
     const cm_column *columns = found.columns;
+    const cm_table *table = &found.table;
+    const bool is_spreadsheet = !cm_path_has_extension(path, ".txt");
     *answer = status == COGMAP_OK
                   ? (columns[CM_COLUMN_X].is_present && columns[CM_COLUMN_Y].is_present) ||
                         columns[CM_COLUMN_DYAW].is_present
-                  : found.table.names && !cm_path_has_extension(path, ".txt");
+                  : !table->cells.rows ||
+                        (is_spreadsheet && (table->names || table->cells.unclosed_line));
     cm_arena_free(&arena);
     return status == COGMAP_ERROR_MEMORY ? CM_OUT_OF_MEMORY(error) : COGMAP_OK;
 }
@@ -187,14 +190,13 @@ static cogmap_status add_recording(cm_import_plan *plan, const layout *parts, co
     if (parts->pose_table)
         CM_TRY(read_pose_table(plan, parts->pose_table, &tracks[count++], error));
 
-    // The options that name columns are the pose table's.
-    const cm_table_params plain = {.angle_unit = parts->pose_table ? 0 : plan->table.angle_unit,
-                                   .time_unit = plan->table.time_unit,
-                                   .decimal_mark = plan->table.decimal_mark};
+    // The options that name columns are the pose table's, and an image list has its own units.
+    cm_table_params plain = {0};
+    memcpy(plain.encoding, plan->table.encoding, sizeof plain.encoding);
     const cm_track *log = tracks[0].images ? &tracks[0] : parts->image_list ? &list : NULL;
     if (log == &list)
-        CM_TRY(cm_track_read(parts->image_list, &(cm_table_params){0}, CM_TRACK_IMAGE_LIST,
-                             plan->arena, &list, error));
+        CM_TRY(cm_track_read(parts->image_list, &plain, CM_TRACK_IMAGE_LIST, plan->arena, &list,
+                             error));
     if (log) {
         CM_TRY(cm_list_logged_images(log, &parts->images, plan->import.skip_missing, plan->arena,
                                      &frames, error));
@@ -204,6 +206,9 @@ static cogmap_status add_recording(cm_import_plan *plan, const layout *parts, co
     }
     if (!frames.count)
         return COGMAP_OK;
+    plain.angle_unit = parts->pose_table ? CM_UNSTATED : plan->table.angle_unit;
+    plain.time_unit = plan->table.time_unit;
+    plain.decimal_mark = plan->table.decimal_mark;
     if (parts->odometry_table)
         CM_TRY(cm_track_read(parts->odometry_table, &plain, CM_TRACK_ODOMETRY, plan->arena,
                              &tracks[count++], error));

@@ -18,6 +18,9 @@ static const cm_option table_rows[] = {
                      "Auto is the header's unit, or else seconds."),
     CM_CHOICE_OPTION(cm_table_params, decimal_mark, "auto", "auto|point|comma",
                      "Settles numbers such as 1,234 where the rest of the table does not."),
+    CM_TEXT_OPTION(cm_table_params, encoding, "",
+                   "That of tables which are not UTF-8, as iconv names it: UTF-16 for a "
+                   "spreadsheet's Unicode text."),
     CM_CHOICE_OPTION(cm_table_params, forward, "auto", "auto|x|z",
                      "The axis of a quaternion's frame that points ahead: x on a robot, z on a "
                      "camera. Auto is z if the y axis points up or down."),

@@ -45,6 +45,7 @@ enum {
 
 typedef struct {
     char x[CM_TEXT_CAPACITY], y[CM_TEXT_CAPACITY], yaw[CM_TEXT_CAPACITY], t[CM_TEXT_CAPACITY];
+    char encoding[CM_TEXT_CAPACITY];
     int angle_unit, time_unit, decimal_mark, forward;
 } cm_table_params;
 

@@ -1,6 +1,6 @@
-sources += files('arrays.c', 'checksum.c', 'container.c', 'export.c', 'file.c', 'json.c', 'npy.c',
-                 'path.c', 'safetensors_read.c', 'safetensors_write.c', 'seconds.c', 'table.c',
-                 'table_values.c', 'yaml.c', 'yaml_options.c')
+sources += files('arrays.c', 'checksum.c', 'container.c', 'encoding.c', 'export.c', 'file.c',
+                 'json.c', 'npy.c', 'path.c', 'safetensors_read.c', 'safetensors_write.c',
+                 'seconds.c', 'table.c', 'table_values.c', 'yaml.c', 'yaml_options.c')
 dependencies += [dependency('zlib'), dependency('yaml-0.1'), dependency('jansson', version: '>=2.11')]
 
 if has_codecs

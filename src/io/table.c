@@ -1,6 +1,8 @@
 // Finding a table's separator, header and rows.
 #include "io/table.h"
 
+#include "io/encoding.h"
+
 enum {
     OPENING_LINES = 200 // within which the header must be
 };
@@ -182,9 +184,14 @@ static char find_decimal_mark(const cm_cells *cells, char separator)
 cogmap_status cm_table_parse(const char *path, cm_bytes text, const cm_table_hints *hints,
                              cm_arena *arena, cm_table *table, cogmap_error *error)
 {
+    if (*hints->encoding)
+        CM_TRY(
+            cm_error_at(error, cm_to_utf8(hints->encoding, text, arena, &text, error), "%s", path));
     if (memchr(text.data, 0, text.size))
         return CM_FAIL(error, COGMAP_ERROR_FORMAT,
-                       "%s: is not a table in UTF-8 text; save it as \"CSV UTF-8\"", path);
+                       "%s: holds NUL bytes, so it is not UTF-8 text; if it was saved as \"Unicode "
+                       "text\", set table.encoding=UTF-16",
+                       path);
     if (cm_starts_with(text, "\xef\xbb\xbf"))
         text = (cm_bytes){text.data + 3, text.size - 3};
 

@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     bool (*knows_name)(const char *name, const void *state);
     const void *state;
-    char decimal_mark; // or 0 to tell it from the numbers
+    char decimal_mark;    // or 0 to tell it from the numbers
+    const char *encoding; // or "" to take the bytes as they are
 } cm_table_hints;
 
 /** A NUL must follow the text. The table lives in the arena, and borrows `path`. */

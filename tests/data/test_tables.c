@@ -118,10 +118,41 @@ TEST(a_table_over_a_limit_or_not_text_is_refused)
     ASSERT_FAILS(try_poses("", line, &poses), COGMAP_ERROR_FORMAT, "p.csv:1: is over the limit");
     test_write_file("p.csv", "\xff\xfex\0,\0y\0", 8);
     ASSERT_FAILS(cogmap_file_read_poses(NULL, "p.csv", &poses, &test_error), COGMAP_ERROR_FORMAT,
-                 "UTF-8");
+                 "table.encoding=UTF-16");
     ck_assert(truncate("p.csv", CM_MAX_TABLE_BYTES + 1) == 0);
     ASSERT_FAILS(cogmap_file_read_poses(NULL, "p.csv", &poses, &test_error), COGMAP_ERROR_FORMAT,
                  "limit of 512 MiB");
+}
+
+#define WRITE_UTF16(path, text) test_write_file(path, u"\ufeff" text, sizeof u"" text)
+
+TEST(tables_in_another_encoding_read_once_it_is_named)
+{
+    cogmap_dataset *dataset;
+    write_image("walk/1.png", 1);
+    write_image("walk/\u00e9.png", 2);
+    WRITE_UTF16("walk/Book1.txt", "file\tx\ty\r\n1.png\t1\t2\r\n\u00e9.png\t3\t4\r\n");
+    WRITE_UTF16("walk/odometry.txt", "dx\tdy\tdyaw (\u00b0)\r\n0\t0\t0\r\n5\t6\t90\r\n");
+    ASSERT_FAILS(try_import("", "walk", &dataset), COGMAP_ERROR_FORMAT, "Book1.txt: holds NUL");
+    dataset = import("table.encoding=utf-16", "walk");
+    ASSERT_SHADES(dataset, 1, 2);
+    ASSERT_NEAR(dataset->poses, 1, 2, NAN, 3, 4, NAN);
+    ASSERT_NEAR(dataset->odometry, 0, 0, 0, 5, 6, CM_PI / 2);
+
+    cogmap_result *poses;
+    ASSERT_NEAR(poses_of("table.encoding=CP1252 table.x=\u20ac", "\x80,y\n1,2\n", 1), 1, 2);
+    ASSERT_FAILS(try_poses("table.encoding=UTF-8", "x,y\n\xff,2\n", &poses), COGMAP_ERROR_FORMAT,
+                 "p.csv: is not UTF-8 text at byte 4");
+    ASSERT_FAILS(try_poses("table.encoding=runes", "x,y\n1,2\n", &poses), COGMAP_ERROR_OPTION,
+                 "\"runes\" is not an encoding");
+}
+
+TEST(a_broken_table_is_not_passed_over_because_of_its_name)
+{
+    cogmap_dataset *dataset;
+    write_image("walk/1.png", 1);
+    write_text("walk/drive.csv", "x,y\n\"1,2\n");
+    ASSERT_FAILS(try_import("", "walk", &dataset), COGMAP_ERROR_FORMAT, "never closed");
 }
 
 TEST(an_odometry_table_needs_its_header_and_every_value_after_the_first_row)

@@ -53,26 +53,38 @@ static const char *find_entry(const cm_import_plan *plan, const layout *parts, c
     return found ? cm_path_join(plan->arena, parts->folder, found) : NULL;
 }
 
-// A file that cannot be read counts, so that its fault is reported, unless it seems to be notes.
+// A table with a fault counts, so that the fault is reported, unless it seems to be notes.
+static bool seems_to_hold_motion(const char *path, cogmap_status status,
+                                 const cm_labelled_table *found)
+{
+    const cm_column *columns = found->columns;
+    if (status == COGMAP_OK)
+        return (columns[CM_COLUMN_X].is_present && columns[CM_COLUMN_Y].is_present) ||
+               columns[CM_COLUMN_DYAW].is_present;
+    return (found->table.names || found->table.cells.unclosed_line) &&
+           !cm_path_has_extension(path, ".txt");
+}
+
 static cogmap_status holds_motion(const cm_import_plan *plan, const char *path, bool *answer,
                                   cogmap_error *error)
 {
     cm_arena arena = {0};
     cm_bytes text;
     cm_labelled_table found = {0};
-    cogmap_status status = cm_file_read(path, CM_MAX_TABLE_BYTES, &arena, &text, NULL);
+    cogmap_error cause;
+    cogmap_status status = cm_file_read(path, CM_MAX_TABLE_BYTES, &arena, &text, &cause);
     if (status == COGMAP_OK)
-        status = cm_label_table(path, text, &plan->table, CM_TRACK_ANY, &arena, &found, NULL);
-    const cm_column *columns = found.columns;
-    const cm_table *table = &found.table;
-    const bool is_spreadsheet = !cm_path_has_extension(path, ".txt");
-    *answer = status == COGMAP_OK
-                  ? (columns[CM_COLUMN_X].is_present && columns[CM_COLUMN_Y].is_present) ||
-                        columns[CM_COLUMN_DYAW].is_present
-                  : !table->cells.rows ||
-                        (is_spreadsheet && (table->names || table->cells.unclosed_line));
+        status = cm_label_table(path, text, &plan->table, CM_TRACK_ANY, &arena, &found, &cause);
+    *answer = seems_to_hold_motion(path, status, &found);
+    const bool has_cells = found.table.cells.rows;
     cm_arena_free(&arena);
-    return status == COGMAP_ERROR_MEMORY ? CM_OUT_OF_MEMORY(error) : COGMAP_OK;
+    if (status == COGMAP_ERROR_MEMORY)
+        return CM_OUT_OF_MEMORY(error);
+    if (status == COGMAP_OK || has_cells)
+        return COGMAP_OK;
+    return CM_FAIL(error, status,
+                   "%s. If it holds no poses, set import.poses to the table that does, or to none",
+                   cause.message);
 }
 
 static cogmap_status find_unnamed_table(const cm_import_plan *plan, layout *parts,
@@ -82,8 +94,10 @@ static cogmap_status find_unnamed_table(const cm_import_plan *plan, layout *part
         if (!cm_path_has_extension(parts->entries.names[i], TABLES))
             continue;
         const char *path = cm_path_join(plan->arena, parts->folder, parts->entries.names[i]);
+        CM_TRY(cm_arena_check(plan->arena, error));
         bool is_candidate = false;
-        if (!parts->odometry_table || strcmp(path, parts->odometry_table) != 0)
+        if (cm_is_file(path) &&
+            !(parts->odometry_table && strcmp(path, parts->odometry_table) == 0))
             CM_TRY(holds_motion(plan, path, &is_candidate, error));
         if (is_candidate && parts->pose_table)
             return CM_FAIL(

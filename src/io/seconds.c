@@ -113,7 +113,7 @@ static bool take_month_name(const char **text, int *month)
 bool cm_parse_date_with_year_last(const char *text, int64_t *nanoseconds)
 {
     int first, second, year;
-    if (!take_day_or_month(&text, &first) || !*text)
+    if (!take_day_or_month(&text, &first) || !*text || !strchr("./ -", *text))
         return false;
     const char mark[] = {*text++, '\0'};
     const bool is_numeric = strchr("./", *mark);

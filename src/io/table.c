@@ -202,6 +202,11 @@ cogmap_status cm_table_parse(const char *path, cm_bytes text, const cm_table_hin
     if (table->cells.unclosed_line)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s:%u: a quotation mark is never closed", path,
                        table->cells.unclosed_line);
+    const size_t rows = table->cells.row_count;
+    if (!form.merit && rows && table->cells.rows[rows - 1].line > OPENING_LINES)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s: has no header or row of numbers within the limit of %d opening lines",
+                       path, OPENING_LINES);
     const size_t first = read_header(table, form, arena);
     CM_TRY(cm_arena_check(arena, error));
     CM_TRY(keep_data_rows(table, first, form.separator, error));

@@ -53,14 +53,18 @@ char cm_proven_decimal_mark(const char *cell)
     return is_alone ? *first : 0;
 }
 
+static bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
 // The length of a space or an apostrophe that sets off three digits, as in France or Switzerland.
 static size_t group_gap(const char *text)
 {
     static const char *const gaps[] = {" ", "\u00a0", "\u202f", "\xa0", "'", "\u2019"};
-    for (size_t i = 0; i < CM_COUNT(gaps); i++) {
+    for (size_t i = 0; *text && *text != '.' && i < CM_COUNT(gaps); i++) {
         const size_t length = strlen(gaps[i]);
-        if (*text == *gaps[i] && strncmp(text, gaps[i], length) == 0 &&
-            strspn(text + length, digits) == 3)
+        if (strncmp(text, gaps[i], length) == 0 && strspn(text + length, digits) == 3)
             return length;
     }
     return 0;
@@ -77,7 +81,7 @@ static number_text without_typography(const char *cell)
     }
     while (*cell) {
         const char letter = *next++ = *cell++;
-        if (letter >= '0' && letter <= '9')
+        if (is_digit(letter) && !is_digit(*cell))
             cell += group_gap(cell);
     }
     *next = '\0';

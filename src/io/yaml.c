@@ -190,12 +190,25 @@ static cogmap_status read_stream(yaml_reader *reader, cm_yaml *root, cogmap_erro
     return COGMAP_OK;
 }
 
+// An upper bound in any encoding. libyaml compares each directive with all those before it.
+static size_t count_directives(const uint8_t *text, size_t size)
+{
+    size_t count = 0;
+    for (size_t i = 1; i < size; i++)
+        count += text[i] == '%' && (text[i - 1] < ' ' || text[i - 1] > '~');
+    return count;
+}
+
 cogmap_status cm_yaml_parse(const char *name, const void *text, size_t size, cm_arena *arena,
                             const cm_yaml **root, cogmap_error *error)
 {
     if (size > CM_YAML_MAX_BYTES)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: is over the limit of %d MiB", name,
                        CM_YAML_MAX_BYTES >> 20);
+    if (count_directives(text, size) > CM_YAML_MAX_KEYS)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s: has more than the limit of %d lines that start with %%", name,
+                       CM_YAML_MAX_KEYS);
     yaml_reader reader = {
         .file = cm_arena_string(arena, name), .text = {size ? text : "", size}, .arena = arena};
     cm_yaml *tree = CM_NEW(arena, cm_yaml, 1);

@@ -6,7 +6,7 @@
 #define CM_YAML_MAX_BYTES (16 << 20)
 #define CM_YAML_MAX_DEPTH 32
 #define CM_YAML_MAX_VALUES 500000 // with aliases expanded
-#define CM_YAML_MAX_KEYS 500      // in one mapping; anchors in one file too
+#define CM_YAML_MAX_KEYS 500      // in one mapping; anchors and directives in one file too
 
 typedef enum {
     CM_YAML_SCALAR,

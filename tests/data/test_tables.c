@@ -116,6 +116,12 @@ TEST(a_table_over_a_limit_or_not_text_is_refused)
     char *line =
         memset(CM_NEW(&test_arena, char, CM_MAX_TABLE_LINE + 2), ',', CM_MAX_TABLE_LINE + 1);
     ASSERT_FAILS(try_poses("", line, &poses), COGMAP_ERROR_FORMAT, "p.csv:1: is over the limit");
+    cm_text late = {.arena = &test_arena};
+    for (int i = 0; i < 200; i++)
+        cm_text_printf(&late, "# a note\n");
+    cm_text_printf(&late, "x,y\n1,2\n");
+    ASSERT_FAILS(try_poses("", late.data, &poses), COGMAP_ERROR_FORMAT, "limit of 200 opening");
+    ASSERT_NEAR(poses_of("", strchr(late.data, '\n') + 1, 1), 1, 2);
     test_write_file("p.csv", "\xff\xfex\0,\0y\0", 8);
     ASSERT_FAILS(cogmap_file_read_poses(NULL, "p.csv", &poses, &test_error), COGMAP_ERROR_FORMAT,
                  "table.encoding=UTF-16");
@@ -153,6 +159,9 @@ TEST(a_broken_table_is_not_passed_over_because_of_its_name)
     write_image("walk/1.png", 1);
     write_text("walk/drive.csv", "x,y\n\"1,2\n");
     ASSERT_FAILS(try_import("", "walk", &dataset), COGMAP_ERROR_FORMAT, "never closed");
+    test_write_file("walk/drive.csv", "\0\1", 2);
+    ASSERT_FAILS(try_import("", "walk", &dataset), COGMAP_ERROR_FORMAT, "set import.poses");
+    ck_assert_ptr_null(import("import.poses=none", "walk")->poses);
 }
 
 TEST(an_odometry_table_needs_its_header_and_every_value_after_the_first_row)

@@ -79,6 +79,7 @@ TEST(yaml_over_a_limit_is_refused)
                       "500000 values");
     assert_over_limit("", "a%d: 1\n", 501, "500 keys");
     assert_over_limit("a:\n", "- &a%d 1\n", 501, "500 anchors");
+    assert_over_limit("\n", "%%TAG !a%d! x\n", 501, "500 lines that start with %");
     assert_over_limit("seed:\n", "- %d\n", 501, "too long");
 }
 

@@ -73,7 +73,7 @@ cogmap_status cli_check_output(const cli_call *call, const char *path, bool is_f
 cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, size_t count,
                               cogmap_dataset **dataset, cogmap_error *error);
 
-/** Unless camera.size is set, import recordings no smaller than a model's frames. */
+/** Unless camera.size is set, import recordings at a size that suits a model's frames. */
 cogmap_status cli_suit_frames_to(cli_call *call, cogmap_model *model, cogmap_error *error);
 
 /** Save a data set as the call's output, and say what it holds. */

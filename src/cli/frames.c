@@ -38,7 +38,9 @@ cogmap_status cli_suit_frames_to(cli_call *call, cogmap_model *model, cogmap_err
     const double height = cli_number(network, "frame_height"),
                  width = cli_number(network, "frame_width");
     const double usual = strtod(cli_data(options, "camera.size.default", NULL), NULL);
-    if (cogmap_config_get(call->config, "camera.size") || fmax(height, width) <= usual)
+    // Shrinking twice blurs, unless the second step is by a whole number.
+    if (cogmap_config_get(call->config, "camera.size") ||
+        (fmod(usual, height) == 0 && fmod(usual, width) == 0))
         return COGMAP_OK;
     char size[64];
     snprintf(size, sizeof size, "[%.0f, %.0f]", height, width);

@@ -98,10 +98,8 @@ static cogmap_status resume(const cli_call *call, cogmap_dataset *training,
 
 static cogmap_status open_trainer(cli_call *call, cogmap_trainer **trainer, cogmap_error *error)
 {
-    if (call->flags[RESUME] && call->flags[FROM])
-        return CLI_FAIL(error, COGMAP_ERROR_ARGUMENT, "give --resume or --from, not both");
     CLI_OWNED(model) model = NULL;
-    if (call->flags[FROM]) {
+    if (call->flags[FROM]) { // when resuming too, so that the frames are those of the first run
         cli_warn_of_ignored(call, "seed camera import table train", "train --from");
         CLI_TRY(cogmap_model_load(call->context, call->flags[FROM], &model, error));
         CLI_TRY(cli_suit_frames_to(call, model, error));

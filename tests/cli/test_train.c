@@ -49,3 +49,25 @@ TEST(a_diverged_run_is_an_error_and_keeps_the_earlier_model)
            "train.learning_rate");
     ck_assert_str_eq(read_text("model"), "earlier\n");
 }
+
+TEST(a_run_that_began_from_a_model_resumes_by_the_same_command)
+{
+    EXPECT(SIMULATE "--set walk.frames=60 -o walk && " TRAIN "--set train.frames=24 -o first", 0,
+           "");
+    EXPECT(TRAIN "--set train.frames=36 --from first --checkpoint kept -o second", 0, "");
+    EXPECT(TRAIN "--set train.frames=36 --from first --resume kept -o third", 0, "Resuming");
+    EXPECT("cmp second third", 0, "");
+}
+
+TEST(a_recording_is_encoded_from_the_pixels_that_it_would_be_trained_on)
+{
+    static uint8_t frames[8][100][100];
+    for (size_t i = 0; i < sizeof frames; i++)
+        ((uint8_t *)frames)[i] = (uint8_t)(i * i % 251);
+    ASSERT_OK(cogmap_file_write_npy("frames.npy", frames, sizeof frames, COGMAP_UINT8,
+                                    (size_t[]){8, 100, 100}, 3, &test_error));
+    EXPECT(COGMAP "import frames.npy --set camera.size=24 -o walk", 0, "");
+    EXPECT(TRAIN "--set camera.size=24 --set train.frames=12 -o model", 0, "");
+    EXPECT(COGMAP "encode model walk -o a && " COGMAP "encode model frames.npy -o b", 0, "");
+    EXPECT("cmp a/latents.npy b/latents.npy", 0, "");
+}

@@ -73,8 +73,11 @@ cogmap_status cli_check_output(const cli_call *call, const char *path, bool is_f
 cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, size_t count,
                               cogmap_dataset **dataset, cogmap_error *error);
 
-/** Unless camera.size is set, import recordings at a size that suits a model's frames. */
-cogmap_status cli_suit_frames_to(cli_call *call, cogmap_model *model, cogmap_error *error);
+/** Load one and, unless camera.size is set, have recordings read at a size that suits it. */
+cogmap_status cli_load_model(const cli_call *call, const char *path, cogmap_model **model,
+                             cogmap_error *error);
+cogmap_status cli_load_map(const cli_call *call, const char *path, cogmap_map **map,
+                           cogmap_error *error);
 
 /** Save a data set as the call's output, and say what it holds. */
 cogmap_status cli_save_frames(const cli_call *call, const cogmap_dataset *dataset,

@@ -37,8 +37,7 @@ static cogmap_status encode(cli_call *call, cogmap_error *error)
     char table[PATH_MAX + 32]; // which a recording may have too
     snprintf(table, sizeof table, "%s/poses.csv", call->output);
     CLI_TRY(cli_check_output(call, table, false, error));
-    CLI_TRY(cogmap_model_load(call->context, call->operands[0], &model, error));
-    CLI_TRY(cli_suit_frames_to(call, model, error));
+    CLI_TRY(cli_load_model(call, call->operands[0], &model, error));
     CLI_TRY(cli_read_frames(call, call->operands + 1, call->operand_count - 1, &dataset, error));
     const size_t shape[] = {cogmap_dataset_count(dataset), cogmap_model_units(model)};
     CLI_FREED float *latents = calloc(shape[0], shape[1] * sizeof *latents);

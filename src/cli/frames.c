@@ -29,11 +29,10 @@ cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, si
     return cogmap_importer_finish(importer, dataset, error);
 }
 
-cogmap_status cli_suit_frames_to(cli_call *call, cogmap_model *model, cogmap_error *error)
+static cogmap_status suit_frames(const cli_call *call, const cogmap_result *network,
+                                 cogmap_error *error)
 {
-    CLI_OWNED(result) network = NULL;
     CLI_OWNED(result) options = NULL;
-    CLI_TRY(cogmap_model_describe(model, &network, error));
     CLI_TRY(cogmap_config_describe(call->config, &options, error));
     const double height = cli_number(network, "frame_height"),
                  width = cli_number(network, "frame_width");
@@ -45,6 +44,24 @@ cogmap_status cli_suit_frames_to(cli_call *call, cogmap_model *model, cogmap_err
     char size[64];
     snprintf(size, sizeof size, "[%.0f, %.0f]", height, width);
     return cogmap_config_set(call->config, "camera.size", size, error);
+}
+
+cogmap_status cli_load_model(const cli_call *call, const char *path, cogmap_model **model,
+                             cogmap_error *error)
+{
+    CLI_OWNED(result) network = NULL;
+    CLI_TRY(cogmap_model_load(call->context, path, model, error));
+    CLI_TRY(cogmap_model_describe(*model, &network, error));
+    return suit_frames(call, network, error);
+}
+
+cogmap_status cli_load_map(const cli_call *call, const char *path, cogmap_map **map,
+                           cogmap_error *error)
+{
+    CLI_OWNED(result) network = NULL;
+    CLI_TRY(cogmap_map_load(call->context, path, map, error));
+    CLI_TRY(cogmap_map_describe(*map, &network, error));
+    return suit_frames(call, network, error);
 }
 
 cogmap_status cli_save_frames(const cli_call *call, const cogmap_dataset *dataset,

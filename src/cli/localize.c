@@ -17,7 +17,7 @@ static cogmap_status follow(const cli_call *call, cogmap_result **track, cogmap_
     CLI_OWNED(map) map = NULL;
     CLI_OWNED(result) table = NULL;
     CLI_OWNED(dataset) dataset = NULL;
-    CLI_TRY(cogmap_map_load(call->context, call->operands[0], &map, error));
+    CLI_TRY(cli_load_map(call, call->operands[0], &map, error));
     if (call->flags[ODOMETRY])
         CLI_TRY(cogmap_file_read_odometry(call->config, call->flags[ODOMETRY], &table, error));
     CLI_TRY(cli_read_frames(call, call->operands + 1, 1, &dataset, error));

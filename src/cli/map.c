@@ -33,7 +33,7 @@ static cogmap_status make_map(cli_call *call, cogmap_error *error)
     CLI_OWNED(map) map = NULL;
     CLI_OWNED(result) facts = NULL;
     if (call->flags[FROM])
-        CLI_TRY(cogmap_model_load(call->context, call->flags[FROM], &model, error));
+        CLI_TRY(cli_load_model(call, call->flags[FROM], &model, error));
     CLI_TRY(cli_read_frames(call, call->operands, call->operand_count, &dataset, error));
     CLI_TRY(cogmap_surveyor_create(call->context, dataset, model, call->config, &surveyor, error));
     CLI_TRY(learn(surveyor, error));

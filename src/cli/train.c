@@ -101,8 +101,7 @@ static cogmap_status open_trainer(cli_call *call, cogmap_trainer **trainer, cogm
     CLI_OWNED(model) model = NULL;
     if (call->flags[FROM]) { // when resuming too, so that the frames are those of the first run
         cli_warn_of_ignored(call, "seed camera import table train", "train --from");
-        CLI_TRY(cogmap_model_load(call->context, call->flags[FROM], &model, error));
-        CLI_TRY(cli_suit_frames_to(call, model, error));
+        CLI_TRY(cli_load_model(call, call->flags[FROM], &model, error));
     } else if (!call->flags[RESUME]) {
         CLI_TRY(cogmap_model_create(call->context, call->config, &model, error));
     }

@@ -57,3 +57,12 @@ void expect_at(const char *file, int number, const char *line, int status, const
                   "%s:%d: wanted status %d and \"%s\", but got %d and: %.1500s", file, number,
                   status, words, actual, output);
 }
+
+void write_recording(const char *path)
+{
+    static uint8_t frames[8][100][100];
+    for (size_t i = 0; i < sizeof frames; i++)
+        ((uint8_t *)frames)[i] = (uint8_t)(i * i % 251);
+    ASSERT_OK(cogmap_file_write_npy(path, frames, sizeof frames, COGMAP_UINT8,
+                                    (size_t[]){8, 100, 100}, 3, &test_error));
+}

@@ -17,6 +17,9 @@ void await_file(const char *path);
 const char *read_text(const char *path);
 bool exists(const char *path);
 
+/** A .npy file of 8 frames of 100 x 100 pixels, with detail that any blur would change. */
+void write_recording(const char *path);
+
 /** Run a line, and check its exit status and that its output has these words. */
 #define EXPECT(line, status, words) expect_at(__FILE__, __LINE__, line, status, words)
 void expect_at(const char *file, int number, const char *line, int status, const char *words);

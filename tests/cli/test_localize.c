@@ -44,3 +44,15 @@ TEST(an_odometry_table_is_used_checked_and_never_overwritten)
            "also an input");
     ck_assert_str_eq(read_text("odometry.csv"), table);
 }
+
+TEST(a_recording_keeps_the_detail_that_a_large_map_sees)
+{
+    write_recording("frames.npy");
+    EXPECT(SIMULATE "--set camera.size=72 --set walk.frames=40 -o walk", 0, "");
+    EXPECT(COGMAP "map walk --threads 1 --set map.frames=64 --set map.frame_size=72 -o site", 0,
+           "");
+    EXPECT(COGMAP "localize site frames.npy --threads 1 -o a.tum", 0, "");
+    EXPECT(COGMAP "localize site frames.npy --threads 1 --set camera.size=72 -o b.tum", 0, "");
+    EXPECT(COGMAP "localize site frames.npy --threads 1 --set camera.size=64 -o c.tum", 0, "");
+    EXPECT("cmp a.tum b.tum && ! cmp a.tum c.tum", 0, "");
+}

@@ -61,11 +61,7 @@ TEST(a_run_that_began_from_a_model_resumes_by_the_same_command)
 
 TEST(a_recording_is_encoded_from_the_pixels_that_it_would_be_trained_on)
 {
-    static uint8_t frames[8][100][100];
-    for (size_t i = 0; i < sizeof frames; i++)
-        ((uint8_t *)frames)[i] = (uint8_t)(i * i % 251);
-    ASSERT_OK(cogmap_file_write_npy("frames.npy", frames, sizeof frames, COGMAP_UINT8,
-                                    (size_t[]){8, 100, 100}, 3, &test_error));
+    write_recording("frames.npy");
     EXPECT(COGMAP "import frames.npy --set camera.size=24 -o walk", 0, "");
     EXPECT(TRAIN "--set camera.size=24 --set train.frames=12 -o model", 0, "");
     EXPECT(COGMAP "encode model walk -o a && " COGMAP "encode model frames.npy -o b", 0, "");

@@ -68,7 +68,7 @@ static bool is_input(const cli_call *call, const struct stat *file)
         if (is_same_file(file, call->operands[i]))
             return true;
     for (size_t i = 0; i < CLI_MAX_FLAGS; i++)
-        if (call->command->flags[i].is_input && is_same_file(file, call->flags[i]))
+        if (call->command->flag_is_input[i] && is_same_file(file, call->flags[i]))
             return true;
     return is_same_file(file, call->config_file);
 }

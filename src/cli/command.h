@@ -11,7 +11,6 @@ enum {
 /** --NAME VALUE, or just --NAME if `value` is NULL. */
 typedef struct {
     const char *name, *value, *help;
-    bool is_input; // names a file that no output may replace
 } cli_flag;
 
 typedef struct cli_call cli_call;
@@ -23,7 +22,8 @@ typedef struct {
     const char *summary, *details;
     const char *reads; // the options and groups that count, with spaces between; NULL for all
     cli_flag flags[CLI_MAX_FLAGS];
-    bool runs_on_ranks; // under mpirun
+    bool flag_is_input[CLI_MAX_FLAGS]; // it names a file that no output may replace
+    bool runs_on_ranks;                // under mpirun
     cogmap_status (*run)(cli_call *call, cogmap_error *error);
 } cli_command;
 

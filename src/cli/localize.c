@@ -91,11 +91,11 @@ const cli_command cli_localize = {
         {
             [ODOMETRY] = {"odometry", "FILE",
                           "A table of dx,dy,dyaw in the body frame, whose row i is the motion from "
-                          "frame i-1 to frame i.",
-                          .is_input = true},
+                          "frame i-1 to frame i."},
             [REVISED] = {"revised", "TRAJECTORY.tum",
                          "Also write each pose as it seemed localize.revision steps later."},
             [REPORT] = {"report", "DIR", "Also write report.html, metrics.json and arrays.npz."},
         },
+    .flag_is_input = {[ODOMETRY] = true},
     .run = localize,
 };

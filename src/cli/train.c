@@ -228,16 +228,16 @@ const cli_command cli_train = {
     .reads = "seed camera import table model train",
     .flags =
         {
-            [VALIDATION] = {"validation", "DATASET", "Also measure the loss on these frames.",
-                            .is_input = true},
+            [VALIDATION] = {"validation", "DATASET", "Also measure the loss on these frames."},
             [CHECKPOINT] = {"checkpoint", "FILE",
                             "Where to keep the checkpoint. The default is MODEL.checkpoint, which "
                             "is removed once the model is saved."},
             [CHECKPOINT_EVERY] = {"checkpoint-every", "SECONDS", "The default is 300."},
             [RESUME] = {"resume", "CHECKPOINT",
                         "Go on exactly where a run stopped, with its options and the same data."},
-            [FROM] = {"from", "MODEL", "Start from a trained model's weights.", .is_input = true},
+            [FROM] = {"from", "MODEL", "Start from a trained model's weights."},
         },
+    .flag_is_input = {[VALIDATION] = true, [FROM] = true},
     .runs_on_ranks = true,
     .run = train,
 };

@@ -22,7 +22,8 @@ typedef struct {
     const char *summary, *details;
     const char *reads; // the options and groups that count, with spaces between; NULL for all
     cli_flag flags[CLI_MAX_FLAGS];
-    bool runs_on_ranks; // under mpirun
+    bool flag_is_input[CLI_MAX_FLAGS]; // it names a file that no output may replace
+    bool runs_on_ranks;                // under mpirun
     cogmap_status (*run)(cli_call *call, cogmap_error *error);
 } cli_command;
 
@@ -32,7 +33,8 @@ struct cli_call {
     size_t operand_count;
     const char *output;
     const char *flags[CLI_MAX_FLAGS]; // in the command's order; NULL if not given
-    const char **settings;            // each KEY=VALUE of --set
+    const char *config_file;
+    const char **settings; // each KEY=VALUE of --set
     size_t setting_count;
     cogmap_config *config;
     cogmap_context *context;
@@ -71,9 +73,11 @@ cogmap_status cli_check_output(const cli_call *call, const char *path, bool is_f
 cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, size_t count,
                               cogmap_dataset **dataset, cogmap_error *error);
 
-/** Unless camera.size is set, see that recordings are not imported smaller than a model's frames.
- */
-cogmap_status cli_suit_frames_to(cli_call *call, cogmap_model *model, cogmap_error *error);
+/** Load one and, unless camera.size is set, have recordings read at a size that suits it. */
+cogmap_status cli_load_model(const cli_call *call, const char *path, cogmap_model **model,
+                             cogmap_error *error);
+cogmap_status cli_load_map(const cli_call *call, const char *path, cogmap_map **map,
+                           cogmap_error *error);
 
 /** Save a data set as the call's output, and say what it holds. */
 cogmap_status cli_save_frames(const cli_call *call, const cogmap_dataset *dataset,

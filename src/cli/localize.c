@@ -17,7 +17,7 @@ static cogmap_status follow(const cli_call *call, cogmap_result **track, cogmap_
     CLI_OWNED(map) map = NULL;
     CLI_OWNED(result) table = NULL;
     CLI_OWNED(dataset) dataset = NULL;
-    CLI_TRY(cogmap_map_load(call->context, call->operands[0], &map, error));
+    CLI_TRY(cli_load_map(call, call->operands[0], &map, error));
     if (call->flags[ODOMETRY])
         CLI_TRY(cogmap_file_read_odometry(call->config, call->flags[ODOMETRY], &table, error));
     CLI_TRY(cli_read_frames(call, call->operands + 1, 1, &dataset, error));
@@ -60,12 +60,8 @@ static void summarize(const cogmap_result *track)
 static cogmap_status localize(cli_call *call, cogmap_error *error)
 {
     const char *revised = call->flags[REVISED], *report = call->flags[REPORT];
-    cli_call inputs = *call; // the odometry must not be overwritten either
-    inputs.operands = (const char *[]){call->operands[0], call->operands[1], call->flags[ODOMETRY]};
-    inputs.operand_count += call->flags[ODOMETRY] != NULL;
-    CLI_TRY(cli_check_output(&inputs, call->output, false, error));
     if (revised)
-        CLI_TRY(cli_check_output(&inputs, revised, false, error));
+        CLI_TRY(cli_check_output(call, revised, false, error));
     if (report)
         CLI_TRY(cli_check_output(call, report, true, error));
     CLI_OWNED(result) track = NULL;
@@ -100,5 +96,6 @@ const cli_command cli_localize = {
                          "Also write each pose as it seemed localize.revision steps later."},
             [REPORT] = {"report", "DIR", "Also write report.html, metrics.json and arrays.npz."},
         },
+    .flag_is_input = {[ODOMETRY] = true},
     .run = localize,
 };

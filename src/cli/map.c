@@ -33,7 +33,7 @@ static cogmap_status make_map(cli_call *call, cogmap_error *error)
     CLI_OWNED(map) map = NULL;
     CLI_OWNED(result) facts = NULL;
     if (call->flags[FROM])
-        CLI_TRY(cogmap_model_load(call->context, call->flags[FROM], &model, error));
+        CLI_TRY(cli_load_model(call, call->flags[FROM], &model, error));
     CLI_TRY(cli_read_frames(call, call->operands, call->operand_count, &dataset, error));
     CLI_TRY(cogmap_surveyor_create(call->context, dataset, model, call->config, &surveyor, error));
     CLI_TRY(learn(surveyor, error));
@@ -57,5 +57,6 @@ const cli_command cli_map = {
                "A data set will do in place of a recording.",
     .reads = "seed camera import table map",
     .flags = {[FROM] = {"from", "MODEL", "Start from the encoder of a trained model."}},
+    .flag_is_input = {[FROM] = true},
     .run = make_map,
 };

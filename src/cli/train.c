@@ -98,13 +98,10 @@ static cogmap_status resume(const cli_call *call, cogmap_dataset *training,
 
 static cogmap_status open_trainer(cli_call *call, cogmap_trainer **trainer, cogmap_error *error)
 {
-    if (call->flags[RESUME] && call->flags[FROM])
-        return CLI_FAIL(error, COGMAP_ERROR_ARGUMENT, "give --resume or --from, not both");
     CLI_OWNED(model) model = NULL;
-    if (call->flags[FROM]) {
+    if (call->flags[FROM]) { // when resuming too, so that the frames are those of the first run
         cli_warn_of_ignored(call, "seed camera import table train", "train --from");
-        CLI_TRY(cogmap_model_load(call->context, call->flags[FROM], &model, error));
-        CLI_TRY(cli_suit_frames_to(call, model, error));
+        CLI_TRY(cli_load_model(call, call->flags[FROM], &model, error));
     } else if (!call->flags[RESUME]) {
         CLI_TRY(cogmap_model_create(call->context, call->config, &model, error));
     }
@@ -240,6 +237,7 @@ const cli_command cli_train = {
                         "Go on exactly where a run stopped, with its options and the same data."},
             [FROM] = {"from", "MODEL", "Start from a trained model's weights."},
         },
+    .flag_is_input = {[VALIDATION] = true, [FROM] = true},
     .runs_on_ranks = true,
     .run = train,
 };

@@ -53,23 +53,38 @@ static const char *find_entry(const cm_import_plan *plan, const layout *parts, c
     return found ? cm_path_join(plan->arena, parts->folder, found) : NULL;
 }
 
-// A table that has a header but cannot be read counts, so that its fault is reported.
+// A table with a fault counts, so that the fault is reported, unless it seems to be notes.
+static bool seems_to_hold_motion(const char *path, cogmap_status status,
+                                 const cm_labelled_table *found)
+{
+    const cm_column *columns = found->columns;
+    if (status == COGMAP_OK)
+        return (columns[CM_COLUMN_X].is_present && columns[CM_COLUMN_Y].is_present) ||
+               columns[CM_COLUMN_DYAW].is_present;
+    return (found->table.names || found->table.cells.unclosed_line) &&
+           !cm_path_has_extension(path, ".txt");
+}
+
 static cogmap_status holds_motion(const cm_import_plan *plan, const char *path, bool *answer,
                                   cogmap_error *error)
 {
     cm_arena arena = {0};
     cm_bytes text;
     cm_labelled_table found = {0};
-    cogmap_status status = cm_file_read(path, CM_MAX_TABLE_BYTES, &arena, &text, NULL);
+    cogmap_error cause;
+    cogmap_status status = cm_file_read(path, CM_MAX_TABLE_BYTES, &arena, &text, &cause);
     if (status == COGMAP_OK)
-        status = cm_label_table(path, text, &plan->table, CM_TRACK_ANY, &arena, &found, NULL);
-    const cm_column *columns = found.columns;
-    *answer = status == COGMAP_OK
-                  ? (columns[CM_COLUMN_X].is_present && columns[CM_COLUMN_Y].is_present) ||
-                        columns[CM_COLUMN_DYAW].is_present
-                  : found.table.names && !cm_path_has_extension(path, ".txt");
+        status = cm_label_table(path, text, &plan->table, CM_TRACK_ANY, &arena, &found, &cause);
+    *answer = seems_to_hold_motion(path, status, &found);
+    const bool has_cells = found.table.cells.rows;
     cm_arena_free(&arena);
-    return status == COGMAP_ERROR_MEMORY ? CM_OUT_OF_MEMORY(error) : COGMAP_OK;
+    if (status == COGMAP_ERROR_MEMORY)
+        return CM_OUT_OF_MEMORY(error);
+    if (status == COGMAP_OK || has_cells)
+        return COGMAP_OK;
+    return CM_FAIL(error, status,
+                   "%s. If it holds no poses, set import.poses to the table that does, or to none",
+                   cause.message);
 }
 
 static cogmap_status find_unnamed_table(const cm_import_plan *plan, layout *parts,
@@ -79,8 +94,10 @@ static cogmap_status find_unnamed_table(const cm_import_plan *plan, layout *part
         if (!cm_path_has_extension(parts->entries.names[i], TABLES))
             continue;
         const char *path = cm_path_join(plan->arena, parts->folder, parts->entries.names[i]);
+        CM_TRY(cm_arena_check(plan->arena, error));
         bool is_candidate = false;
-        if (!parts->odometry_table || strcmp(path, parts->odometry_table) != 0)
+        if (cm_is_file(path) &&
+            !(parts->odometry_table && strcmp(path, parts->odometry_table) == 0))
             CM_TRY(holds_motion(plan, path, &is_candidate, error));
         if (is_candidate && parts->pose_table)
             return CM_FAIL(
@@ -187,14 +204,13 @@ static cogmap_status add_recording(cm_import_plan *plan, const layout *parts, co
     if (parts->pose_table)
         CM_TRY(read_pose_table(plan, parts->pose_table, &tracks[count++], error));
 
-    // The options that name columns are the pose table's.
-    const cm_table_params plain = {.angle_unit = parts->pose_table ? 0 : plan->table.angle_unit,
-                                   .time_unit = plan->table.time_unit,
-                                   .decimal_mark = plan->table.decimal_mark};
+    // The options that name columns are the pose table's, and an image list has its own units.
+    cm_table_params plain = {0};
+    memcpy(plain.encoding, plan->table.encoding, sizeof plain.encoding);
     const cm_track *log = tracks[0].images ? &tracks[0] : parts->image_list ? &list : NULL;
     if (log == &list)
-        CM_TRY(cm_track_read(parts->image_list, &(cm_table_params){0}, CM_TRACK_IMAGE_LIST,
-                             plan->arena, &list, error));
+        CM_TRY(cm_track_read(parts->image_list, &plain, CM_TRACK_IMAGE_LIST, plan->arena, &list,
+                             error));
     if (log) {
         CM_TRY(cm_list_logged_images(log, &parts->images, plan->import.skip_missing, plan->arena,
                                      &frames, error));
@@ -204,6 +220,9 @@ static cogmap_status add_recording(cm_import_plan *plan, const layout *parts, co
     }
     if (!frames.count)
         return COGMAP_OK;
+    plain.angle_unit = parts->pose_table ? CM_UNSTATED : plan->table.angle_unit;
+    plain.time_unit = plan->table.time_unit;
+    plain.decimal_mark = plan->table.decimal_mark;
     if (parts->odometry_table)
         CM_TRY(cm_track_read(parts->odometry_table, &plain, CM_TRACK_ODOMETRY, plan->arena,
                              &tracks[count++], error));

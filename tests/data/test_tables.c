@@ -40,6 +40,10 @@ static const char *const spellings[][2] = {
     {"", ",timestamp_ns,pose.position.x,pose.position.y,pose.orientation.x,pose.orientation.y,"
          "pose.orientation.z,pose.orientation.w\n0,500000000,1234.5,-2.25,0,0,0,-1\n"
          "1,1000000000,3,4,0,0,0.7,0.7\n"},
+    {"", "t_ms,x,y,yaw_deg\n,m,m,-\n500,1234.5,-2.25,0\n1000,3,4,90\n"},
+    {"", "t;x;y;yaw\n0,5;1\u00a0234,5;-2,25;0\n1;3;4;1,5707963\n"},
+    {"", "t;x;y;yaw\n0.5;1'234.5;-2.25;0\n1;3;4;1.5707963\n"},
+    {"", "t;x;y;yaw\n1.1.1970 00:00:00,5;1234,5;-2,25;0\n01 Jan 1970 00:00:01;3;4;1,5707963\n"},
     {"", "0.5 1234.5 -2.25 0 0 0 0 1\n1 3 4 0 0 0 0.707 0.707\n"},
     {"",
      "time,x,y,yaw\n1970-01-01 00:00:00.5,1234.5,-2.25,0\n1970-01-01T01:00:01+01:00,3,4,1.5707963"},
@@ -95,6 +99,8 @@ TEST(a_table_that_is_ambiguous_or_broken_names_the_place_and_the_cure)
         {"", "x,y\n1,2\n\"3,4\n5,6\n", "p.csv:3: a quotation mark is never closed"},
         {"", "t,x,y\n1700000000000,1,2\n", "set table.time_unit"},
         {"", "t,x,y\n01/02/2024,1,2\n", "table.t=none"},
+        {"", "t,x,y\n01/02/2024 10:02:51,1,2\n", "a date that reads only one way"},
+        {"", "x,y\n1 23,2\n", "x is \"1 23\""},
         {"", "x,y,z\n0,1.5,0\n9,1.6,8\n", "y may be the height; set table.y to 3"},
         {"", "x,y\n", "p.csv: has no rows"},
         {"", "", "p.csv: has no rows"},
@@ -110,12 +116,52 @@ TEST(a_table_over_a_limit_or_not_text_is_refused)
     char *line =
         memset(CM_NEW(&test_arena, char, CM_MAX_TABLE_LINE + 2), ',', CM_MAX_TABLE_LINE + 1);
     ASSERT_FAILS(try_poses("", line, &poses), COGMAP_ERROR_FORMAT, "p.csv:1: is over the limit");
+    cm_text late = {.arena = &test_arena};
+    for (int i = 0; i < 200; i++)
+        cm_text_printf(&late, "# a note\n");
+    cm_text_printf(&late, "x,y\n1,2\n");
+    ASSERT_FAILS(try_poses("", late.data, &poses), COGMAP_ERROR_FORMAT, "limit of 200 opening");
+    ASSERT_NEAR(poses_of("", strchr(late.data, '\n') + 1, 1), 1, 2);
     test_write_file("p.csv", "\xff\xfex\0,\0y\0", 8);
     ASSERT_FAILS(cogmap_file_read_poses(NULL, "p.csv", &poses, &test_error), COGMAP_ERROR_FORMAT,
-                 "UTF-8");
+                 "table.encoding=UTF-16");
     ck_assert(truncate("p.csv", CM_MAX_TABLE_BYTES + 1) == 0);
     ASSERT_FAILS(cogmap_file_read_poses(NULL, "p.csv", &poses, &test_error), COGMAP_ERROR_FORMAT,
                  "limit of 512 MiB");
+}
+
+#define WRITE_UTF16(path, text) test_write_file(path, u"\ufeff" text, sizeof u"" text)
+
+TEST(tables_in_another_encoding_read_once_it_is_named)
+{
+    cogmap_dataset *dataset;
+    write_image("walk/1.png", 1);
+    write_image("walk/\u00e9.png", 2);
+    WRITE_UTF16("walk/Book1.txt", "file\tx\ty\r\n1.png\t1\t2\r\n\u00e9.png\t3\t4\r\n");
+    WRITE_UTF16("walk/odometry.txt", "dx\tdy\tdyaw (\u00b0)\r\n0\t0\t0\r\n5\t6\t90\r\n");
+    ASSERT_FAILS(try_import("", "walk", &dataset), COGMAP_ERROR_FORMAT, "Book1.txt: holds NUL");
+    dataset = import("table.encoding=utf-16", "walk");
+    ASSERT_SHADES(dataset, 1, 2);
+    ASSERT_NEAR(dataset->poses, 1, 2, NAN, 3, 4, NAN);
+    ASSERT_NEAR(dataset->odometry, 0, 0, 0, 5, 6, CM_PI / 2);
+
+    cogmap_result *poses;
+    ASSERT_NEAR(poses_of("table.encoding=CP1252 table.x=\u20ac", "\x80,y\n1,2\n", 1), 1, 2);
+    ASSERT_FAILS(try_poses("table.encoding=UTF-8", "x,y\n\xff,2\n", &poses), COGMAP_ERROR_FORMAT,
+                 "p.csv: is not UTF-8 text at byte 4");
+    ASSERT_FAILS(try_poses("table.encoding=runes", "x,y\n1,2\n", &poses), COGMAP_ERROR_OPTION,
+                 "\"runes\" is not an encoding");
+}
+
+TEST(a_broken_table_is_not_passed_over_because_of_its_name)
+{
+    cogmap_dataset *dataset;
+    write_image("walk/1.png", 1);
+    write_text("walk/drive.csv", "x,y\n\"1,2\n");
+    ASSERT_FAILS(try_import("", "walk", &dataset), COGMAP_ERROR_FORMAT, "never closed");
+    test_write_file("walk/drive.csv", "\0\1", 2);
+    ASSERT_FAILS(try_import("", "walk", &dataset), COGMAP_ERROR_FORMAT, "set import.poses");
+    ck_assert_ptr_null(import("import.poses=none", "walk")->poses);
 }
 
 TEST(an_odometry_table_needs_its_header_and_every_value_after_the_first_row)

@@ -68,7 +68,8 @@ cm_real_text cm_format_real(double value)
 static size_t edit_distance(const char *a, const char *b)
 {
     enum {
-        LONGEST = 63
+        LONGEST = 63,
+        LOWER_CASE = 'a' ^ 'A'
     };
     const size_t a_length = strnlen(a, LONGEST), b_length = strnlen(b, LONGEST);
     size_t row[LONGEST + 1];
@@ -78,7 +79,7 @@ static size_t edit_distance(const char *a, const char *b)
         size_t diagonal = row[0];
         row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
-            const size_t replaced = diagonal + (a[i - 1] != b[j - 1]);
+            const size_t replaced = diagonal + ((a[i - 1] | LOWER_CASE) != (b[j - 1] | LOWER_CASE));
             diagonal = row[j];
             row[j] = CM_MIN(replaced, CM_MIN(row[j], row[j - 1]) + 1);
         }

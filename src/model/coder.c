@@ -115,6 +115,7 @@ static cogmap_status build(const cm_model_params *params, size_t height, size_t 
     network->latent = add_attention(g, 0, features, params);
     network->encoder_layers = g->layer_count;
     network->lead = params->kind == CM_PREDICTIVE;
+    network->attention_depth = network->lead ? (size_t)params->attention_layers : 0;
 
     cm_value *x = add_deeper_scales(g, 0, scales, features, network->latent, params);
     for (size_t i = 0; i < 3; i++)

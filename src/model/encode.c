@@ -1,49 +1,84 @@
 // The latents of a whole data set.
+//
+// A coder remembers only a few frames, so each thread takes a stretch of its own, starting that
+// much earlier. Nothing then passes between the cores' caches. The mapper's threads share each
+// layer.
 #include <string.h>
 
 #include "model/encoder.h"
 
+enum {
+    SHORTEST_STRETCH = 64,
+    USUAL_STRETCH = 1024 // short enough for fast cores to take more than slow ones
+};
+
 typedef struct {
-    cm_encoder encoder;
+    const cogmap_dataset *dataset;
+    cm_encoder *encoders; // one for each worker
+    size_t stretches;
+    size_t lookback; // frames before its own that a latent depends on
     bool keeps_grid;
     size_t frame_size; // floats of output
-    float *output;     // for the frames last taken
+    float *output;
+    cm_watch *watch;
 } encoding;
 
-static void write_part(void *argument, size_t part, size_t worker)
+static void write_latent(const encoding *job, const cm_encoder *encoder, size_t place, size_t frame)
 {
-    (void)worker;
-    const encoding *job = argument;
-    const cm_pass *pass = &job->encoder.pass;
-    const cm_value *latent = job->encoder.network->latent;
+    float *output = job->output + frame * job->frame_size;
+    if (!job->keeps_grid) {
+        cm_encoder_units(encoder, place, output);
+        return;
+    }
+    const cm_value *latent = encoder->network->latent;
     const cm_frame_shape shape = cm_value_shape(latent);
-    const cm_range frames = cm_share(pass->frames, part, pass->parts);
-    if (job->keeps_grid)
-        for (size_t row = frames.begin * shape.pixels; row < frames.end * shape.pixels; row++)
-            memcpy(job->output + row * shape.channels,
-                   cm_pass_data(pass, latent) + row * shape.stride, shape.channels * sizeof(float));
-    else
-        for (size_t frame = frames.begin; frame < frames.end; frame++)
-            cm_encoder_units(&job->encoder, frame, job->output + frame * job->frame_size);
+    const float *grid = cm_pass_data(&encoder->pass, latent) + place * cm_value_size(latent);
+    for (size_t pixel = 0; pixel < shape.pixels; pixel++)
+        memcpy(output + pixel * shape.channels, grid + pixel * shape.stride,
+               shape.channels * sizeof *grid);
 }
 
-static cogmap_status encode_episodes(encoding *job, const cogmap_dataset *dataset,
-                                     cogmap_error *error)
+static void encode_within_episode(const encoding *job, cm_encoder *encoder, cm_range episode,
+                                  cm_range wanted)
 {
-    cm_pass *pass = &job->encoder.pass;
-    CM_TRY(cm_encoder_check_dataset(&job->encoder, dataset, error));
-    for (size_t i = 0; i < dataset->episode_count; i++) {
-        const cm_range episode = cm_dataset_episode(dataset, i);
-        cm_encoder_reset(&job->encoder);
-        for (size_t first = episode.begin; first < episode.end; first += pass->capacity) {
-            CM_TRY(cm_check_cancelled(pass->context, error));
-            cm_encoder_take_frames(&job->encoder, dataset,
-                                   (cm_range){first, CM_MIN(first + pass->capacity, episode.end)});
-            cm_pass_each_part(pass, write_part, job);
-            job->output += pass->frames * job->frame_size;
-        }
+    const size_t start = wanted.begin - CM_MIN(job->lookback, wanted.begin - episode.begin);
+    cm_encoder_reset(encoder);
+    for (size_t first = start; first < wanted.end && !cm_watch_says_stop(job->watch);
+         first += encoder->pass.capacity) {
+        const size_t end = CM_MIN(first + encoder->pass.capacity, wanted.end);
+        cm_encoder_take_frames(encoder, job->dataset, (cm_range){first, end});
+        for (size_t frame = CM_MAX(first, wanted.begin); frame < end; frame++)
+            write_latent(job, encoder, frame - first, frame);
     }
-    return COGMAP_OK;
+}
+
+static void encode_stretch(void *argument, size_t index, size_t worker)
+{
+    const encoding *job = argument;
+    const cm_range stretch = cm_share(job->dataset->count, index, job->stretches);
+    for (size_t i = 0; i < job->dataset->episode_count; i++) {
+        const cm_range episode = cm_dataset_episode(job->dataset, i);
+        const cm_range wanted = {CM_MAX(episode.begin, stretch.begin),
+                                 CM_MIN(episode.end, stretch.end)};
+        if (wanted.begin < wanted.end)
+            encode_within_episode(job, &job->encoders[worker], episode, wanted);
+    }
+}
+
+static cogmap_status encode_stretches(encoding *job, cogmap_model *model, cm_arena *arena,
+                                      cogmap_error *error)
+{
+    const size_t frames = job->dataset->count, threads = model->context->threads;
+    const bool apart = !model->network.family->uses_motion && frames >= threads * SHORTEST_STRETCH;
+    cm_encoder *first = job->encoders;
+    CM_TRY(cm_encoder_open(first, model, apart ? CM_ONE_THREAD : CM_ALL_THREADS, arena, error));
+    CM_TRY(cm_encoder_check_dataset(first, job->dataset, error));
+    for (size_t i = 1; apart && i < threads; i++)
+        CM_TRY(cm_encoder_clone(&job->encoders[i], first, arena, error));
+    job->stretches = apart ? threads * cm_divide_up(frames, threads * USUAL_STRETCH) : 1;
+    job->lookback = model->network.attention_depth * (first->pass.window - 1);
+    cm_parallel_for(model->context, job->stretches, encode_stretch, job);
+    return cm_watch_check(job->watch, error);
 }
 
 static cogmap_status encode(cogmap_model *model, const cogmap_dataset *dataset, bool keeps_grid,
@@ -53,18 +88,21 @@ static cogmap_status encode(cogmap_model *model, const cogmap_dataset *dataset, 
     CM_REQUIRE(dataset, error);
     CM_REQUIRE(output, error);
     const cm_frame_shape shape = cm_value_shape(model->network.latent);
-    encoding job = {.keeps_grid = keeps_grid,
+    encoding job = {.dataset = dataset,
+                    .keeps_grid = keeps_grid,
                     .frame_size = (keeps_grid ? shape.pixels : 1) * shape.channels,
-                    .output = output};
+                    .output = output,
+                    .watch = &(cm_watch){.context = model->context}};
     if (count != cm_times(dataset->count, job.frame_size))
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the output holds %zu values, not %zu frames x %zu", count, dataset->count,
                        job.frame_size);
     cm_arena arena = {0};
-    cogmap_status status = cm_encoder_open(&job.encoder, model, false, &arena, error);
-    if (status == COGMAP_OK)
-        status = encode_episodes(&job, dataset, error);
-    cm_encoder_close(&job.encoder);
+    job.encoders = CM_NEW(&arena, cm_encoder, model->context->threads);
+    if (!job.encoders)
+        return CM_OUT_OF_MEMORY(error);
+    const cogmap_status status = encode_stretches(&job, model, &arena, error);
+    cm_encoder_close(job.encoders);
     cm_arena_free(&arena);
     return status;
 }

@@ -5,13 +5,24 @@
 #include "model/motion.h"
 
 // Enough frames to keep the kernels busy, and few enough to stay in the cache.
-static size_t frames_at_once(const cogmap_model *model)
+static size_t frames_at_once(const cogmap_model *model, cm_encoder_pace pace)
 {
+    if (pace == CM_REAL_TIME)
+        return 1;
     const size_t frame_size = cm_value_size(model->network.graph.layers[0]->output);
-    return model->context->threads * CM_CLAMP(786432 / frame_size, 1, 48);
+    return pace == CM_ONE_THREAD ? CM_CLAMP(393216 / frame_size, 1, 12)
+                                 : model->context->threads * CM_CLAMP(786432 / frame_size, 1, 48);
 }
 
-cogmap_status cm_encoder_open(cm_encoder *encoder, cogmap_model *model, bool real_time,
+static cogmap_status allocate(cm_encoder *encoder, cm_arena *arena, cogmap_error *error)
+{
+    CM_TRY(cm_pass_plan(&encoder->pass, arena, error));
+    encoder->rgb =
+        CM_NEW(arena, uint8_t, encoder->pass.parts * cm_value_size(encoder->network->frames));
+    return cm_arena_check(arena, error);
+}
+
+cogmap_status cm_encoder_open(cm_encoder *encoder, cogmap_model *model, cm_encoder_pace pace,
                               cm_arena *arena, cogmap_error *error)
 {
     *encoder = (cm_encoder){.network = &model->network};
@@ -21,16 +32,20 @@ cogmap_status cm_encoder_open(cm_encoder *encoder, cogmap_model *model, bool rea
     encoder->calibration = state.calibration;
     encoder->pass = (cm_pass){
         .graph = &model->network.graph,
-        .context = real_time ? NULL : model->context,
+        .context = pace == CM_ALL_THREADS ? model->context : NULL,
         .isa = model->context->isa,
-        .capacity = real_time ? 1 : frames_at_once(model),
+        .capacity = frames_at_once(model, pace),
         .window = (size_t)state.window,
         .packed = packed,
     };
-    CM_TRY(cm_pass_plan(&encoder->pass, arena, error));
-    encoder->rgb =
-        CM_NEW(arena, uint8_t, encoder->pass.parts * cm_value_size(model->network.frames));
-    return cm_arena_check(arena, error);
+    return allocate(encoder, arena, error);
+}
+
+cogmap_status cm_encoder_clone(cm_encoder *clone, const cm_encoder *original, cm_arena *arena,
+                               cogmap_error *error)
+{
+    *clone = *original;
+    return allocate(clone, arena, error);
 }
 
 void cm_encoder_close(cm_encoder *encoder)

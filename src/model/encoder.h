@@ -12,11 +12,20 @@ typedef struct {
     uint8_t *rgb;   // a resized frame for each thread
 } cm_encoder;
 
-/** A real-time encoder takes one frame at a time, on its caller's thread. Close it even on failure.
- */
-cogmap_status cm_encoder_open(cm_encoder *encoder, cogmap_model *model, bool real_time,
+typedef enum {
+    CM_REAL_TIME,  // one frame at a time, on the caller's thread
+    CM_ONE_THREAD, // several at a time, on the caller's thread
+    CM_ALL_THREADS
+} cm_encoder_pace;
+
+/** Close it even on failure. */
+cogmap_status cm_encoder_open(cm_encoder *encoder, cogmap_model *model, cm_encoder_pace pace,
                               cm_arena *arena, cogmap_error *error);
 void cm_encoder_close(cm_encoder *encoder);
+
+/** Another encoder with the same weights and pace. It lasts until the original is closed. */
+cogmap_status cm_encoder_clone(cm_encoder *clone, const cm_encoder *original, cm_arena *arena,
+                               cogmap_error *error);
 
 /** Forget the frames seen. */
 void cm_encoder_reset(cm_encoder *encoder);

@@ -41,7 +41,7 @@ static cogmap_status open_scoring(scoring *s, cogmap_model *model, const cogmap_
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "no episode has a second frame to predict");
     s->target = CM_NEW(&s->arena, float, cm_value_size(model->network.frames));
     s->predicted = CM_NEW(&s->arena, float, cm_value_size(model->network.frames));
-    CM_TRY(cm_encoder_open(&s->encoder, model, false, &s->arena, error));
+    CM_TRY(cm_encoder_open(&s->encoder, model, CM_ALL_THREADS, &s->arena, error));
     return cm_encoder_check_dataset(&s->encoder, dataset, error);
 }
 

@@ -23,9 +23,10 @@ typedef struct {
     cm_value *frames, *target; // standardised RGB; the target may be coarser
     cm_motion_inputs motion;   // all zero unless the family uses motion
     cm_value *latent, *prediction;
-    size_t pixel_stride;   // floats from one predicted pixel to the next
-    size_t encoder_layers; // those that lead to the latent; the rest lead to the losses
-    size_t lead;           // at inference, frames from the last one seen to the one predicted
+    size_t pixel_stride;    // floats from one predicted pixel to the next
+    size_t encoder_layers;  // those that lead to the latent; the rest lead to the losses
+    size_t attention_depth; // attention layers on the way to the latent
+    size_t lead;            // at inference, frames from the last one seen to the one predicted
 } cm_network;
 
 typedef struct cm_sequence cm_sequence;

@@ -28,7 +28,7 @@ cogmap_status cogmap_stream_create(cogmap_model *model, cogmap_stream **stream, 
     self->model = cm_retain(model);
     self->picture = CM_NEW(&self->object.arena, float, cm_value_size(model->network.frames));
     const cogmap_status status =
-        cm_encoder_open(&self->encoder, model, true, &self->object.arena, error);
+        cm_encoder_open(&self->encoder, model, CM_REAL_TIME, &self->object.arena, error);
     return CM_DELIVER(status, self, stream);
 }
 

@@ -14,8 +14,10 @@ enum {
 
 static cm_linear_map map_of_cells(const cm_linear_map *map, cm_value *cells)
 {
-    *cells = (cm_value){
-        .height = map->output->height, .width = map->output->width, .stride = CM_CELL_STRIDE};
+    *cells = (cm_value){.height = map->output->height,
+                        .width = map->output->width,
+                        .channels = 3 * 3 * 3,
+                        .stride = CM_CELL_STRIDE};
     return (cm_linear_map){
         cells, map->output, {.kernel = 3, .stride = 1}, CELL_WEIGHTS * map->output->stride};
 }

@@ -94,6 +94,7 @@ static void forward(const cm_linear_map *map, cm_pass *pass, const cm_operands *
                     cm_sink sink)
 {
     sweep s = start_sweep(map, pass, shape_of(map), operands);
+    s.whole.used_inputs = map->input->channels;
     s.whole.source = operands->input;
     s.whole.sink = sink;
     if (cm_pass_trains(pass))
@@ -125,6 +126,7 @@ static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands 
                      const cm_backward_step *step)
 {
     sweep s = start_sweep(map, pass, cm_convolution_adjoint(shape_of(map)), operands);
+    s.whole.used_inputs = map->output->channels;
     s.whole.source = step->gradient;
     s.whole.sink = step->input_sink ? *step->input_sink : (cm_sink){0};
     s.whole.layer_input = operands->input;

@@ -50,13 +50,13 @@ typedef void cm_channel_mix_kernel(const cm_frame_shape *shape, const float *con
 CM_DECLARE_KERNEL(cm_channel_mix_kernel, cm_channel_mix);
 
 /** Bring a frame to mean 0 and variance 1. Returns the factor that it was scaled by. */
-typedef float cm_layer_norm_kernel(const cm_frame_shape *shape, const float *input, float *output);
-CM_DECLARE_KERNEL(cm_layer_norm_kernel, cm_layer_norm);
+typedef float cm_frame_norm_kernel(const cm_frame_shape *shape, const float *input, float *output);
+CM_DECLARE_KERNEL(cm_frame_norm_kernel, cm_layer_norm);
 
-typedef void cm_layer_norm_backward_kernel(const cm_frame_shape *shape, const float *output,
+typedef void cm_frame_norm_backward_kernel(const cm_frame_shape *shape, const float *output,
                                            float factor, const float *gradient,
                                            float *input_gradient);
-CM_DECLARE_KERNEL(cm_layer_norm_backward_kernel, cm_layer_norm_backward);
+CM_DECLARE_KERNEL(cm_frame_norm_backward_kernel, cm_layer_norm_backward);
 
 /**
  * Sum a loss over the pixels, and replace the predictions by `weight` times its gradient. Targets

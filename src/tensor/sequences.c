@@ -91,19 +91,21 @@ CM_INLINE float dot(const float *a, const float *b, size_t count)
     return cm_sum(products);
 }
 
-float cm_kernel(cm_unit_length)(const float *input, size_t stride, float *output)
+float cm_kernel(cm_unit_length)(const cm_frame_shape *shape, const float *input, float *output)
 {
-    const float factor = 1 / sqrtf(dot(input, input, stride) + 1e-6F);
-    for (size_t at = 0; at < stride; at += CM_LANES)
+    const size_t size = shape->pixels * shape->stride;
+    const float factor = 1 / sqrtf(dot(input, input, size) + 1e-6F);
+    for (size_t at = 0; at < size; at += CM_LANES)
         cm_store(output + at, cm_load(input + at) * factor);
     return factor;
 }
 
-void cm_kernel(cm_unit_length_backward)(const float *output, size_t stride, float factor,
-                                        const float *gradient, float *input_gradient)
+void cm_kernel(cm_unit_length_backward)(const cm_frame_shape *shape, const float *output,
+                                        float factor, const float *gradient, float *input_gradient)
 {
-    const float along = dot(gradient, output, stride);
-    for (size_t at = 0; at < stride; at += CM_LANES)
+    const size_t size = shape->pixels * shape->stride;
+    const float along = dot(gradient, output, size);
+    for (size_t at = 0; at < size; at += CM_LANES)
         cm_store(input_gradient + at,
                  (cm_load(gradient + at) - along * cm_load(output + at)) * factor);
 }

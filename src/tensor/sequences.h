@@ -2,7 +2,7 @@
 // CM_PADDING.
 #pragma once
 
-#include "tensor/dispatch.h"
+#include "tensor/frames.h"
 
 /** The weight of a frame's evidence is sigmoid(trust) + CM_LEAST_TRUST, and so never 0. */
 #define CM_LEAST_TRUST 1e-4F
@@ -40,9 +40,5 @@ typedef double cm_match_distances_kernel(const float *rows, size_t count, size_t
 CM_DECLARE_KERNEL(cm_match_distances_kernel, cm_match_distances);
 
 /** Scale a row to length 1, unless it is about 0. Returns the factor. */
-typedef float cm_unit_length_kernel(const float *input, size_t stride, float *output);
-CM_DECLARE_KERNEL(cm_unit_length_kernel, cm_unit_length);
-
-typedef void cm_unit_length_backward_kernel(const float *output, size_t stride, float factor,
-                                            const float *gradient, float *input_gradient);
-CM_DECLARE_KERNEL(cm_unit_length_backward_kernel, cm_unit_length_backward);
+CM_DECLARE_KERNEL(cm_frame_norm_kernel, cm_unit_length);
+CM_DECLARE_KERNEL(cm_frame_norm_backward_kernel, cm_unit_length_backward);

@@ -94,9 +94,16 @@ static void locate_tiles(const cm_convolution *shape, size_t first, size_t count
     }
 }
 
+// What a source asks for. Each is compiled apart, as transforms do little else.
+typedef enum {
+    PLAIN,
+    SCALED,
+    PAIRED
+} reading;
+
 // Take a square of side 6 (a window of inputs) or 4 (a tile of outputs) to its points.
 CM_INLINE void gather_square(const cm_reader *reader, const view *v, const tile *t, float *points,
-                             const int side, const bool paired)
+                             const int side, const reading how)
 {
     const int skipped = side == CM_TILE;
     const size_t column_step = v->column_step, row_step = v->row_step;
@@ -110,7 +117,8 @@ CM_INLINE void gather_square(const cm_reader *reader, const view *v, const tile 
         for (int j = 0; j < side; j++) {
             const size_t at = start + i * row_step + j * column_step;
             line[j] = !(inside >> j & 1) ? (cm_vec){0}
-                      : paired           ? cm_read_pair(reader, at)
+                      : how == PLAIN     ? cm_load(reader->data + at)
+                      : how == PAIRED    ? cm_read_pair(reader, at)
                                          : cm_read(reader, at);
         }
         (skipped ? outputs_to_points : inputs_to_points)(line, across[i]);
@@ -131,12 +139,12 @@ CM_INLINE void gather_square(const cm_reader *reader, const view *v, const tile 
 }
 
 CM_INLINE void gather(const cm_source *source, const view *v, const tile *tiles, size_t count,
-                      float *points, const int side, const bool paired)
+                      float *points, const int side, const reading how)
 {
     for (size_t t = 0; t < count; t++) {
         for (size_t channel = 0; channel < v->channels; channel += CM_LANES) {
             const cm_reader reader = cm_open_source(source, channel);
-            gather_square(&reader, v, &tiles[t], points + t * v->channels + channel, side, paired);
+            gather_square(&reader, v, &tiles[t], points + t * v->channels + channel, side, how);
         }
     }
 }
@@ -145,15 +153,17 @@ static __attribute__((noinline)) void gather_windows(const cm_source *source, co
                                                      const tile *tiles, size_t count, float *points)
 {
     if (source->other)
-        gather(source, v, tiles, count, points, CM_SPAN, true);
+        gather(source, v, tiles, count, points, CM_SPAN, PAIRED);
+    else if (source->scale || source->rectified)
+        gather(source, v, tiles, count, points, CM_SPAN, SCALED);
     else
-        gather(source, v, tiles, count, points, CM_SPAN, false);
+        gather(source, v, tiles, count, points, CM_SPAN, PLAIN);
 }
 
 static __attribute__((noinline)) void gather_tiles(const cm_source *source, const view *v,
                                                    const tile *tiles, size_t count, float *points)
 {
-    gather(source, v, tiles, count, points, CM_TILE, false);
+    gather(source, v, tiles, count, points, CM_TILE, SCALED);
 }
 
 CM_INLINE void scatter_tile(const float *points, const view *v, const tile *t, cm_writer *writer)
@@ -236,7 +246,7 @@ static void apply_weights(block *b, const float *inputs, float *outputs, bool ac
         const size_t width = CM_MIN(columns - first, CM_PANEL);
         cm_kernel(cm_gemm)(&(cm_product){.m = b->count,
                                          .n = width,
-                                         .k = rows,
+                                         .k = b->job->used_inputs,
                                          .a = inputs,
                                          .a_stride = rows,
                                          .b = b->job->weights + b->matrix_offset + first * rows,

@@ -69,6 +69,29 @@ TEST(a_saved_model_encodes_as_before)
                      sizeof(float[30][12]));
 }
 
+TEST(stretches_of_a_data_set_encode_as_the_whole_does)
+{
+    cogmap_dataset *data = STRIPES(70, 1, 3, 126); // stretches begin early and late in episodes
+    const float *whole = latents_of(tiny_model("model.attention_layers=2 threads=1"), data);
+    const float *shared = latents_of(tiny_model("model.attention_layers=2 threads=4"), data);
+    const float *apart = latents_of(tiny_model("model.attention_layers=2 threads=3"), data);
+    ck_assert_mem_eq(shared, whole, sizeof(float[200][12]));
+    ck_assert_mem_eq(apart, whole, sizeof(float[200][12]));
+}
+
+TEST(interleaved_trainers_do_not_disturb_each_other)
+{
+    cogmap_dataset *data = STRIPES(30);
+    cogmap_trainer *alone = tiny_trainer(data, "seed=1"), *first = tiny_trainer(data, "seed=1"),
+                   *second = tiny_trainer(data, "seed=2");
+    for (int step = 0; step < 4; step++)
+        ASSERT_OK(cogmap_trainer_step(alone, &test_error));
+    for (int step = 0; step < 8; step++)
+        ASSERT_OK(cogmap_trainer_step(step % 2 ? second : first, &test_error));
+    ck_assert(same_weights(cogmap_trainer_model(first), cogmap_trainer_model(alone)));
+    ck_assert(!same_weights(cogmap_trainer_model(second), cogmap_trainer_model(alone)));
+}
+
 TEST(a_later_frame_never_changes_an_earlier_latent)
 {
     cogmap_model *model = tiny_model("threads=2");

@@ -41,3 +41,10 @@ TEST(eigenvectors_are_rows_in_ascending_order)
     assert_equal(values, (double[]){1, 6}, 2);
     assert_equal((double[]){a[1] / a[0], a[2] / a[3]}, (double[]){-2, 2}, 2);
 }
+
+TEST(a_matrix_that_is_not_finite_has_no_eigenvectors)
+{
+    double values[2];
+    ck_assert_int_eq(cm_eigen_symmetric(2, (double[]){5, INFINITY, 0, 2}, values, NULL),
+                     COGMAP_ERROR_NUMERIC);
+}

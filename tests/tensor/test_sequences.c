@@ -55,8 +55,9 @@ TEST_EACH(a_row_gets_unit_length_unless_it_is_zero, test_isa_count())
 {
     float row[STRIDE] = {[0] = 30, [STRIDE - 1] = -40}, zero[STRIDE] = {0};
     const double expected[STRIDE] = {[0] = 0.6, [STRIDE - 1] = -0.8};
-    cm_dispatch(_i, cm_unit_length)(row, STRIDE, row);
+    const cm_frame_shape shape = {1, STRIDE, STRIDE};
+    cm_dispatch(_i, cm_unit_length)(&shape, row, row);
     assert_close(row, expected, STRIDE, 1e-6);
-    cm_dispatch(_i, cm_unit_length)(zero, STRIDE, row);
+    cm_dispatch(_i, cm_unit_length)(&shape, zero, row);
     ck_assert_mem_eq(row, zero, sizeof row);
 }

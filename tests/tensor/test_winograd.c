@@ -79,6 +79,7 @@ TEST_EACH(winograd_and_its_weight_gradient_agree_with_a_plain_loop, CM_COUNT(kin
         float *gradient = CM_NEW(&test_arena, float, p.weight_size);
         const cm_winograd_job job = {
             .shape = p.shape,
+            .used_inputs = p.shape.inputs,
             .weights = transformed,
             .source.data = p.input,
             .sink.data = random_floats(&random, p.output_size),

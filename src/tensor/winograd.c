@@ -51,7 +51,12 @@ typedef struct {
 typedef struct {
     size_t channels, start, column_step, row_step, frame_step;
     uint64_t points;
+    bool is_regular; // every point is moved, and no tile overhangs the frame
 } view;
+
+// What a regular view's code takes for granted, which spares it most of its tests.
+static const uint64_t all_points = (1ULL << CM_POINTS) - 1;
+static const unsigned tile_inside = 0x1E;
 
 static view view_phase(const cm_convolution *shape, size_t channels, bool fine, int phase,
                        uint64_t points)
@@ -64,6 +69,7 @@ static view view_phase(const cm_convolution *shape, size_t channels, bool fine, 
         .row_step = step * row,
         .frame_step = step * shape->height * row,
         .points = points,
+        .is_regular = points == all_points && (shape->height | shape->width) % CM_TILE == 0,
     };
 }
 
@@ -103,12 +109,13 @@ typedef enum {
 
 // Take a square of side 6 (a window of inputs) or 4 (a tile of outputs) to its points.
 CM_INLINE void gather_square(const cm_reader *reader, const view *v, const tile *t, float *points,
-                             const int side, const reading how)
+                             const int side, const reading how, const bool regular)
 {
     const int skipped = side == CM_TILE;
     const size_t column_step = v->column_step, row_step = v->row_step;
     const size_t start = corner_of(v, t) - (skipped ? 0 : row_step + column_step);
-    const unsigned rows = t->rows >> skipped, columns = t->columns >> skipped;
+    const unsigned rows = (t->rows | regular * tile_inside) >> skipped;
+    const unsigned columns = (t->columns | regular * tile_inside) >> skipped;
     cm_vec across[CM_SPAN][CM_SPAN], line[CM_SPAN], result[CM_SPAN];
     CM_UNROLL
     for (int i = 0; i < side; i++) {
@@ -124,7 +131,7 @@ CM_INLINE void gather_square(const cm_reader *reader, const view *v, const tile 
         (skipped ? outputs_to_points : inputs_to_points)(line, across[i]);
     }
     const size_t stride = cm_winograd_point_stride(v->channels);
-    const uint64_t wanted = v->points;
+    const uint64_t wanted = regular ? all_points : v->points;
     CM_UNROLL
     for (int j = 0; j < CM_SPAN; j++) {
         CM_UNROLL
@@ -144,7 +151,11 @@ CM_INLINE void gather(const cm_source *source, const view *v, const tile *tiles,
     for (size_t t = 0; t < count; t++) {
         for (size_t channel = 0; channel < v->channels; channel += CM_LANES) {
             const cm_reader reader = cm_open_source(source, channel);
-            gather_square(&reader, v, &tiles[t], points + t * v->channels + channel, side, how);
+            float *to = points + t * v->channels + channel;
+            if (v->is_regular)
+                gather_square(&reader, v, &tiles[t], to, side, how, true);
+            else
+                gather_square(&reader, v, &tiles[t], to, side, how, false);
         }
     }
 }
@@ -166,10 +177,11 @@ static __attribute__((noinline)) void gather_tiles(const cm_source *source, cons
     gather(source, v, tiles, count, points, CM_TILE, SCALED);
 }
 
-CM_INLINE void scatter_tile(const float *points, const view *v, const tile *t, cm_writer *writer)
+CM_INLINE void scatter_tile(const float *points, const view *v, const tile *t, cm_writer *writer,
+                            const bool regular)
 {
     const size_t stride = cm_winograd_point_stride(v->channels);
-    const uint64_t present = v->points;
+    const uint64_t present = regular ? all_points : v->points;
     cm_vec down[CM_TILE][CM_SPAN], line[CM_SPAN], result[CM_TILE];
     CM_UNROLL
     for (int j = 0; j < CM_SPAN; j++) {
@@ -184,7 +196,8 @@ CM_INLINE void scatter_tile(const float *points, const view *v, const tile *t, c
             down[i][j] = result[i];
     }
     const size_t corner = corner_of(v, t), column_step = v->column_step, row_step = v->row_step;
-    const unsigned rows = t->rows >> 1, columns = t->columns >> 1;
+    const unsigned rows = (regular ? tile_inside : t->rows) >> 1;
+    const unsigned columns = (regular ? tile_inside : t->columns) >> 1;
     for (int i = 0; i < CM_TILE && rows >> i & 1; i++) {
         points_to_outputs(down[i], result);
         CM_UNROLL
@@ -201,7 +214,11 @@ static __attribute__((noinline)) void scatter_tiles(const float *points, const v
     for (size_t t = 0; t < count; t++) {
         for (size_t channel = 0; channel < v->channels; channel += CM_LANES) {
             cm_writer writer = cm_open_sink(sink, channel);
-            scatter_tile(points + t * v->channels + channel, v, &tiles[t], &writer);
+            const float *from = points + t * v->channels + channel;
+            if (v->is_regular)
+                scatter_tile(from, v, &tiles[t], &writer, true);
+            else
+                scatter_tile(from, v, &tiles[t], &writer, false);
             cm_close_sink(&writer, v->channels);
         }
     }

@@ -12,24 +12,13 @@ static int leading(size_t columns)
     return (int)CM_MAX(columns, 1);
 }
 
-#define GEMM(routine)                                                                            \
-    routine(CblasRowMajor, a_is ? CblasTrans : CblasNoTrans, b_is ? CblasTrans : CblasNoTrans,   \
-            (int)m, (int)n, (int)k, 1, a, leading(a_is ? m : k), b, leading(b_is ? k : n), keep, \
-            c, leading(n))
-
 void cm_matmul(cm_orientation a_is, cm_orientation b_is, size_t m, size_t n, size_t k,
                const double *a, const double *b, double keep, double *c)
 {
     cm_blas_enter();
-    GEMM(cblas_dgemm);
-    cm_blas_leave();
-}
-
-void cm_matmul_float(cm_orientation a_is, cm_orientation b_is, size_t m, size_t n, size_t k,
-                     const float *a, const float *b, float keep, float *c)
-{
-    cm_blas_enter();
-    GEMM(cblas_sgemm);
+    cblas_dgemm(CblasRowMajor, a_is ? CblasTrans : CblasNoTrans, b_is ? CblasTrans : CblasNoTrans,
+                (int)m, (int)n, (int)k, 1, a, leading(a_is ? m : k), b, leading(b_is ? k : n), keep,
+                c, leading(n));
     cm_blas_leave();
 }
 

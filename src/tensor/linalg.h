@@ -15,8 +15,6 @@ typedef enum {
 /** c (m x n) = op(a) (m x k) op(b) (k x n) + keep c. */
 void cm_matmul(cm_orientation a_is, cm_orientation b_is, size_t m, size_t n, size_t k,
                const double *a, const double *b, double keep, double *c);
-void cm_matmul_float(cm_orientation a_is, cm_orientation b_is, size_t m, size_t n, size_t k,
-                     const float *a, const float *b, float keep, float *c);
 
 /** gram (n x n) = a^T a + keep gram, for a of rows x n. Only the upper triangle is written. */
 void cm_gram(size_t rows, size_t n, const double *a, double keep, double *gram);

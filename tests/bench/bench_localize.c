@@ -58,9 +58,12 @@ static void time_steps(const cogmap_map *map, const char *belief, const uint8_t 
     for (size_t i = 0; i < FRAMES; i++)
         MUST(cogmap_localizer_pose(localizer, 10, (double[3]){0}, NULL, &bench_error));
     const double revising = (seconds_now() - began) / FRAMES;
-    printf("| %s | %s | %s | %.3f | %.3f | %.3f | %.0f |\n", belief, odometry ? "yes" : "no",
+    const size_t tenth = STEPS / 10;
+    const double growth =
+        quantile(seconds + STEPS - tenth, tenth, 0.5) / quantile(seconds, tenth, 0.5);
+    printf("| %s | %s | %s | %.3f | %.3f | %.2f | %.3f | %.0f |\n", belief, odometry ? "yes" : "no",
            instruction_set, 1e3 * quantile(seconds, STEPS, 0.5),
-           1e3 * quantile(seconds, STEPS, 0.999), 1e3 * revising, peak_megabytes());
+           1e3 * quantile(seconds, STEPS, 0.999), growth, 1e3 * revising, peak_megabytes());
     cogmap_localizer_release(localizer);
     cogmap_config_release(config);
 }
@@ -95,8 +98,9 @@ int main(int count, char **arguments)
         &arrays, &bench_error));
     const uint8_t *frames = array_of(arrays, "frames");
     const double *odometry = array_of(arrays, "odometry");
-    puts("| belief | odometry | instructions | median step (ms) | 99.9th percentile (ms) | pose at "
-         "lag 10 (ms) | peak memory (MB) |\n|---|---|---|---|---|---|---|");
+    puts("| belief | odometry | instructions | median step (ms) | 99.9th percentile (ms) | last "
+         "tenth over first | pose at lag 10 (ms) | peak memory (MB) "
+         "|\n|---|---|---|---|---|---|---|---|");
     time_steps(map, "particles", frames, odometry, best);
     time_steps(map, "particles", frames, NULL, best);
     time_steps(map, "ddc", frames, odometry, best);

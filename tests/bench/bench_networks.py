@@ -97,7 +97,13 @@ class Side:
         return median(self.rates)
 
 
-def measure(row: Row, build: Path, model: str) -> str:
+def sgemm_rate(build: Path) -> float:
+    """Operations a second on one core, from the last and largest row of bench_products."""
+    table = subprocess.check_output([build / "tests/bench/bench_products"], text=True)
+    return 1e9 * float(table.splitlines()[-1].split("|")[2])
+
+
+def measure(row: Row, build: Path, model: str, sgemm: float) -> str:
     settings = [*row.settings.split(), f"threads={row.threads}"]
     driver = [str(build / "tests/bench/model_driver"), row.job, model, *settings]
     peer = [
@@ -119,13 +125,17 @@ def measure(row: Row, build: Path, model: str) -> str:
     for side in sides:
         side.process.communicate()
 
+    operations = float(subprocess.check_output([*peer, "count", *settings]))
     best = max(peers, key=lambda side: side.rate)
+    torch_rate = max((side.rate for side in peers if side.name != "onnxruntime"), default=0)
     cells = [
         f"{row.job} {row.title}",
         f"{ours.rate:,.0f}",
         f"{best.rate:,.0f} ({best.name})",
         f"**{ours.rate / best.rate:.2f}**",
+        f"{ours.rate / torch_rate:.2f}" if torch_rate else "",
         f"{ours.rate / alone.rate:.2f}" if alone else "",
+        f"{100 * ours.rate * operations / (row.threads * sgemm):.0f}",
         f"{ours.megabytes:,.0f}",
         f"{min(side.megabytes for side in peers):,.0f}",
     ]
@@ -133,12 +143,15 @@ def measure(row: Row, build: Path, model: str) -> str:
 
 
 def main(build: str, *words: str) -> None:
-    print("| job | frames/s | fastest peer | ratio | 2 threads over 1 | MB | leanest peer's MB |")
-    print("|---|---|---|---|---|---|---|")
+    sgemm = sgemm_rate(Path(build))
+    print(
+        "| job | frames/s | fastest peer | ratio | ratio to PyTorch | 2 threads over 1 "
+        "| % of sgemm | MB | leanest peer's MB |\n|---|---|---|---|---|---|---|---|---|"
+    )
     with tempfile.TemporaryDirectory() as folder:
         for row in ROWS:
             if not words or any(word in f"{row.job} {row.title}" for word in words):
-                print(measure(row, Path(build), f"{folder}/model"), flush=True)
+                print(measure(row, Path(build), f"{folder}/model", sgemm), flush=True)
 
 
 if __name__ == "__main__":

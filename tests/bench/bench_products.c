@@ -1,7 +1,9 @@
 // The networks' product kernel beside OpenBLAS's sgemm, on one core: what the machine can do.
+#include <cblas.h>
+
 #include "shorthand.h"
+#include "tensor/blas_threads.h"
 #include "tensor/gemm.h"
-#include "tensor/linalg.h"
 
 enum {
     REPEATS = 9,
@@ -17,7 +19,9 @@ static _Alignas(CM_LINE) float a[LARGEST * LARGEST], b[LARGEST * LARGEST], c[LAR
 static void multiply_by_blas(cm_isa isa, const cm_product *p)
 {
     (void)isa;
-    cm_matmul_float(CM_AS_IS, CM_AS_IS, p->m, p->n, p->k, p->a, p->b, 0, p->c);
+    const int m = (int)p->m, n = (int)p->n, k = (int)p->k;
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, p->a, k, p->b, n, 0, p->c,
+                n);
 }
 
 static void multiply_by_kernel(cm_isa isa, const cm_product *p)
@@ -47,6 +51,7 @@ int main(void)
         a[i] = b[i] = (float)(i % 7) - 3;
     printf("| m x n x k | sgemm, GFLOP/s | our kernel (%s) |\n|---|---|---|\n",
            cogmap_context_instruction_set(context));
+    cm_blas_enter();
     for (size_t i = 0; i < CM_COUNT(shapes); i++) {
         const size_t m = shapes[i].m, n = shapes[i].n, k = shapes[i].k;
         const cm_product product = {m, n, k, a, b, c, .a_stride = k, .b_stride = n, .c_stride = n};
@@ -56,6 +61,7 @@ int main(void)
             printf(" %.0f", gigaflops(multiply_by_kernel, context->isa, &product));
         puts(" |");
     }
+    cm_blas_leave();
     cogmap_context_release(context);
     return EXIT_SUCCESS;
 }

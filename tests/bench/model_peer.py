@@ -1,6 +1,8 @@
 """The peers' side of bench_networks.py, with the arguments and the dialogue of model_driver.c.
 
 model_peer.py train|encode|stream MODEL_FILE eager|compiled|onnxruntime KEY=VALUE...
+
+With "count" for the engine, it prints the floating-point operations for each frame and ends.
 """
 
 import io
@@ -14,6 +16,7 @@ import onnxruntime
 import torch
 from safetensors import safe_open
 from torch.nn import functional as F
+from torch.utils.flop_counter import FlopCounterMode
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "twin"))
 from coder import Coder
@@ -114,6 +117,11 @@ def main(job: str, path: str, engine: str, *pairs: str) -> None:
         work = inference(
             Encoder(twin, job == "encode").eval(), random_frames(count, metadata), engine
         )
+    if engine == "count":
+        with FlopCounterMode(display=False) as counter:
+            frames = work()
+        print(counter.get_total_flops() / frames)
+        return
     for line in sys.stdin:
         start, frames = time.perf_counter(), work()
         while time.perf_counter() - start < float(line):

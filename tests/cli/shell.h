@@ -26,6 +26,10 @@ void expect_at(const char *file, int number, const char *line, int status, const
 
 #define COGMAP "\"$COGMAP\" "
 
+/** Goes before a command to hold it to the first CPU that it may use. */
+#define ON_ONE_CPU \
+    "taskset -c $(sed -n 's/^Cpus_allowed_list:\\s*\\([0-9]*\\).*/\\1/p' /proc/self/status) "
+
 // A walk and a network that take milliseconds.
 #define SIMULATE COGMAP "simulate corridor --threads 1 --set camera.size=16 "
 #define TRAIN                                                                                     \

@@ -34,9 +34,7 @@ static const struct {
     {COGMAP "info output --options", 1, "only one of"},
     {COGMAP "info --options >/dev/full", 1, "No space"},
     {COGMAP "info --threads 3", 0, "threads: 3"},
-    {"taskset -c $(sed -n 's/^Cpus_allowed_list:\\s*\\([0-9]*\\).*/\\1/p' "
-     "/proc/self/status) " COGMAP "info",
-     0, "threads: 1\n"},
+    {ON_ONE_CPU COGMAP "info", 0, "threads: 1\n"},
 };
 
 TEST_EACH(a_call_is_answered_and_a_wrong_one_writes_nothing, CM_COUNT(calls))

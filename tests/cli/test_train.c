@@ -33,6 +33,13 @@ TEST(ctrl_c_saves_a_checkpoint_and_spares_an_earlier_runs)
     EXPECT(COGMAP "info model.checkpoint-2", 0, "kind: model");
 }
 
+TEST(threads_that_share_one_cpu_train_the_same_model)
+{
+    EXPECT(SIMULATE "--set walk.frames=60 -o walk", 0, "");
+    EXPECT(TRAIN "--threads 3 --set train.frames=48 -o free", 0, "");
+    EXPECT(ON_ONE_CPU TRAIN "--threads 3 --set train.frames=48 -o held && cmp free held", 0, "");
+}
+
 TEST(training_can_go_on_from_a_model)
 {
     EXPECT(SIMULATE "--set walk.frames=60 -o walk", 0, "");

@@ -95,6 +95,7 @@ static void forward(const cm_linear_map *map, cm_pass *pass, const cm_operands *
 {
     sweep s = start_sweep(map, pass, shape_of(map), operands);
     s.whole.used_inputs = map->input->channels;
+    s.whole.used_outputs = map->output->channels;
     s.whole.source = operands->input;
     s.whole.sink = sink;
     if (cm_pass_trains(pass))
@@ -127,6 +128,7 @@ static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands 
 {
     sweep s = start_sweep(map, pass, cm_convolution_adjoint(shape_of(map)), operands);
     s.whole.used_inputs = map->output->channels;
+    s.whole.used_outputs = map->input->channels;
     s.whole.source = step->gradient;
     s.whole.sink = step->input_sink ? *step->input_sink : (cm_sink){0};
     s.whole.layer_input = operands->input;

@@ -129,11 +129,16 @@ void cm_kernel(cm_gemm)(const cm_product *p)
 }
 #else
 DEFINE_PANEL(panel, 6, 6, CM_REGISTERS / 8, false)
+DEFINE_PANEL(one_vector, 8, 8, 1, false)
 
 void cm_kernel(cm_gemm)(const cm_product *p)
 {
-    for (size_t column = 0; column < p->n; column += CM_REGISTERS / 8 * CM_LANES)
+    const size_t width = CM_REGISTERS / 8 * CM_LANES;
+    size_t column = 0;
+    for (; column + width <= p->n; column += width)
         panel(p, column);
+    for (; column < p->n; column += CM_LANES)
+        one_vector(p, column);
 }
 #endif
 

@@ -19,8 +19,7 @@ typedef struct {
     size_t pace; // lines for each 2^16 multiply-adds
 } cm_errand;
 
-/** c (m x n) = a (m x k) b (k x n). n is a multiple of CM_PADDING, k is not 0, and strides are in
- * floats. */
+/** c (m x n) = a (m x k) b (k x n). n is whole vectors, k is not 0, and strides are in floats. */
 typedef struct {
     size_t m, n, k;
     const float *a, *b;

@@ -177,11 +177,10 @@ static __attribute__((noinline)) void gather_tiles(const cm_source *source, cons
     gather(source, v, tiles, count, points, CM_TILE, SCALED);
 }
 
-CM_INLINE void scatter_tile(const float *points, const view *v, const tile *t, cm_writer *writer,
-                            const bool regular)
+CM_INLINE void scatter_tile(const float *points, uint64_t present, const view *v, const tile *t,
+                            cm_writer *writer, const bool regular)
 {
     const size_t stride = cm_winograd_point_stride(v->channels);
-    const uint64_t present = regular ? all_points : v->points;
     cm_vec down[CM_TILE][CM_SPAN], line[CM_SPAN], result[CM_TILE];
     CM_UNROLL
     for (int j = 0; j < CM_SPAN; j++) {
@@ -208,17 +207,17 @@ CM_INLINE void scatter_tile(const float *points, const view *v, const tile *t, c
 }
 
 static __attribute__((noinline)) void scatter_tiles(const float *points, const view *v,
-                                                    const tile *tiles, size_t count,
+                                                    const tile *tiles, size_t count, size_t used,
                                                     const cm_sink *sink)
 {
     for (size_t t = 0; t < count; t++) {
         for (size_t channel = 0; channel < v->channels; channel += CM_LANES) {
             cm_writer writer = cm_open_sink(sink, channel);
             const float *from = points + t * v->channels + channel;
-            if (v->is_regular)
-                scatter_tile(from, v, &tiles[t], &writer, true);
-            else
-                scatter_tile(from, v, &tiles[t], &writer, false);
+            if (v->is_regular && channel < used)
+                scatter_tile(from, all_points, v, &tiles[t], &writer, true);
+            else // padding has no products, and gets zeros
+                scatter_tile(from, channel < used ? v->points : 0, v, &tiles[t], &writer, false);
             cm_close_sink(&writer, v->channels);
         }
     }
@@ -259,10 +258,11 @@ static void add_weight_gradient(block *b, const float *inputs, const float *laye
 static void apply_weights(block *b, const float *inputs, float *outputs, bool accumulate)
 {
     const size_t rows = b->job->shape.inputs, columns = b->job->shape.outputs;
+    const size_t used = cm_round_up(b->job->used_outputs, CM_LANES);
     for (size_t first = 0; first < columns; first += CM_PANEL) {
         const size_t width = CM_MIN(columns - first, CM_PANEL);
         cm_kernel(cm_gemm)(&(cm_product){.m = b->count,
-                                         .n = width,
+                                         .n = CM_MIN(width, used - first),
                                          .k = b->job->used_inputs,
                                          .a = inputs,
                                          .a_stride = rows,
@@ -353,7 +353,7 @@ static void convolve_block(const cm_winograd_job *job, size_t first, size_t coun
             gather_tiles(&job->layer_input, &out, tiles, count, b.layer_inputs);
         multiply_points(&b, points[phase]);
         if ((grows || phase == phases - 1) && job->sink.data) {
-            scatter_tiles(b.outputs, &out, tiles, count, &job->sink);
+            scatter_tiles(b.outputs, &out, tiles, count, job->used_outputs, &job->sink);
             b.summed = 0;
         }
     }

@@ -110,8 +110,8 @@ static inline size_t cm_winograd_scratch(const cm_convolution *shape)
 
 typedef struct {
     cm_convolution shape;
-    size_t used_inputs;   // the channels after these are padding
-    const float *weights; // transformed
+    size_t used_inputs, used_outputs; // the channels after these are padding
+    const float *weights;             // transformed
     cm_source source;
     cm_sink sink; // with no data, only the weight gradient is computed
     cm_range tiles;

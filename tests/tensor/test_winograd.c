@@ -80,6 +80,7 @@ TEST_EACH(winograd_and_its_weight_gradient_agree_with_a_plain_loop, CM_COUNT(kin
         const cm_winograd_job job = {
             .shape = p.shape,
             .used_inputs = p.shape.inputs,
+            .used_outputs = p.shape.outputs,
             .weights = transformed,
             .source.data = p.input,
             .sink.data = random_floats(&random, p.output_size),

@@ -2,7 +2,8 @@ project('cogmap', 'c',
         version: '0.1.0',
         license: 'MIT',
         meson_version: '>=1.0',
-        default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release'])
+        # On a bare Debian, Meson would guess lib64, where neither the loader nor CMake looks.
+        default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release', 'libdir=lib'])
 
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-fno-math-errno', '-Wshadow', '-Wstrict-prototypes',

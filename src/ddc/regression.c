@@ -116,7 +116,8 @@ cogmap_status cm_regression_solve(const cogmap_context *context, cm_regression *
     const cogmap_status status = find_change(context, regression, weights, DAMPING, NULL);
     if (status == COGMAP_ERROR_MEMORY)
         return CM_OUT_OF_MEMORY(error);
-    CM_TRY(cm_check_cancelled(context, error));
+    if (status == COGMAP_ERROR_CANCELLED)
+        return CM_FAIL(error, status, "cancelled");
     if (status != COGMAP_OK)
         CM_TRY(find_change(context, regression, weights, 300 * DAMPING, error));
 

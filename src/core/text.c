@@ -118,7 +118,7 @@ void cm_text_append(cm_text *text, const void *bytes, size_t size)
         memcpy(end, bytes, size);
 }
 
-void cm_text_vprintf(cm_text *text, const char *format, va_list arguments)
+static void append_formatted(cm_text *text, const char *format, va_list arguments)
 {
     char brief[256];
     va_list again;
@@ -140,13 +140,22 @@ void cm_text_printf(cm_text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    cm_text_vprintf(text, format, arguments);
+    append_formatted(text, format, arguments);
     va_end(arguments);
 }
 
 const char *cm_arena_vprintf(cm_arena *arena, const char *format, va_list arguments)
 {
     cm_text text = {.arena = arena};
-    cm_text_vprintf(&text, format, arguments);
+    append_formatted(&text, format, arguments);
     return text.data ? text.data : "";
+}
+
+const char *cm_arena_printf(cm_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = cm_arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
 }

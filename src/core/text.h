@@ -33,7 +33,7 @@ typedef struct {
 
 void cm_text_append(cm_text *text, const void *bytes, size_t size);
 void cm_text_printf(cm_text *text, const char *format, ...) CM_PRINTF(2);
-void cm_text_vprintf(cm_text *text, const char *format, va_list arguments);
 
 /** A formatted string in an arena: "" if that ran out of memory. */
+const char *cm_arena_printf(cm_arena *arena, const char *format, ...) CM_PRINTF(2);
 const char *cm_arena_vprintf(cm_arena *arena, const char *format, va_list arguments);

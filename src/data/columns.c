@@ -291,8 +291,8 @@ cogmap_status cm_label_table(const char *path, cm_bytes text, const cm_table_par
                              cm_track_purpose purpose, cm_arena *arena, cm_labelled_table *labelled,
                              cogmap_error *error)
 {
-    const cm_table_hints hints = {knows_name, params, "\0.,"[params->decimal_mark],
-                                  params -> encoding};
+    const char decimal_mark = "\0.,"[params->decimal_mark];
+    const cm_table_hints hints = {knows_name, params, decimal_mark, params->encoding};
     cm_table *table = &labelled->table;
     *labelled = (cm_labelled_table){0};
     CM_TRY(cm_table_parse(path, text, &hints, arena, table, error));

@@ -15,9 +15,7 @@ static const char digits[] = "0123456789";
 const char *cm_path_join(cm_arena *arena, const char *folder, const char *name)
 {
     const bool needs_slash = *folder && folder[strlen(folder) - 1] != '/';
-    cm_text path = {.arena = arena};
-    cm_text_printf(&path, "%s%s%s", folder, needs_slash ? "/" : "", name);
-    return path.data ? path.data : "";
+    return cm_arena_printf(arena, "%s%s%s", folder, needs_slash ? "/" : "", name);
 }
 
 const char *cm_path_folder(cm_arena *arena, const char *path)

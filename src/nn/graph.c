@@ -78,9 +78,7 @@ cm_parameter cm_vector_parameter(const char *name, size_t channels, float mean, 
 
 const char *cm_graph_name(cm_graph *graph, const char *owner, const char *part)
 {
-    cm_text name = {.arena = graph->arena};
-    cm_text_printf(&name, "%s.%s", owner, part);
-    return name.data ? name.data : "";
+    return cm_arena_printf(graph->arena, "%s.%s", owner, part);
 }
 
 const char *cm_graph_numbered(cm_graph *graph, const char *owner, size_t number)

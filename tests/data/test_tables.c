@@ -1,7 +1,4 @@
-#include <locale.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "data/samples.h"
@@ -179,18 +176,6 @@ TEST(an_odometry_table_needs_its_header_and_every_value_after_the_first_row)
         ASSERT_FAILS(cogmap_file_read_odometry(NULL, "o.csv", &odometry, &test_error),
                      COGMAP_ERROR_FORMAT, cases[i][1]);
     }
-}
-
-// Few machines have the locale installed, so it is compiled into the test's folder.
-static void speak_german(void)
-{
-    char *arguments[] = {"localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./de_DE", NULL};
-    pid_t child;
-    ck_assert(posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ) == 0 &&
-              waitpid(child, NULL, 0) == child);
-    setenv("LOCPATH", ".", 1);
-    ck_assert_msg(setlocale(LC_NUMERIC, "de_DE") && *localeconv()->decimal_point == ',',
-                  "this test needs the locales package");
 }
 
 static const char *contents_of(const char *path)

@@ -1,9 +1,6 @@
 #include <jansson.h>
-#include <locale.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/result.h"
@@ -129,13 +126,7 @@ TEST(the_page_is_the_same_in_german)
     const char *plain = html_of(small_result(1.25), NULL);
     ck_assert(strstr(plain, "1.25"));
 
-    // Few machines have the locale installed, so it is compiled into the test's folder.
-    char *arguments[] = {"localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./de_DE", NULL};
-    pid_t child;
-    ck_assert(posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ) == 0 &&
-              waitpid(child, NULL, 0) == child);
-    setenv("LOCPATH", ".", 1);
-    ck_assert_msg(setlocale(LC_NUMERIC, "de_DE"), "this test needs the locales package");
+    speak_german();
     ck_assert_str_eq(html_of(small_result(1.25), NULL), plain);
 }
 

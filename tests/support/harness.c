@@ -1,8 +1,11 @@
 #include "support/harness.h"
 
 #include <ftw.h>
+#include <locale.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/context.h"
@@ -106,6 +109,18 @@ void test_write_file(const char *path, const void *bytes, size_t size)
     FILE *file = fopen(path, "wb");
     ck_assert_msg(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0,
                   "cannot write %s", path);
+}
+
+// Few machines have the locale installed, so it is compiled into the test's folder.
+void speak_german(void)
+{
+    char *arguments[] = {"localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./de_DE", NULL};
+    pid_t child;
+    ck_assert(posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ) == 0 &&
+              waitpid(child, NULL, 0) == child);
+    setenv("LOCPATH", ".", 1);
+    ck_assert_msg(setlocale(LC_NUMERIC, "de_DE") && *localeconv()->decimal_point == ',',
+                  "this test needs the locales package");
 }
 
 double test_number(const cogmap_result *result, const char *name)

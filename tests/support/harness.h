@@ -63,6 +63,9 @@ const char *test_data_path(const char *relative);
 
 void test_write_file(const char *path, const void *bytes, size_t size);
 
+/** Give the process a locale with decimal commas. */
+void speak_german(void);
+
 /** A result's scalar, or its array after a check of the type and the number of elements. */
 double test_number(const cogmap_result *result, const char *name);
 const void *test_array(const cogmap_result *result, const char *name, cogmap_type type,

@@ -28,12 +28,6 @@ static inline size_t cm_times(size_t a, size_t b)
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
-/** The same angle within [-pi, pi]. */
-static inline double cm_wrap_angle(double radians)
-{
-    return remainder(radians, 2 * CM_PI);
-}
-
 typedef struct {
     size_t begin, end;
 } cm_range;

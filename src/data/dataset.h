@@ -3,6 +3,7 @@
 
 #include <cogmap/dataset.h>
 
+#include "core/pose.h"
 #include "io/safetensors.h"
 
 /** Frames with no clock of their own are this many nanoseconds apart. */
@@ -65,8 +66,18 @@ cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t
 cogmap_status cm_joint_frame_size(const cogmap_config *config, const cogmap_dataset *const *parts,
                                   size_t count, size_t *height, size_t *width, cogmap_error *error);
 
-/** The motion dx, dy, dyaw from one pose to another, in the body frame of the first. */
-void cm_motion_between(const double from[3], const double to[3], double motion[3]);
+/** All NaN if the data set has no poses. */
+static inline cm_pose cm_dataset_pose(const cogmap_dataset *dataset, size_t frame)
+{
+    return dataset->poses ? cm_pose_from(&dataset->poses[3 * frame]) : (cm_pose){NAN, NAN, NAN};
+}
+
+/** The motion from the frame before; all NaN if it is not known. */
+static inline cm_step cm_dataset_step(const cogmap_dataset *dataset, size_t frame)
+{
+    return dataset->odometry ? cm_step_from(&dataset->odometry[3 * frame])
+                             : (cm_step){NAN, NAN, NAN};
+}
 
 static inline size_t cm_dataset_frame_size(const cogmap_dataset *dataset)
 {

@@ -190,13 +190,11 @@ static void take_odometry(const matching *self, double *odometry)
         const size_t place = self->pairs[i].place;
         if (place == UNMATCHED)
             continue;
-        double *sum = &odometry[3 * i];
-        for (size_t next = last == UNMATCHED ? place + 1 : last + 1; next <= place; next++) {
-            const double *step = &self->track->odometry[3 * row_at(self, next)];
-            sum[0] += cos(sum[2]) * step[0] - sin(sum[2]) * step[1];
-            sum[1] += sin(sum[2]) * step[0] + cos(sum[2]) * step[1];
-            sum[2] += step[2];
-        }
+        cm_step sum = {0};
+        for (size_t next = last == UNMATCHED ? place + 1 : last + 1; next <= place; next++)
+            sum =
+                cm_step_compose(sum, cm_step_from(&self->track->odometry[3 * row_at(self, next)]));
+        cm_step_store(sum, &odometry[3 * i]);
         last = place;
     }
 }

@@ -3,19 +3,9 @@
 
 #include "data/dataset.h"
 
-void cm_motion_between(const double from[3], const double to[3], double motion[3])
-{
-    const double dx = to[0] - from[0], dy = to[1] - from[1];
-    const double cosine = cos(from[2]), sine = sin(from[2]);
-    motion[0] = cosine * dx + sine * dy;
-    motion[1] = cosine * dy - sine * dx;
-    motion[2] = cm_wrap_angle(to[2] - from[2]);
-}
-
 static bool has_whole_pose(const cogmap_dataset *dataset, size_t frame)
 {
-    const double *pose = &dataset->poses[3 * frame];
-    return isfinite(pose[0] + pose[1] + pose[2]);
+    return cm_pose_is_known(cm_dataset_pose(dataset, frame));
 }
 
 // frames.end if there is none.
@@ -34,8 +24,9 @@ static void derive_episode(const cogmap_dataset *dataset, cm_range frames, doubl
     for (size_t i = frames.begin; last < frames.end && i < frames.end; i++) {
         const size_t known = has_whole_pose(dataset, i) ? i : last;
         if (odometry && known != last)
-            cm_motion_between(&dataset->poses[3 * last], &dataset->poses[3 * known],
-                              &odometry[3 * i]);
+            cm_step_store(
+                cm_pose_between(cm_dataset_pose(dataset, last), cm_dataset_pose(dataset, known)),
+                &odometry[3 * i]);
         if (compass)
             compass[i] = dataset->poses[3 * known + 2];
         last = known;

@@ -1,5 +1,7 @@
 #include "env/agent.h"
 
+#include "core/pose.h"
+
 enum {
     GOAL_TRIES = 200,
     FORAGE_PROBES = 24,

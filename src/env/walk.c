@@ -89,7 +89,7 @@ static void log_motion(const walker *self, size_t episode, cogmap_dataset *datas
         const double to[3] = {cm_world_offset(self->world, 0, last[0], pose[0]),
                               cm_world_offset(self->world, 1, last[1], pose[1]), pose[2]};
         double *motion = dataset->odometry + 3 * i;
-        cm_motion_between(from, to, motion);
+        cm_step_store(cm_pose_between(cm_pose_from(from), cm_pose_from(to)), motion);
         const double stretch = 1 + params->odometry_noise * cm_random_normal(&random);
         motion[0] *= stretch;
         motion[1] *= stretch;

@@ -218,7 +218,7 @@ static double observe(code *self, const cm_evidence *evidence, const cm_mode *wa
         unit->weight *= powf((float)likelihood(self, evidence, pose), (float)evidence->novelty);
     }
     double back[3], left = anywhere += evidence->hazard;
-    cm_motion_between(waiting->mean, (double[3]){0}, back);
+    cm_step_store(cm_step_invert(cm_step_from(waiting->mean)), back);
     for (size_t s = 0; s < evidence->count; s++) {
         cm_mode seed = evidence->sightings[s].mode;
         const double share =

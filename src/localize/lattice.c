@@ -43,10 +43,7 @@ void cm_from_local(const cm_lattice *lattice, const double local[3], double pose
 
 void cm_pose_advance(double pose[3], const double motion[3])
 {
-    const double cosine = cos(pose[CM_YAW]), sine = sin(pose[CM_YAW]);
-    pose[0] += cosine * motion[0] - sine * motion[1];
-    pose[1] += sine * motion[0] + cosine * motion[1];
-    pose[CM_YAW] = cm_wrap_angle(pose[CM_YAW] + motion[CM_YAW]);
+    cm_pose_store(cm_pose_compose(cm_pose_from(pose), cm_step_from(motion)), pose);
 }
 
 void cm_pose_motion(const cm_lattice *lattice, const double from[3], const double to[3],
@@ -54,8 +51,9 @@ void cm_pose_motion(const cm_lattice *lattice, const double from[3], const doubl
 {
     double offset[3];
     cm_pose_offset(lattice, from, to, offset);
-    cm_motion_between((double[]){0, 0, from[CM_YAW]}, (double[]){offset[0], offset[1], to[CM_YAW]},
-                      motion);
+    cm_step_store(
+        cm_pose_between((cm_pose){0, 0, from[CM_YAW]}, (cm_pose){offset[0], offset[1], to[CM_YAW]}),
+        motion);
 }
 
 void cm_node_pose(const cm_lattice *lattice, const cm_node *node, double pose[3])

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/arena.h"
+#include "core/pose.h"
 
 #define CM_DEGREE (CM_PI / 180)
 #define CM_FARTHEST 1e6 // spacings: a pose or a motion beyond this is a mistake

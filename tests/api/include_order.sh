@@ -6,7 +6,7 @@ cd "$1"
 
 declare -A allowed=([cli]=cli)
 so_far=
-for folder in core io tensor nn data env model ddc analysis localize report experiment api; do
+for folder in core io tensor nn data env model ddc analysis slam localize report experiment api; do
     so_far+=${so_far:+|}$folder
     allowed[$folder]=$so_far
 done

@@ -3,6 +3,7 @@
 #include <cogmap/files.h>
 #include <string.h>
 
+#include "core/pose.h"
 #include "core/result.h"
 #include "env/agent.h"
 

@@ -197,17 +197,17 @@ static void predict(code *self, units last, const cm_mode *motion)
 static double likelihood(const code *self, const cm_evidence *evidence, const double pose[3])
 {
     double sum = evidence->floor, offset[3];
-    for (const cm_sighting *s = evidence->sightings; s < evidence->sightings + evidence->count;
+    for (const cm_candidate *s = evidence->candidates; s < evidence->candidates + evidence->count;
          s++) {
         cm_pose_offset(&self->lattice, s->mode.mean, pose, offset);
         const double square = fabs(cm_quadratic_form((const double *)s->precision, offset));
-        const double root = CM_SIGHTING_FREEDOM / (CM_SIGHTING_FREEDOM + square);
+        const double root = CM_CANDIDATE_FREEDOM / (CM_CANDIDATE_FREEDOM + square);
         sum += s->gain * (root * root) * (root * root);
     }
     return sum;
 }
 
-// Returns what is left for "anywhere" once the sightings have had their share of it.
+// Returns what is left for "anywhere" once the candidates have had their share of it.
 static double observe(code *self, const cm_evidence *evidence, const cm_mode *waiting,
                       double anywhere)
 {
@@ -215,14 +215,15 @@ static double observe(code *self, const cm_evidence *evidence, const cm_mode *wa
         double pose[3];
         cm_node_pose(&self->lattice, unit, pose);
         cm_pose_advance(pose, waiting->mean);
-        unit->weight *= powf((float)likelihood(self, evidence, pose), (float)evidence->novelty);
+        unit->weight *=
+            powf((float)likelihood(self, evidence, pose), (float)evidence->independence);
     }
     double back[3], left = anywhere += evidence->hazard;
     cm_step_store(cm_step_invert(cm_step_from(waiting->mean)), back);
     for (size_t s = 0; s < evidence->count; s++) {
-        cm_mode seed = evidence->sightings[s].mode;
+        cm_mode seed = evidence->candidates[s].mode;
         const double share =
-            anywhere * evidence->novelty * CM_TRUST_AT_FIRST_SIGHT * seed.probability;
+            anywhere * evidence->independence * CM_TRUST_AT_FIRST_SIGHT * seed.probability;
         cm_pose_advance(seed.mean, back);
         add_gaussian(self, &seed, share);
         left -= share;

@@ -2,45 +2,46 @@
 // overconfident, and above all about views that the map's drive never had.
 #include "localize/belief.h"
 
-// Added to a sighting's own spread: in spacings, and in radians.
-#define SIGHTING_ERROR 0.4
-#define SIGHTING_YAW_ERROR (5 * CM_DEGREE)
-#define FAINTEST_SIGHTING 0.01
+// Added to a candidate's own spread: in spacings, and in radians.
+#define CANDIDATE_ERROR 0.4
+#define CANDIDATE_YAW_ERROR (5 * CM_DEGREE)
+#define FAINTEST_CANDIDATE 0.01
 
-#define STRANGE_ODDS 150 // by which the network understates "not on the map"
-#define WRONG_SHARE 0.2  // of even the most confident sightings
+#define NOVELTY_ODDS 150 // by which the network understates "not on the map"
+#define WRONG_SHARE 0.2  // of even the most confident candidates
 #define SHARPEST_GAIN 200
 #define KIDNAPPING 3e-5 // in each new view
 
-// Strangeness that the map's own frames have too is no cause for doubt.
-static double familiarity_of(const cm_glimpse *glimpse)
+// Novelty that the map's own frames have too is no cause for doubt.
+static double familiarity_of(const cm_observation *observation)
 {
-    return fmin(1, (1 + STRANGE_ODDS * glimpse->usual_strangeness) /
-                       (1 + STRANGE_ODDS * glimpse->strangeness));
+    return fmin(1, (1 + NOVELTY_ODDS * observation->usual_novelty) /
+                       (1 + NOVELTY_ODDS * observation->novelty));
 }
 
-// A sighting that has rivals is right less often than its probability says.
-static double chance_of_being_right(const cm_glimpse *glimpse, double probability)
+// A candidate that has rivals is right less often than its probability says.
+static double chance_of_being_right(const cm_observation *observation, double probability)
 {
-    const double lead = fmin(1, probability / (1 - glimpse->strangeness));
-    return (1 - WRONG_SHARE) * familiarity_of(glimpse) * probability * lead * lead;
+    const double lead = fmin(1, probability / (1 - observation->novelty));
+    return (1 - WRONG_SHARE) * familiarity_of(observation) * probability * lead * lead;
 }
 
-cm_evidence cm_evidence_of(const cm_glimpse *glimpse, double novelty)
+cm_evidence cm_evidence_of(const cm_observation *observation, double independence)
 {
-    const double least_volume = SIGHTING_ERROR * SIGHTING_ERROR * SIGHTING_YAW_ERROR;
-    cm_evidence evidence = {.floor = 1, .novelty = novelty, .hazard = KIDNAPPING * novelty};
-    for (size_t i = 0; i < CM_MIN(glimpse->sightings.count, CM_MOST_SIGHTINGS); i++) {
-        const cm_mode *mode = &glimpse->sightings.modes[i];
-        if (!(mode->probability >= FAINTEST_SIGHTING))
+    const double least_volume = CANDIDATE_ERROR * CANDIDATE_ERROR * CANDIDATE_YAW_ERROR;
+    cm_evidence evidence = {
+        .floor = 1, .independence = independence, .hazard = KIDNAPPING * independence};
+    for (size_t i = 0; i < CM_MIN(observation->candidates.count, CM_MOST_CANDIDATES); i++) {
+        const cm_mode *mode = &observation->candidates.modes[i];
+        if (!(mode->probability >= FAINTEST_CANDIDATE))
             break;
-        cm_sighting *sighting = &evidence.sightings[evidence.count++];
-        sighting->mode = *mode;
-        cm_mode_widen(&sighting->mode, SIGHTING_ERROR, SIGHTING_YAW_ERROR);
-        const double volume = sqrt(cm_mode_precision(&sighting->mode, sighting->precision));
-        sighting->share = chance_of_being_right(glimpse, mode->probability);
-        sighting->gain = SHARPEST_GAIN * sighting->share * least_volume / volume;
-        evidence.floor -= sighting->share;
+        cm_candidate *candidate = &evidence.candidates[evidence.count++];
+        candidate->mode = *mode;
+        cm_mode_widen(&candidate->mode, CANDIDATE_ERROR, CANDIDATE_YAW_ERROR);
+        const double volume = sqrt(cm_mode_precision(&candidate->mode, candidate->precision));
+        candidate->share = chance_of_being_right(observation, mode->probability);
+        candidate->gain = SHARPEST_GAIN * candidate->share * least_volume / volume;
+        evidence.floor -= candidate->share;
     }
     return evidence;
 }

@@ -78,16 +78,16 @@ cm_change cm_measure_change(cm_isa isa, const cm_value *shape, const float *befo
     return change;
 }
 
-double cm_gait_activity(const cm_gait *gait, const cm_change *change)
+double cm_camera_activity(const cm_motion_model *model, const cm_change *change)
 {
-    return fmin(1, change->amount / (STILL_CHANGE * gait->usual_change));
+    return fmin(1, change->amount / (STILL_CHANGE * model->usual_change));
 }
 
-void cm_gait_read(const cm_gait *gait, const cm_change *change, double motion[3])
+void cm_step_from_flow(const cm_motion_model *model, const cm_change *change, double motion[3])
 {
     for (size_t axis = 0; axis < 3; axis++) {
         motion[axis] = 0;
         for (size_t i = 0; i < CM_FLOW_SIZE; i++)
-            motion[axis] += change->flow[i] * gait->weights[i][axis];
+            motion[axis] += change->flow[i] * model->weights[i][axis];
     }
 }

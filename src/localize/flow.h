@@ -22,20 +22,20 @@ cm_change cm_measure_change(cm_isa isa, const cm_value *shape, const float *befo
 typedef struct {
     double mean[3], deviation[3];
     double persistence[3]; // the correlation of one with the next
-} cm_stride;
+} cm_step_statistics;
 
 /** What a map knows of how its camera moves, for when there is no odometry. */
 typedef struct {
-    cm_stride stride; // from frame to frame, while moving
+    cm_step_statistics steps; // from frame to frame, while moving
     double usual_change;
 
     double readable_change; // from a smaller change, motion can be read; 0 if from none
     double weights[CM_FLOW_SIZE][3];
-    cm_stride misreading;
-} cm_gait;
+    cm_step_statistics flow_error;
+} cm_motion_model;
 
 /** 1 if the picture changes as it does in motion, and down to 0 as it comes to rest. */
-double cm_gait_activity(const cm_gait *gait, const cm_change *change);
+double cm_camera_activity(const cm_motion_model *model, const cm_change *change);
 
 /** The motion that a change suggests, which is linear in its flow. */
-void cm_gait_read(const cm_gait *gait, const cm_change *change, double motion[3]);
+void cm_step_from_flow(const cm_motion_model *model, const cm_change *change, double motion[3]);

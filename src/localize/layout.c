@@ -1,7 +1,7 @@
 // Laying the lattice over a site, and what is measured of each of its places.
 #include <string.h>
 
-#include "localize/eye.h"
+#include "localize/observer.h"
 #include "localize/survey.h"
 
 #define FAINTEST_CORNER 0.01F // a node that no pose leans on more than this is not worth a place
@@ -12,7 +12,7 @@
 enum {
     FEWEST_LAPS = 3,
     HALVINGS = 12,
-    MOST_GLIMPSES = 3000
+    MOST_OBSERVATIONS = 3000
 };
 
 static bool try_lattice(const cm_lattice *lattice, const cm_posed_frames *posed, double turn,
@@ -112,23 +112,23 @@ void cm_weigh_frames(const cogmap_map *map, const cm_posed_frames *posed, double
 
 // A place that few frames lean on takes after the whole map. Returns the mean probability of the
 // places around the true pose.
-static double examine(cogmap_map *map, const cm_posed_frames *posed, cm_eye *eye, double *sums,
-                      double *frames)
+static double examine(cogmap_map *map, const cm_posed_frames *posed, cm_observer *observer,
+                      double *sums, double *frames)
 {
-    const size_t samples = CM_MIN(posed->count, MOST_GLIMPSES);
+    const size_t samples = CM_MIN(posed->count, MOST_OBSERVATIONS);
     double mean = 0, hits = 0;
     for (size_t sample = 0; sample < samples; sample++) {
         const size_t i = sample * posed->count / samples;
-        const double strangeness =
-            cm_eye_look(eye, cm_frame_at(posed->dataset, posed->frames[i])).strangeness;
-        mean += strangeness / (double)samples;
+        const double novelty =
+            cm_observe(observer, cm_frame_at(posed->dataset, posed->frames[i])).novelty;
+        mean += novelty / (double)samples;
         cm_node corners[CM_CORNERS];
         cm_lattice_corners(&map->lattice, posed->poses[i], corners);
         for (size_t c = 0; c < CM_CORNERS; c++) {
             const cm_node *place = cm_node_set_find(&map->places, &corners[c]);
             if (place) {
-                hits += eye->probabilities[place - map->places.nodes];
-                sums[place - map->places.nodes] += corners[c].weight * strangeness;
+                hits += observer->probabilities[place - map->places.nodes];
+                sums[place - map->places.nodes] += corners[c].weight * novelty;
                 frames[place - map->places.nodes] += corners[c].weight;
             }
         }
@@ -142,13 +142,13 @@ cogmap_status cm_examine_map(cogmap_map *map, const cm_posed_frames *posed, doub
                              cogmap_error *error)
 {
     cm_arena arena = {0};
-    cm_eye eye;
+    cm_observer observer;
     double *sums = CM_NEW(&arena, double, map->places.count);
     double *frames = CM_NEW(&arena, double, map->places.count);
-    const cogmap_status status = cm_eye_open(&eye, map, &arena, error);
+    const cogmap_status status = cm_observer_open(&observer, map, &arena, error);
     if (status == COGMAP_OK)
         *coarseness =
-            fmax(1, SHARP_HITS / fmax(examine(map, posed, &eye, sums, frames), FEWEST_HITS));
+            fmax(1, SHARP_HITS / fmax(examine(map, posed, &observer, sums, frames), FEWEST_HITS));
     cm_arena_free(&arena);
     return status;
 }

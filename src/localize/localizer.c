@@ -95,7 +95,7 @@ cogmap_status cm_localizer_create(const cogmap_map *map, const cm_localize_param
     self->belief = params->belief == 0
                        ? cm_particle_belief.create(map, records, (size_t)params->particles, arena)
                        : cm_ddc_belief.create(map, records, (size_t)params->units, arena);
-    const cogmap_status status = cm_eye_open(&self->eye, map, arena, error);
+    const cogmap_status status = cm_observer_open(&self->observer, map, arena, error);
     if (status == COGMAP_OK)
         cogmap_localizer_reset(self);
     return CM_DELIVER(status, self, localizer);
@@ -118,10 +118,10 @@ void cogmap_localizer_reset(cogmap_localizer *localizer)
     const cm_belief *belief = localizer->belief;
     memset(belief->doubles, 0, belief->double_count * sizeof *belief->doubles);
     memset(belief->floats, 0, belief->float_count * sizeof *belief->floats);
-    cm_eye_reset(&localizer->eye);
+    cm_observer_reset(&localizer->observer);
     localizer->random = cm_random_seeded(localizer->seed, "localizer", 0);
     localizer->steps = localizer->present.count = 0;
-    localizer->recent = (struct cm_recent){.novelty = 1};
+    localizer->recent = (struct cm_recent){.independence = 1};
 }
 
 cogmap_status cogmap_localizer_hint(cogmap_localizer *localizer, const double *pose,
@@ -146,7 +146,7 @@ cogmap_status cogmap_localizer_hint(cogmap_localizer *localizer, const double *p
                        position_deviation, yaw_deviation);
     cm_mode_widen(&mode, deviation, has_yaw ? fmin(yaw_deviation, CM_PI) : CM_PI);
     localizer->belief->kind->assume(localizer->belief, localizer->steps, &mode, &localizer->random);
-    localizer->recent = (struct cm_recent){.agreement = TRACKING_AGREEMENT / 2, .novelty = 1};
+    localizer->recent = (struct cm_recent){.agreement = TRACKING_AGREEMENT / 2, .independence = 1};
     localizer->present = cm_localizer_recall(localizer, 0);
     return COGMAP_OK;
 }
@@ -168,14 +168,15 @@ static cm_motion measured_motion(const cogmap_localizer *self, const double odom
 
 // With no odometry, motion is read from the picture's change if that is known and small enough.
 // Otherwise the camera is taken to move as it did when the map was made.
-static cm_motion guessed_motion(const cm_gait *gait, const cm_change *change, double activity)
+static cm_motion guessed_motion(const cm_motion_model *model, const cm_change *change,
+                                double activity)
 {
-    const bool is_read = change && change->amount < gait->readable_change;
-    const cm_stride *stride = is_read ? &gait->misreading : &gait->stride;
+    const bool is_read = change && change->amount < model->readable_change;
+    const cm_step_statistics *stride = is_read ? &model->flow_error : &model->steps;
     cm_motion motion = {.mean = {activity * stride->mean[0], activity * stride->mean[1]}};
     if (is_read)
-        cm_gait_read(gait, change, motion.mean);
-    const double least[] = {SPEED_ERROR * gait->stride.mean[0], 0, LEAST_TURN_DEVIATION};
+        cm_step_from_flow(model, change, motion.mean);
+    const double least[] = {SPEED_ERROR * model->steps.mean[0], 0, LEAST_TURN_DEVIATION};
     for (size_t axis = 0; axis < 3; axis++) {
         const double margin = is_read ? READING_MARGIN : STRIDE_MARGIN;
         motion.deviation[axis] = activity * hypot(margin * stride->deviation[axis], least[axis]);
@@ -188,7 +189,7 @@ static cm_motion guessed_motion(const cm_gait *gait, const cm_change *change, do
     return motion;
 }
 
-static double novelty_of(const cm_motion *motion, bool is_measured)
+static double independence_of(const cm_motion *motion, bool is_measured)
 {
     double size[3];
     for (size_t axis = 0; axis < 3; axis++)
@@ -202,37 +203,37 @@ static double agreement_of(const cogmap_localizer *self, const cm_evidence *evid
     const cm_modes *present = &self->present;
     double sum = 0;
     for (size_t s = 0; s < evidence->count; s++) {
-        const cm_mode *sighting = &evidence->sightings[s].mode;
+        const cm_mode *candidate = &evidence->candidates[s].mode;
         double belief = 0;
         for (const cm_mode *h = present->modes; h < present->modes + present->count; h++)
-            if (cm_mode_distance(&self->map->lattice, h, sighting) < BORNE_OUT)
+            if (cm_mode_distance(&self->map->lattice, h, candidate) < BORNE_OUT)
                 belief += h->probability;
-        sum += belief * fmin(1, AGREEMENT_GAIN * sqrt(evidence->sightings[s].share));
+        sum += belief * fmin(1, AGREEMENT_GAIN * sqrt(evidence->candidates[s].share));
     }
     return fmin(sum, 1);
 }
 
-void cm_localizer_advance(cogmap_localizer *localizer, const cm_glimpse *glimpse,
+void cm_localizer_advance(cogmap_localizer *localizer, const cm_observation *observation,
                           const double *odometry)
 {
-    const cm_gait *gait = &localizer->map->site.gait;
+    const cm_motion_model *model = &localizer->map->site.motion_model;
     struct cm_recent *recent = &localizer->recent;
-    const double activity = glimpse ? cm_gait_activity(gait, &glimpse->change) : 1;
-    const cm_change *change = glimpse && recent->had_frame > 0 ? &glimpse->change : NULL;
+    const double activity = observation ? cm_camera_activity(model, &observation->change) : 1;
+    const cm_change *change = observation && recent->had_frame > 0 ? &observation->change : NULL;
     const cm_motion motion =
-        odometry ? measured_motion(localizer, odometry) : guessed_motion(gait, change, activity);
-    recent->novelty = fmin(1, recent->novelty + novelty_of(&motion, odometry));
-    recent->had_frame = glimpse != NULL;
+        odometry ? measured_motion(localizer, odometry) : guessed_motion(model, change, activity);
+    recent->independence = fmin(1, recent->independence + independence_of(&motion, odometry));
+    recent->had_frame = observation != NULL;
 
     cm_evidence evidence;
-    if (glimpse) {
-        evidence = cm_evidence_of(glimpse, activity * recent->novelty);
-        recent->novelty = 0;
+    if (observation) {
+        evidence = cm_evidence_of(observation, activity * recent->independence);
+        recent->independence = 0;
     }
     localizer->belief->kind->advance(localizer->belief, ++localizer->steps, &motion,
-                                     glimpse ? &evidence : NULL, &localizer->random);
+                                     observation ? &evidence : NULL, &localizer->random);
     localizer->present = cm_localizer_recall(localizer, 0);
-    if (glimpse)
+    if (observation)
         recent->agreement +=
             AGREEMENT_RATE * (agreement_of(localizer, &evidence) - recent->agreement);
 }
@@ -256,13 +257,13 @@ cogmap_status cogmap_localizer_step(cogmap_localizer *localizer, const uint8_t *
     CM_REQUIRE(localizer, error);
     if (odometry)
         CM_TRY(cm_check_odometry(localizer->map, odometry, error));
-    cm_glimpse glimpse;
+    cm_observation observation;
     if (pixels) {
         const cm_frame frame = {pixels, height, width, stride, format};
         CM_TRY(cm_frame_check(&frame, error));
-        glimpse = cm_eye_look(&localizer->eye, frame);
+        observation = cm_observe(&localizer->observer, frame);
     }
-    cm_localizer_advance(localizer, pixels ? &glimpse : NULL, odometry);
+    cm_localizer_advance(localizer, pixels ? &observation : NULL, odometry);
     return COGMAP_OK;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "localize/belief.h"
-#include "localize/eye.h"
+#include "localize/observer.h"
 
 typedef struct {
     int belief;
@@ -17,15 +17,15 @@ struct cogmap_localizer {
     const cogmap_map *map;
     cm_localize_params params;
     uint64_t seed;
-    cm_eye eye;
+    cm_observer observer;
     cm_belief *belief;
 
     cm_random random;
     size_t steps;
     struct cm_recent {
-        double agreement; // a running mean of how well frames bear the belief out, from 0 to 1
-        double novelty;   // that motion has earned since the last frame
-        double had_frame; // 1 if the last step had one
+        double agreement;    // a running mean of how well frames bear the belief out, from 0 to 1
+        double independence; // that motion has earned since the last frame
+        double had_frame;    // 1 if the last step had one
     } recent;
     cm_modes present; // what the belief recalls at lag 0
 };
@@ -42,7 +42,7 @@ cogmap_status cm_check_odometry(const cogmap_map *map, const double odometry[3],
                                 cogmap_error *error);
 
 /** The rest of a step, after its frame has been looked at. Either argument may be NULL. */
-void cm_localizer_advance(cogmap_localizer *localizer, const cm_glimpse *glimpse,
+void cm_localizer_advance(cogmap_localizer *localizer, const cm_observation *observation,
                           const double *odometry);
 
 /** The hypotheses, likeliest first, at a lag that is within localize.lags. */

@@ -14,7 +14,7 @@ static cogmap_status start_file(const cogmap_localizer *self, cm_section *file, 
     cm_put_tensor(*file, "seed", &self->seed, COGMAP_INT64, CM_SHAPE(1));
     cm_put_tensor(*file, "random", &self->random.state, COGMAP_INT64, CM_SHAPE(1));
     cm_put_tensor(*file, "recent", &self->recent, COGMAP_FLOAT64, CM_SHAPE(RECENT_SIZE));
-    cm_put_tensor(*file, "picture", self->eye.last_picture, COGMAP_FLOAT32,
+    cm_put_tensor(*file, "picture", self->observer.last_picture, COGMAP_FLOAT32,
                   CM_SHAPE(cm_value_size(self->map->frames)));
     cm_put_tensor(*file, "belief.summary", belief->doubles, COGMAP_FLOAT64,
                   CM_SHAPE(belief->double_count));
@@ -67,7 +67,7 @@ static cogmap_status get_state(cm_section file, cogmap_localizer *self, cogmap_e
     CM_TRY(cm_copy_tensor(file, "random", &self->random.state, COGMAP_INT64, CM_SHAPE(1), error));
     CM_TRY(cm_get_bounded(file, "recent", &self->recent, COGMAP_FLOAT64, CM_SHAPE(RECENT_SIZE), 1,
                           error));
-    CM_TRY(cm_get_bounded(file, "picture", self->eye.last_picture, COGMAP_FLOAT32,
+    CM_TRY(cm_get_bounded(file, "picture", self->observer.last_picture, COGMAP_FLOAT32,
                           CM_SHAPE(cm_value_size(self->map->frames)), LARGEST_FLOAT, error));
     CM_TRY(cm_get_bounded(file, "belief.summary", belief->doubles, COGMAP_FLOAT64,
                           CM_SHAPE(belief->double_count), LARGEST_DOUBLE, error));

@@ -25,7 +25,7 @@ typedef struct {
     double origin[2], spacing;
     double coarseness;   // how many spacings the network blurs into one, which is the local unit
     double focal_length; // in half widths of a frame; negative if yaw turns the other way; or 0
-    cm_gait gait;
+    cm_motion_model motion_model;
     cm_colours colours;
     int64_t posed_frames;
 } cm_site;
@@ -36,7 +36,7 @@ struct cogmap_map {
     cm_map_params params;
     cm_site site;
     cm_lattice lattice;
-    cm_node_set places; // a weight is the usual strangeness there: see cm_examine_map
+    cm_node_set places; // a weight is the usual novelty there: see cm_examine_map
     cm_mode anywhere;   // the moments of all the places
 
     cm_graph graph;

@@ -1,7 +1,7 @@
 #include "localize/map.h"
 #include "model/weights_file.h"
 
-#define GAIT_SIZE (sizeof(cm_gait) / sizeof(double))
+#define MOTION_MODEL_SIZE (sizeof(cm_motion_model) / sizeof(double))
 
 static cogmap_status start_file(const cogmap_map *map, cm_section *file, cogmap_error *error)
 {
@@ -13,7 +13,7 @@ static cogmap_status start_file(const cogmap_map *map, cm_section *file, cogmap_
     cm_put_real(*file, "coarseness", site->coarseness);
     cm_put_real(*file, "focal_length", site->focal_length);
     cm_put_tensor(*file, "origin", site->origin, COGMAP_FLOAT64, CM_SHAPE(2));
-    cm_put_tensor(*file, "gait", &site->gait, COGMAP_FLOAT64, CM_SHAPE(GAIT_SIZE));
+    cm_put_tensor(*file, "gait", &site->motion_model, COGMAP_FLOAT64, CM_SHAPE(MOTION_MODEL_SIZE));
     cm_put_tensor(*file, "nodes", map->places.nodes, COGMAP_FLOAT32,
                   CM_SHAPE(map->places.count, 4));
     cm_put_colours(*file, &site->colours);
@@ -65,8 +65,8 @@ static cogmap_status get_site(cm_section file, cm_site *site, cogmap_error *erro
                        cm_container_name(file));
     CM_TRY(cm_get_bounded(file, "origin", site->origin, COGMAP_FLOAT64, CM_SHAPE(2),
                           CM_LARGEST_COORDINATE, error));
-    CM_TRY(cm_get_bounded(file, "gait", &site->gait, COGMAP_FLOAT64, CM_SHAPE(GAIT_SIZE),
-                          CM_FARTHEST, error));
+    CM_TRY(cm_get_bounded(file, "gait", &site->motion_model, COGMAP_FLOAT64,
+                          CM_SHAPE(MOTION_MODEL_SIZE), CM_FARTHEST, error));
     return cm_get_colours(file, &site->colours, error);
 }
 

@@ -8,8 +8,8 @@
 #define FEWEST_EFFECTIVE 0.5 // the share of particles at which a swarm is resampled
 #define FAINTEST_SWARM 1e-12
 #define SAME_SWARM 1.0 // squared Mahalanobis distances, as is the next
-#define EXPLAINED 9.0  // a sighting this near a swarm needs no other
-#define BROAD_SWARM 3  // times a sighting's variance: too thinly spread to explain one
+#define EXPLAINED 9.0  // a candidate this near a swarm needs no other
+#define BROAD_SWARM 3  // times a candidate's variance: too thinly spread to explain one
 
 enum {
     SWARMS = COGMAP_MAX_HYPOTHESES,
@@ -166,10 +166,10 @@ static double weigh(particles *self, size_t index, size_t step, const cm_evidenc
 {
     const cogmap_map *map = self->belief.map;
     const cm_pose_swarm swarm = swarm_at(self, index, step);
-    double offsets[CM_MOST_SIGHTINGS * 3];
+    double offsets[CM_MOST_CANDIDATES * 3];
     for (size_t s = 0; s < evidence->count; s++)
         cm_pose_offset(&map->lattice, moment_at(self, step)->centres[index],
-                       evidence->sightings[s].mode.mean, offsets + 3 * s);
+                       evidence->candidates[s].mode.mean, offsets + 3 * s);
     return cm_dispatch(map->context->isa, cm_pose_swarm_weigh)(&swarm, evidence, offsets);
 }
 
@@ -208,14 +208,14 @@ static double position_variance(const cm_mode *mode)
     return mode->covariance[0][0] + mode->covariance[1][1];
 }
 
-// A sighting that no swarm explains gets one, in place of the faintest. Its probability comes out
+// A candidate that no swarm explains gets one, in place of the faintest. Its probability comes out
 // of "anywhere", and out of swarms that cover it too thinly.
-static void adopt(particles *self, size_t step, const cm_mode *sighting, double anywhere,
-                  double novelty, cm_random *random)
+static void adopt(particles *self, size_t step, const cm_mode *candidate, double anywhere,
+                  double independence, cm_random *random)
 {
-    const double trust = CM_TRUST_AT_FIRST_SIGHT * sighting->probability;
+    const double trust = CM_TRUST_AT_FIRST_SIGHT * candidate->probability;
     double gifts[SWARMS] = {0};
-    cm_mode fresh = *sighting;
+    cm_mode fresh = *candidate;
     fresh.probability = trust * anywhere;
     size_t faintest = 0;
     for (size_t i = 0; i < SWARMS; i++) {
@@ -224,10 +224,10 @@ static void adopt(particles *self, size_t step, const cm_mode *sighting, double 
             faintest = i;
         if (!(mode->probability > 0))
             continue;
-        const double distance = cm_mode_distance(&self->belief.map->lattice, mode, sighting);
-        if (position_variance(mode) > BROAD_SWARM * position_variance(sighting))
+        const double distance = cm_mode_distance(&self->belief.map->lattice, mode, candidate);
+        if (position_variance(mode) > BROAD_SWARM * position_variance(candidate))
             fresh.probability += gifts[i] =
-                novelty * trust * mode->probability * exp(-distance / 2);
+                independence * trust * mode->probability * exp(-distance / 2);
         else if (distance < EXPLAINED)
             return;
     }
@@ -254,8 +254,8 @@ static void advance(cm_belief *belief, size_t step, const cm_motion *motion,
     }
     merge_twins(self);
     const double anywhere = unclaimed(self);
-    for (size_t s = 0; evidence && evidence->novelty > 0 && s < evidence->count; s++)
-        adopt(self, step, &evidence->sightings[s].mode, anywhere, evidence->novelty, random);
+    for (size_t s = 0; evidence && evidence->independence > 0 && s < evidence->count; s++)
+        adopt(self, step, &evidence->candidates[s].mode, anywhere, evidence->independence, random);
 
     cm_mode *leader = &moment_at(self, step)->leader;
     *leader = self->hypotheses[0].mode;

@@ -86,16 +86,16 @@ void cm_kernel(cm_pose_swarm_move)(const cm_pose_swarm *swarm, const double shif
     }
 }
 
-CM_INLINE cm_vec sighting_likelihood(const cm_sighting *sighting, cm_vec x, cm_vec y, cm_vec yaw)
+CM_INLINE cm_vec candidate_likelihood(const cm_candidate *candidate, cm_vec x, cm_vec y, cm_vec yaw)
 {
-    const double(*p)[3] = sighting->precision;
+    const double(*p)[3] = candidate->precision;
     const cm_vec square =
         x * ((float)p[0][0] * x + (float)(2 * p[0][1]) * y + (float)(2 * p[0][2]) * yaw) +
         y * ((float)p[1][1] * y + (float)(2 * p[1][2]) * yaw) + (float)p[2][2] * yaw * yaw;
     // The limits keep out rounding below 0, and slow subnormal numbers.
     const cm_vec held = cm_max(cm_min(square, cm_splat(1e6F)), cm_splat(0));
-    const cm_vec root = CM_SIGHTING_FREEDOM / (CM_SIGHTING_FREEDOM + held);
-    return (float)sighting->gain * (root * root) * (root * root);
+    const cm_vec root = CM_CANDIDATE_FREEDOM / (CM_CANDIDATE_FREEDOM + held);
+    return (float)candidate->gain * (root * root) * (root * root);
 }
 
 double cm_kernel(cm_pose_swarm_weigh)(const cm_pose_swarm *swarm, const cm_evidence *evidence,
@@ -108,12 +108,12 @@ double cm_kernel(cm_pose_swarm_weigh)(const cm_pose_swarm *swarm, const cm_evide
         cm_vec likelihood = cm_splat((float)evidence->floor);
         for (size_t s = 0; s < evidence->count; s++) {
             const double *at = offsets + 3 * s;
-            likelihood += sighting_likelihood(
-                &evidence->sightings[s], cm_load(x + i) - (float)at[0],
+            likelihood += candidate_likelihood(
+                &evidence->candidates[s], cm_load(x + i) - (float)at[0],
                 cm_load(y + i) - (float)at[1], wrap(cm_load(yaw + i) - (float)at[CM_YAW]));
         }
         const cm_vec weight = cm_max(cm_load(swarm->weights + i), cm_splat(1e-20F)) *
-                              cm_exp((float)evidence->novelty * cm_logarithm(likelihood));
+                              cm_exp((float)evidence->independence * cm_logarithm(likelihood));
         cm_store(swarm->weights + i, weight);
         total += weight;
     }

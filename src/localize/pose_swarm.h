@@ -23,7 +23,7 @@ typedef void cm_pose_swarm_move_kernel(const cm_pose_swarm *swarm, const double 
 CM_DECLARE_KERNEL(cm_pose_swarm_move_kernel, cm_pose_swarm_move);
 
 /**
- * Weigh by the evidence, whose sightings lie at `offsets` from the centre. Returns the mean
+ * Weigh by the evidence, whose candidates lie at `offsets` from the centre. Returns the mean
  * likelihood.
  */
 typedef double cm_pose_swarm_weigh_kernel(const cm_pose_swarm *swarm, const cm_evidence *evidence,

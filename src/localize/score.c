@@ -1,13 +1,13 @@
 // A track against the true poses.
 #include "analysis/statistics.h"
-#include "localize/track.h"
+#include "localize/trajectory.h"
 
 #define REGION_95 5.991464547107979 // the chi-square quantile for two dimensions
 #define SMALLEST_STEP 0.1           // of the mean step; below it the camera stands still
 #define WITHIN_SPACINGS 2
 
 typedef struct {
-    const cm_track *track;
+    const cm_trajectory *track;
     double within;
     double *errors, *revised_errors;
     bool *is_moving;
@@ -31,14 +31,14 @@ static double distance_between(const cogmap_map *map, const double from[3], cons
     return hypot(offset[0], offset[1]);
 }
 
-static double step_length(const cm_track *track, size_t frame)
+static double step_length(const cm_trajectory *track, size_t frame)
 {
     const double *pose = track->dataset->poses + 3 * frame;
     return distance_between(track->map, pose - 3, pose);
 }
 
 // A frame whose step is not known counts as moving.
-static void find_moving_frames(const cm_track *track, bool *is_moving)
+static void find_moving_frames(const cm_trajectory *track, bool *is_moving)
 {
     for (size_t episode = 0; episode < track->dataset->episode_count; episode++) {
         const cm_range frames = cm_dataset_episode(track->dataset, episode);
@@ -86,7 +86,7 @@ static void put_errors(const scoring *s, const char *group, bool only_moving, co
 
 static void score_group(const scoring *s, const char *group, bool only_moving)
 {
-    const cm_track *track = s->track;
+    const cm_trajectory *track = s->track;
     size_t frames = 0, headings = 0, near = 0, held = 0, misled = 0;
     for (size_t i = 0; i < track->dataset->count; i++) {
         if (!counts(s, i, only_moving))
@@ -114,7 +114,8 @@ static void score_group(const scoring *s, const char *group, bool only_moving)
                "revised_median_error");
 }
 
-void cm_score_track(const cm_track *track, double within, cm_arena *scratch, cogmap_result *result)
+void cm_score_trajectory(const cm_trajectory *track, double within, cm_arena *scratch,
+                         cogmap_result *result)
 {
     const double *truth = track->dataset->poses;
     const size_t count = track->dataset->count;

@@ -39,8 +39,8 @@ cogmap_status cm_lay_places(cogmap_context *context, const cm_map_params *params
                             cogmap_error *error);
 
 /** Takes its scratch memory from the arena. */
-cogmap_status cm_measure_gait(const cogmap_map *map, const cm_posed_frames *posed, cm_arena *arena,
-                              cm_gait *gait, cogmap_error *error);
+cogmap_status cm_fit_motion_model(const cogmap_map *map, const cm_posed_frames *posed,
+                                  cm_arena *arena, cm_motion_model *model, cogmap_error *error);
 
 /**
  * Try a map's network on its own frames. Sets each place's weight to the probability given to "not
@@ -50,8 +50,8 @@ cogmap_status cm_measure_gait(const cogmap_map *map, const cm_posed_frames *pose
 cogmap_status cm_examine_map(cogmap_map *map, const cm_posed_frames *posed, double *coarseness,
                              cogmap_error *error);
 
-/** The same gait in a unit of length that is `factor` times as long. */
-void cm_rescale_gait(cm_gait *gait, double factor);
+/** The same model in a unit of length that is `factor` times as long. */
+void cm_rescale_motion_model(cm_motion_model *model, double factor);
 
 /** Running totals of each frame's chance of being drawn, which is greater where frames are few. */
 void cm_weigh_frames(const cogmap_map *map, const cm_posed_frames *posed, double *totals);

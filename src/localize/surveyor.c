@@ -132,7 +132,8 @@ static cogmap_status lay_out(cogmap_surveyor *self, cogmap_context *context,
     CM_TRY(cm_lay_places(context, params, &self->posed, &site, &places, error));
     CM_TRY(cm_map_build(context, params, &site, places.nodes, places.count, &self->layout, error));
     cm_weigh_frames(self->layout, &self->posed, self->draw_totals);
-    return cm_measure_gait(self->layout, &self->posed, arena, &self->layout->site.gait, error);
+    return cm_fit_motion_model(self->layout, &self->posed, arena, &self->layout->site.motion_model,
+                               error);
 }
 
 static cogmap_status plan_learning(cogmap_surveyor *self, cogmap_error *error)
@@ -275,7 +276,7 @@ cogmap_status cogmap_surveyor_map(cogmap_surveyor *surveyor, cogmap_map **map, c
     CM_TRY(copy_map(surveyor->layout, &site, surveyor->optimizer.weights, &draft, error));
     cogmap_status status = cm_examine_map(draft, &surveyor->posed, &site.coarseness, error);
     if (status == COGMAP_OK) {
-        cm_rescale_gait(&site.gait, site.coarseness);
+        cm_rescale_motion_model(&site.motion_model, site.coarseness);
         status = copy_map(draft, &site, surveyor->optimizer.weights, map, error);
     }
     cm_release(draft);

@@ -122,7 +122,7 @@ static void cover_lens(cm_random *random, cm_warp *warp)
 
 // A mirrored frame has the site's look but none of its places, like a view that the drive missed.
 // The rest stand for other worlds and for a covered lens.
-static view_kind estrange(cm_random *random, cm_warp *warp)
+static view_kind make_foreign(cm_random *random, cm_warp *warp)
 {
     static const view_kind kinds[] = {MIRRORED, MIRRORED,   MIRRORED,  MIRRORED,  MIRRORED,
                                       MIRRORED, RECOLOURED, REPAINTED, REPAINTED, COVERED};
@@ -192,7 +192,7 @@ void cm_draw_view(const cogmap_map *map, const cm_posed_frames *posed, const dou
     change_light(&random, &warp);
 
     memset(target, 0, map->target->channels * sizeof *target);
-    const view_kind kind = happens(&random, FOREIGN_SHARE) ? estrange(&random, &warp) : GENUINE;
+    const view_kind kind = happens(&random, FOREIGN_SHARE) ? make_foreign(&random, &warp) : GENUINE;
     if (kind == GENUINE)
         encode_pose(map, pose, target);
     else

@@ -110,9 +110,9 @@ TEST_EACH(weighing_agrees_with_a_plain_loop, test_isa_count())
     const cm_pose_swarm swarm = scattered_swarm(_i, (double[]){1, 1, 2}, &(cm_random){6});
     const cm_evidence evidence = {
         .count = 1,
-        .sightings = {{.precision = {{2, 0.5, 0.1}, {0.5, 3, 0.2}, {0.1, 0.2, 1}}, .gain = 40}},
+        .candidates = {{.precision = {{2, 0.5, 0.1}, {0.5, 3, 0.2}, {0.1, 0.2, 1}}, .gain = 40}},
         .floor = 0.3,
-        .novelty = 0.6};
+        .independence = 0.6};
     const double at[] = {0.4, -0.3, 2.8};
     double *expected = CM_NEW(&test_arena, double, COUNT), mean = 0;
     for (size_t i = 0; i < COUNT; i++) {

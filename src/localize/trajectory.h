@@ -13,7 +13,8 @@ typedef struct {
     cm_estimates live, revised;
     double *hypotheses;
     int64_t *fixes;
-} cm_track;
+} cm_trajectory;
 
 /** Add the errors and the scores against the data set's poses, if it has any. Check both arenas. */
-void cm_score_track(const cm_track *track, double within, cm_arena *scratch, cogmap_result *result);
+void cm_score_trajectory(const cm_trajectory *track, double within, cm_arena *scratch,
+                         cogmap_result *result);

@@ -1,15 +1,15 @@
 // Localising a whole data set: the network on every thread, and then each episode's belief.
-#include "localize/track.h"
+#include "localize/trajectory.h"
 
 enum {
     FRAMES_BETWEEN_CHECKS = 64
 };
 
 typedef struct {
-    cm_track track;
+    cm_trajectory track;
     const double *odometry;
     cogmap_localizer **localizers; // one for each worker
-    cm_glimpse *glimpses;
+    cm_observation *observations;
     cm_watch *watch;
 } job;
 
@@ -23,20 +23,21 @@ static void look_at_share(void *argument, size_t part, size_t worker)
     const job *self = argument;
     const cogmap_dataset *dataset = self->track.dataset;
     const cm_range frames = cm_share(dataset->count, part, self->track.map->context->threads);
-    cm_eye *eye = &self->localizers[worker]->eye;
+    cm_observer *observer = &self->localizers[worker]->observer;
     if (frames.begin > 0)
-        cm_eye_look(eye, cm_frame_at(dataset, frames.begin - 1));
+        cm_observe(observer, cm_frame_at(dataset, frames.begin - 1));
     for (size_t i = frames.begin; i < frames.end && !is_cancelled(self, i); i++)
-        self->glimpses[i] = cm_eye_look(eye, cm_frame_at(dataset, i));
+        self->observations[i] = cm_observe(observer, cm_frame_at(dataset, i));
 }
 
-static void write_estimate(const cm_track *track, cm_estimates to, size_t frame,
+static void write_estimate(const cm_trajectory *track, cm_estimates to, size_t frame,
                            const cm_modes *hypotheses)
 {
     cm_report_pose(track->map, hypotheses, to.poses + 3 * frame, to.covariances + 9 * frame);
 }
 
-static void revise(const cm_track *track, cogmap_localizer *localizer, size_t frame, size_t lag)
+static void revise(const cm_trajectory *track, cogmap_localizer *localizer, size_t frame,
+                   size_t lag)
 {
     const cm_modes hypotheses = cm_localizer_recall(localizer, lag);
     write_estimate(track, track->revised, frame - lag, &hypotheses);
@@ -45,17 +46,17 @@ static void revise(const cm_track *track, cogmap_localizer *localizer, size_t fr
 static void follow_episode(void *argument, size_t episode, size_t worker)
 {
     const job *self = argument;
-    const cm_track *track = &self->track;
+    const cm_trajectory *track = &self->track;
     const cm_range frames = cm_dataset_episode(track->dataset, episode);
     cogmap_localizer *localizer = self->localizers[worker];
     const size_t lag = (size_t)localizer->params.revision;
     cogmap_localizer_reset(localizer);
-    self->glimpses[frames.begin] =
-        cm_eye_look(&localizer->eye, cm_frame_at(track->dataset, frames.begin));
+    self->observations[frames.begin] =
+        cm_observe(&localizer->observer, cm_frame_at(track->dataset, frames.begin));
     for (size_t i = frames.begin; i < frames.end; i++) {
         if (is_cancelled(self, i))
             return;
-        cm_localizer_advance(localizer, &self->glimpses[i],
+        cm_localizer_advance(localizer, &self->observations[i],
                              self->odometry ? self->odometry + 3 * i : NULL);
         write_estimate(track, track->live, i, &localizer->present);
         cm_report_hypotheses(track->map, &localizer->present,
@@ -86,7 +87,7 @@ static cogmap_status choose_odometry(job *self, const cm_localize_params *params
     return COGMAP_OK;
 }
 
-static void add_arrays(cm_track *track, cogmap_result *result)
+static void add_arrays(cm_trajectory *track, cogmap_result *result)
 {
     const cogmap_dataset *dataset = track->dataset;
     const size_t count = dataset->count;
@@ -105,7 +106,7 @@ static void add_arrays(cm_track *track, cogmap_result *result)
     cm_map_list_places(track->map, result);
 }
 
-static void add_fix_shares(const cm_track *track, cogmap_result *result)
+static void add_fix_shares(const cm_trajectory *track, cogmap_result *result)
 {
     for (cogmap_fix fix = 0; cogmap_fix_name(fix); fix++) {
         size_t frames = 0;
@@ -122,7 +123,7 @@ static cogmap_status run(job *self, const cm_localize_params *params, uint64_t s
 {
     const cogmap_map *map = self->track.map;
     cogmap_context *context = map->context;
-    self->glimpses = CM_NEW(scratch, cm_glimpse, self->track.dataset->count);
+    self->observations = CM_NEW(scratch, cm_observation, self->track.dataset->count);
     self->localizers = CM_NEW(scratch, cogmap_localizer *, context->threads);
     add_arrays(&self->track, result);
     CM_TRY(cm_arena_check(scratch, error));
@@ -137,7 +138,7 @@ static cogmap_status run(job *self, const cm_localize_params *params, uint64_t s
 
     cm_result_integer(result, "used_odometry", self->odometry != NULL);
     add_fix_shares(&self->track, result);
-    cm_score_track(&self->track, params->within, scratch, result);
+    cm_score_trajectory(&self->track, params->within, scratch, result);
     cm_config_record(&cm_localize_options, params, result);
     return cm_arena_check(scratch, error);
 }

@@ -61,9 +61,9 @@ static size_t keep_moving_steps(step *steps, size_t count, step *sorted)
     return kept;
 }
 
-static cm_stride stride_of(const step *steps, size_t count)
+static cm_step_statistics statistics_of(const step *steps, size_t count)
 {
-    cm_stride stride = {0};
+    cm_step_statistics statistics = {0};
     for (size_t axis = 0; axis < 3; axis++) {
         double mean = 0, variance = 0, covariance = 0;
         for (size_t i = 0; i < count; i++)
@@ -73,12 +73,12 @@ static cm_stride stride_of(const step *steps, size_t count)
             variance += departure * departure;
             covariance += i ? departure * (steps[i - 1].motion[axis] - mean) : 0;
         }
-        stride.mean[axis] = mean;
-        stride.deviation[axis] = sqrt(variance / (double)count);
+        statistics.mean[axis] = mean;
+        statistics.deviation[axis] = sqrt(variance / (double)count);
         if (variance > 0)
-            stride.persistence[axis] = CM_CLAMP(covariance / variance, 0, LARGEST_PERSISTENCE);
+            statistics.persistence[axis] = CM_CLAMP(covariance / variance, 0, LARGEST_PERSISTENCE);
     }
-    return stride;
+    return statistics;
 }
 
 static cogmap_status watch_steps(const cogmap_map *map, const cogmap_dataset *dataset,
@@ -103,7 +103,7 @@ static cogmap_status watch_steps(const cogmap_map *map, const cogmap_dataset *da
 
 // By ridge regression. The steps are left as the errors of their readings.
 static cogmap_status learn_to_read(step *steps, const cm_change *changes, size_t count,
-                                   cm_arena *arena, cm_gait *gait, cogmap_error *error)
+                                   cm_arena *arena, cm_motion_model *model, cogmap_error *error)
 {
     double(*gram)[CM_FLOW_SIZE] = cm_arena_alloc(arena, CM_FLOW_SIZE, sizeof *gram);
     double reading[3];
@@ -114,30 +114,30 @@ static cogmap_status learn_to_read(step *steps, const cm_change *changes, size_t
             for (size_t j = 0; j < CM_FLOW_SIZE; j++)
                 gram[i][j] += (double)flow[i] * flow[j];
             for (size_t axis = 0; axis < 3; axis++)
-                gait->weights[i][axis] += flow[i] * steps[n].motion[axis];
+                model->weights[i][axis] += flow[i] * steps[n].motion[axis];
         }
     }
-    CM_TRY(cm_solve_ridge(CM_FLOW_SIZE, 3, *gram, RIDGE * (double)count, *gait->weights, error));
+    CM_TRY(cm_solve_ridge(CM_FLOW_SIZE, 3, *gram, RIDGE * (double)count, *model->weights, error));
     for (size_t n = 0; n < count; n++) {
-        cm_gait_read(gait, &changes[n], reading);
+        cm_step_from_flow(model, &changes[n], reading);
         for (size_t axis = 0; axis < 3; axis++)
             steps[n].motion[axis] -= reading[axis];
     }
-    gait->misreading = stride_of(steps, count);
-    gait->readable_change = READABLE_CHANGE;
+    model->flow_error = statistics_of(steps, count);
+    model->readable_change = READABLE_CHANGE;
     return COGMAP_OK;
 }
 
 static cogmap_status relate_to_pictures(const cogmap_map *map, const cogmap_dataset *dataset,
-                                        step *steps, size_t count, cm_arena *arena, cm_gait *gait,
-                                        cogmap_error *error)
+                                        step *steps, size_t count, cm_arena *arena,
+                                        cm_motion_model *model, cogmap_error *error)
 {
     cm_change *changes = CM_NEW(arena, cm_change, count);
     CM_TRY(watch_steps(map, dataset, steps, count, arena, changes, error));
     size_t readable = 0;
-    gait->usual_change = 0;
+    model->usual_change = 0;
     for (size_t i = 0; i < count; i++) {
-        gait->usual_change += changes[i].amount / (double)count;
+        model->usual_change += changes[i].amount / (double)count;
         if (steps[i].is_single && changes[i].amount < READABLE_CHANGE) {
             steps[readable] = steps[i];
             changes[readable++] = changes[i];
@@ -145,11 +145,11 @@ static cogmap_status relate_to_pictures(const cogmap_map *map, const cogmap_data
     }
     return readable < FEWEST_STEPS_TO_READ
                ? COGMAP_OK
-               : learn_to_read(steps, changes, readable, arena, gait, error);
+               : learn_to_read(steps, changes, readable, arena, model, error);
 }
 
-cogmap_status cm_measure_gait(const cogmap_map *map, const cm_posed_frames *posed, cm_arena *arena,
-                              cm_gait *gait, cogmap_error *error)
+cogmap_status cm_fit_motion_model(const cogmap_map *map, const cm_posed_frames *posed,
+                                  cm_arena *arena, cm_motion_model *model, cogmap_error *error)
 {
     step *steps = CM_NEW(arena, step, posed->count), *sorted = CM_NEW(arena, step, posed->count);
     CM_TRY(cm_arena_check(arena, error));
@@ -158,10 +158,10 @@ cogmap_status cm_measure_gait(const cogmap_map *map, const cm_posed_frames *pose
     const size_t count = keep_moving_steps(steps, posed->count, sorted);
 
     // Separate photographs say nothing of motion, so any small step is then as likely as another.
-    *gait = (cm_gait){.stride.deviation = {0.2, 0.2, 0.2}, .usual_change = 1};
+    *model = (cm_motion_model){.steps.deviation = {0.2, 0.2, 0.2}, .usual_change = 1};
     if (count == 0)
         return COGMAP_OK;
-    gait->stride = stride_of(steps, count);
+    model->steps = statistics_of(steps, count);
 
     // A sample of runs, within which steps still follow one another.
     const size_t runs_apart = cm_divide_up(count, MOST_STEPS);
@@ -169,17 +169,17 @@ cogmap_status cm_measure_gait(const cogmap_map *map, const cm_posed_frames *pose
     for (size_t i = 0; i < count; i++)
         if (i / RUN_LENGTH % runs_apart == 0)
             steps[sampled++] = steps[i];
-    return relate_to_pictures(map, posed->dataset, steps, sampled, arena, gait, error);
+    return relate_to_pictures(map, posed->dataset, steps, sampled, arena, model, error);
 }
 
-void cm_rescale_gait(cm_gait *gait, double factor)
+void cm_rescale_motion_model(cm_motion_model *model, double factor)
 {
     for (size_t axis = 0; axis < 2; axis++) {
-        gait->stride.mean[axis] /= factor;
-        gait->stride.deviation[axis] /= factor;
-        gait->misreading.mean[axis] /= factor;
-        gait->misreading.deviation[axis] /= factor;
+        model->steps.mean[axis] /= factor;
+        model->steps.deviation[axis] /= factor;
+        model->flow_error.mean[axis] /= factor;
+        model->flow_error.deviation[axis] /= factor;
         for (size_t i = 0; i < CM_FLOW_SIZE; i++)
-            gait->weights[i][axis] /= factor;
+            model->weights[i][axis] /= factor;
     }
 }

@@ -1,7 +1,7 @@
 // An agent that picks its own way. Its position runs on past the seam of a world that wraps.
 #pragma once
 
-#include "env/floor_plan.h"
+#include "env/occupancy.h"
 #include "env/walk_options.h"
 
 /** A smooth random signal with a standard deviation of 1. */
@@ -13,15 +13,15 @@ double cm_drift_next(cm_drift *drift, cm_random *random);
 
 typedef struct {
     const cm_walk_params *params;
-    cm_floor_plan plan;
-    cm_search search;
-    size_t target; // among the search's points; always in plain sight
+    cm_occupancy_grid grid;
+    cm_planner planner;
+    size_t target; // among the planner's points; always in plain sight
 
     cm_random random;
     cm_point position;
     double heading, turn; // of travel, and its latest change
     double yaw;           // of the camera
-    cm_drift pace, gaze, wander;
+    cm_drift speed_drift, gaze_drift, heading_drift;
 } cm_agent;
 
 cogmap_status cm_agent_create(cm_arena *arena, const cm_world *world, const cm_walk_params *params,

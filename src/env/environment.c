@@ -50,17 +50,6 @@ void cm_environment_record(const cogmap_environment *environment, cogmap_result 
     cm_config_record(&cm_world_options, &resolved, result);
 }
 
-static void add_regions(const cm_world *world, cogmap_result *result)
-{
-    for (size_t i = 0; i < world->region_count; i++) {
-        cm_text name = {.arena = &result->object.arena};
-        cm_text_printf(&name, "regions.%s", world->regions[i].name);
-        if (name.data)
-            cm_result_copy(result, name.data, world->regions[i].extent, COGMAP_FLOAT64,
-                           CM_SHAPE(4));
-    }
-}
-
 cogmap_status cogmap_environment_describe(const cogmap_environment *environment,
                                           cogmap_result **description, cogmap_error *error)
 {
@@ -79,7 +68,9 @@ cogmap_status cogmap_environment_describe(const cogmap_environment *environment,
     cm_result_real(result, "eye_height", world->eye_height);
     cm_result_real(result, "field_of_view", world->field_of_view);
     cm_result_copy(result, "trees", world->trees, COGMAP_FLOAT64, CM_SHAPE(world->tree_count, 2));
-    add_regions(world, result);
+    for (size_t i = 0; i < world->region_count; i++)
+        cm_result_copy(result, world->regions[i].name, world->regions[i].extent, COGMAP_FLOAT64,
+                       CM_SHAPE(4));
     cm_environment_record(environment, result);
     cm_result_text(result, "source", world->source);
     return cm_result_finish(result, COGMAP_OK, description, error);
@@ -100,16 +91,15 @@ static void render_share(void *job, size_t index, size_t worker)
     const cogmap_context *context = self->environment->context;
     const cm_range frames = cm_share(self->frames, index, self->tasks);
     for (size_t i = frames.begin; i < frames.end && !cm_watch_says_stop(self->watch); i++)
-        cm_dispatch(context->isa, cm_ray_cast)(&self->environment->scene, self->poses + 3 * i,
-                                               self->height, self->width,
-                                               self->pixels + i * self->height * self->width * 3);
+        cm_dispatch(context->isa, cm_ray_cast)(
+            &self->environment->scene, cm_pose_from(self->poses + 3 * i), self->height, self->width,
+            self->pixels + i * self->height * self->width * 3);
 }
 
 static cogmap_status check_poses(const double *poses, size_t frames, cogmap_error *error)
 {
     for (size_t i = 0; i < frames; i++, poses += 3)
-        if (!(fabs(poses[0]) <= CM_MAX_POSITION && fabs(poses[1]) <= CM_MAX_POSITION) ||
-            !isfinite(poses[2]))
+        if (!cm_pose_is_in_range(cm_pose_from(poses)))
             return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                            "pose %zu is (%g, %g, %g); it must be finite, and within %.0f blocks of "
                            "the origin",

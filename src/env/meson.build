@@ -1,5 +1,5 @@
-sources += files('agent.c', 'environment.c', 'floor_plan.c', 'light.c', 'scene.c',
-                 'shapes.c', 'texture.c', 'top_view.c', 'trail.c', 'walk.c', 'walk_options.c', 'world_file.c')
+sources += files('agent.c', 'environment.c', 'occupancy.c', 'light.c', 'scene.c',
+                 'shapes.c', 'texture.c', 'top_view.c', 'walk_path.c', 'walk.c', 'walk_options.c', 'world_file.c')
 vector_sources += files('ray_cast.c')
 option_tables += ['cm_world_options', 'cm_walk_options']
 

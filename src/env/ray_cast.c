@@ -202,14 +202,14 @@ static void find_faces(const view *self, column *rays)
     for (float depth = near; depth < far;) {
         const int x = cm_fold_index(self->cell[0] + at.offset[0], world->size[0], world->wraps[0]);
         const int y = cm_fold_index(self->cell[1] + at.offset[1], world->size[1], world->wraps[1]);
-        const int cell = y * world->size[0] + x, gap = scene->gaps[cell];
+        const int cell = y * world->size[0] + x, clearance = scene->clearances[cell];
         depth = CM_MIN(at.crossing[0], at.crossing[1]);
-        if (gap > SHORTEST_LEAP) {
-            depth += ((float)gap - 1.05F) * depth_per_cell;
+        if (clearance > SHORTEST_LEAP) {
+            depth += ((float)clearance - 1.05F) * depth_per_cell;
             at = cursor_at(self, rays, depth);
             continue;
         }
-        if (gap == 0) {
+        if (clearance == 0) {
             slopes left_open = open;
             for (uint32_t i = scene->first_box[cell]; i < scene->first_box[cell + 1]; i++)
                 draw_box(self, rays, &scene->boxes[i], at.offset, open, &left_open);
@@ -311,19 +311,19 @@ static void store_column(const cm_ivec *sums, int rows, size_t stride, uint8_t *
     }
 }
 
-void cm_kernel(cm_ray_cast)(const cm_scene *scene, const double *pose, size_t height, size_t width,
+void cm_kernel(cm_ray_cast)(const cm_scene *scene, cm_pose pose, size_t height, size_t width,
                             uint8_t *pixels)
 {
     const cm_world *world = scene->world;
     view self = {.scene = scene, .eye = (float)world->eye_height};
     self.pitch = (float)(tan(world->field_of_view * CM_PI / 360) / (double)height);
     for (int axis = 0; axis < 2; axis++) {
-        const double whole = floor(pose[axis]);
+        const double position = axis ? pose.y : pose.x, whole = floor(position);
         const int cell = (int)whole - world->origin[axis];
         self.cell[axis] = world->wraps[axis] ? cm_fold_index(cell, world->size[axis], true) : cell;
-        self.within[axis] = (float)(pose[axis] - whole);
+        self.within[axis] = (float)(position - whole);
     }
-    const float forward[2] = {(float)cos(pose[2]), (float)sin(pose[2])};
+    const float forward[2] = {(float)cos(pose.yaw), (float)sin(pose.yaw)};
     const float right[2] = {forward[1], -forward[0]};
 
     for (size_t first_row = 0; first_row < 2 * height; first_row += BAND_ROWS) {

@@ -7,7 +7,7 @@ enum {
     LIGHT_POINTS = 3, // along each edge of a face
     FACES_PER_TASK = 256,
     TOP_FACE = 5,
-    WIDEST_GAP = 24,
+    MAX_CLEARANCE = 24,
 };
 
 static const cm_bounds whole_cube = {{0, 0, 0}, {1, 1, 1}};
@@ -24,9 +24,9 @@ typedef struct {
     cm_light light;
     face *faces; // NULL while only counting
     size_t face_count, box_count;
-} bakery;
+} baker;
 
-static int32_t add_face(bakery *self, face added)
+static int32_t add_face(baker *self, face added)
 {
     if (self->faces)
         self->faces[self->face_count] = added;
@@ -45,7 +45,7 @@ static bool is_hidden(const cm_world *world, const face *candidate)
     return !beyond_grid && cm_world_has_cube(world, next[0], next[1], next[2]);
 }
 
-static void add_box(bakery *self, int x, int y, int z, const cm_bounds *part)
+static void add_box(baker *self, int x, int y, int z, const cm_bounds *part)
 {
     cm_box box = {.bounds = *part};
     int32_t any_tile = -1;
@@ -66,7 +66,7 @@ static void add_box(bakery *self, int x, int y, int z, const cm_bounds *part)
     self->box_count++;
 }
 
-static void list_faces(bakery *self)
+static void list_faces(baker *self)
 {
     const cm_world *world = self->scene->world;
     self->face_count = self->box_count = 0;
@@ -88,20 +88,20 @@ static void list_faces(bakery *self)
 }
 
 // Each round moves the cells that are surrounded by open ground one further from the boxes.
-static void measure_gaps(cm_scene *scene)
+static void measure_clearances(cm_scene *scene)
 {
     const cm_world *world = scene->world;
     const int count = world->size[0] * world->size[1];
     for (int cell = 0; cell < count; cell++)
-        scene->gaps[cell] = scene->first_box[cell] == scene->first_box[cell + 1];
-    for (int gap = 1; gap < WIDEST_GAP; gap++) {
+        scene->clearances[cell] = scene->first_box[cell] == scene->first_box[cell + 1];
+    for (int clearance = 1; clearance < MAX_CLEARANCE; clearance++) {
         for (int cell = 0; cell < count; cell++) {
             const int x = cell % world->size[0], y = cell / world->size[0];
-            bool is_open = scene->gaps[cell] == gap;
+            bool is_open = scene->clearances[cell] == clearance;
             for (int around = 0; around < 9 && is_open; around++)
-                is_open = scene->gaps[cm_world_index(world, x + around % 3 - 1, y + around / 3 - 1,
-                                                     -1)] >= gap;
-            scene->gaps[cell] += is_open;
+                is_open = scene->clearances[cm_world_index(world, x + around % 3 - 1,
+                                                           y + around / 3 - 1, -1)] >= clearance;
+            scene->clearances[cell] += is_open;
         }
     }
 }
@@ -120,7 +120,7 @@ static float patchiness(const cm_world *world, const float *point)
 }
 
 // A face's u is y on a wall across x, and otherwise x; its v is y when level, and otherwise z.
-static void light_face(const bakery *self, const face *lit, const cm_block *block,
+static void light_face(const baker *self, const face *lit, const cm_block *block,
                        float gains[LIGHT_POINTS][LIGHT_POINTS][3])
 {
     const int axis = lit->side / 2, high = lit->side % 2;
@@ -144,7 +144,7 @@ static void light_face(const bakery *self, const face *lit, const cm_block *bloc
     }
 }
 
-static void paint_face(const bakery *self, const face *painted, float colours[TILE_TEXELS][3])
+static void paint_face(const baker *self, const face *painted, float colours[TILE_TEXELS][3])
 {
     const cm_world *world = self->scene->world;
     const int *cell = painted->cell;
@@ -190,7 +190,7 @@ static void store_levels(const cm_scene *scene, size_t tile, float colours[TILE_
 static void bake_faces(void *job, size_t index, size_t worker)
 {
     (void)worker;
-    const bakery *self = job;
+    const baker *self = job;
     if (cm_watch_says_stop(self->watch))
         return;
     const size_t end = CM_MIN((index + 1) * FACES_PER_TASK, self->face_count);
@@ -205,9 +205,9 @@ static cogmap_status bake(cogmap_context *context, cm_arena *arena, cm_arena *sc
                           cm_scene *scene, cogmap_error *error)
 {
     const cm_world *world = scene->world;
-    bakery self = {.watch = &(cm_watch){.context = context}, .scene = scene};
+    baker self = {.watch = &(cm_watch){.context = context}, .scene = scene};
     scene->first_box = CM_NEW(arena, uint32_t, (size_t)world->size[0] * world->size[1] + 1);
-    scene->gaps = CM_NEW(arena, uint8_t, (size_t)world->size[0] * world->size[1]);
+    scene->clearances = CM_NEW(arena, uint8_t, (size_t)world->size[0] * world->size[1]);
     CM_TRY(cm_arena_check(arena, error));
     list_faces(&self);
     if (self.face_count > CM_SCENE_MAX_FACES)
@@ -223,7 +223,7 @@ static cogmap_status bake(cogmap_context *context, cm_arena *arena, cm_arena *sc
     CM_TRY(cm_arena_check(arena, error));
     CM_TRY(cm_light_spread(context, scratch, world, &self.light, error));
     list_faces(&self);
-    measure_gaps(scene);
+    measure_clearances(scene);
     cm_parallel_for(context, cm_divide_up(self.face_count, FACES_PER_TASK), bake_faces, &self);
     cm_texture_sky(world, scene->texels + cm_scene_sky(scene));
     return cm_watch_check(self.watch, error);

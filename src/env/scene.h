@@ -18,9 +18,9 @@ typedef struct {
     const cm_world *world;
     uint32_t *first_box; // [y][x], and one more; a cell's boxes run upwards
     cm_box *boxes;
-    uint8_t *gaps;      // [y][x]: no box is nearer than this many cells, along x and y at once
-    int32_t tile_count; // the ground's come first, as [y][x]
-    uint32_t *texels;   // every tile at 1 x 1, then at 2 x 2, 4 x 4 and 8 x 8; then the sky
+    uint8_t *clearances; // [y][x]: no box is nearer than this many cells, along x and y at once
+    int32_t tile_count;  // the ground's come first, as [y][x]
+    uint32_t *texels;    // every tile at 1 x 1, then at 2 x 2, 4 x 4 and 8 x 8; then the sky
 } cm_scene;
 
 /** Where the tiles with this many texels a side begin: after 1 + 4 + ... texels of each tile. */
@@ -37,9 +37,9 @@ static inline size_t cm_scene_sky(const cm_scene *scene)
 cogmap_status cm_scene_bake(cogmap_context *context, cm_arena *arena, const cm_world *world,
                             cm_scene *scene, cogmap_error *error);
 
-/** Draw height x width x 3 bytes from a pose: x, y, yaw. */
-typedef void cm_ray_cast_kernel(const cm_scene *scene, const double *pose, size_t height,
-                                size_t width, uint8_t *pixels);
+/** Draw height x width x 3 bytes from a pose. */
+typedef void cm_ray_cast_kernel(const cm_scene *scene, cm_pose pose, size_t height, size_t width,
+                                uint8_t *pixels);
 CM_DECLARE_KERNEL(cm_ray_cast_kernel, cm_ray_cast);
 
 /** Draw whole grid cells from above: those from `first` on, `cells` of them along x and y. */

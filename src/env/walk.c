@@ -5,7 +5,7 @@
 #include "data/dataset.h"
 #include "env/agent.h"
 #include "env/environment.h"
-#include "env/trail.h"
+#include "env/walk_path.h"
 
 typedef struct {
     const cogmap_environment *environment;
@@ -14,21 +14,20 @@ typedef struct {
     cm_walk_params params;
     uint64_t seed;
     cm_arena scratch;
-    cm_trail trail;
+    cm_walk_path path;
 } walker;
 
 static cm_range episode_frames(const walker *self, size_t episode)
 {
-    return cm_share(self->trail.count, episode, (size_t)self->params.episodes);
+    return cm_share(self->path.count, episode, (size_t)self->params.episodes);
 }
 
-static cogmap_status roam(walker *self, cogmap_error *error)
+static cogmap_status take_route(walker *self, cogmap_error *error)
 {
     cm_agent agent;
     CM_TRY(cm_agent_create(&self->scratch, self->world, &self->params, &agent, error));
-    self->trail.count = (size_t)self->params.frames;
-    self->trail.poses =
-        cm_arena_alloc(&self->scratch, self->trail.count, sizeof *self->trail.poses);
+    self->path.count = (size_t)self->params.frames;
+    self->path.poses = CM_NEW(&self->scratch, cm_pose, self->path.count);
     CM_TRY(cm_arena_check(&self->scratch, error));
     for (size_t episode = 0; episode < (size_t)self->params.episodes; episode++) {
         const cm_range frames = episode_frames(self, episode);
@@ -38,9 +37,7 @@ static cogmap_status roam(walker *self, cogmap_error *error)
                 cm_agent_start(&agent, cm_random_seeded(self->seed, "walk", episode));
             else
                 cm_agent_step(&agent);
-            self->trail.poses[i][0] = agent.position.x;
-            self->trail.poses[i][1] = agent.position.y;
-            self->trail.poses[i][2] = agent.yaw;
+            self->path.poses[i] = (cm_pose){agent.position.x, agent.position.y, agent.yaw};
         }
     }
     return COGMAP_OK;
@@ -51,24 +48,15 @@ static cogmap_status follow(walker *self, cogmap_error *error)
     const bool is_counted = cogmap_config_get(self->config, "walk.frames") != NULL;
     const size_t most = is_counted ? (size_t)self->params.frames : CM_MAX_WALK_FRAMES;
     cm_random random = cm_random_seeded(self->seed, "walk", 0);
-    CM_TRY(cm_trail_lay_out(&self->scratch, self->world, &self->params, most, &random, &self->trail,
-                            error));
-    if (is_counted && self->trail.count < most)
+    CM_TRY(cm_walk_path_lay_out(&self->scratch, self->world, &self->params, most, &random,
+                                &self->path, error));
+    if (is_counted && self->path.count < most)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "walk.frames is %zu, but the path ends after %zu; leave it unset to follow "
                        "the whole path",
-                       most, self->trail.count);
-    self->params.frames = (int64_t)self->trail.count;
+                       most, self->path.count);
+    self->params.frames = (int64_t)self->path.count;
     return COGMAP_OK;
-}
-
-static void bring_into_extent(const cm_world *world, double *pose)
-{
-    for (int axis = 0; axis < 2; axis++) {
-        const double low = world->extent[2 * axis], period = world->size[axis];
-        if (world->wraps[axis])
-            pose[axis] -= period * floor((pose[axis] - low) / period);
-    }
 }
 
 // The noise has a generator of its own, so that it changes neither the poses nor the frames.
@@ -79,21 +67,19 @@ static void log_motion(const walker *self, size_t episode, cogmap_dataset *datas
     cm_random random = cm_random_seeded(self->seed, "sensors", episode);
     dataset->episode_starts[episode] = (int64_t)frames.begin;
     for (size_t i = frames.begin; i < frames.end; i++) {
-        const double *pose = self->trail.poses[i];
+        const cm_pose pose = self->path.poses[i];
         dataset->compass[i] =
-            cm_wrap_angle(pose[2] + cm_radians(params->compass_noise) * cm_random_normal(&random));
+            cm_wrap_angle(pose.yaw + cm_radians(params->compass_noise) * cm_random_normal(&random));
         if (i == frames.begin)
             continue;
-        const double *last = self->trail.poses[i - 1];
-        const double from[3] = {0, 0, last[2]};
-        const double to[3] = {cm_world_offset(self->world, 0, last[0], pose[0]),
-                              cm_world_offset(self->world, 1, last[1], pose[1]), pose[2]};
-        double *motion = dataset->odometry + 3 * i;
-        cm_step_store(cm_pose_between(cm_pose_from(from), cm_pose_from(to)), motion);
+        const cm_pose last = self->path.poses[i - 1];
+        const cm_point offset = cm_world_offset(self->world, last, pose);
+        const cm_step step =
+            cm_pose_between((cm_pose){0, 0, last.yaw}, (cm_pose){offset.x, offset.y, pose.yaw});
         const double stretch = 1 + params->odometry_noise * cm_random_normal(&random);
-        motion[0] *= stretch;
-        motion[1] *= stretch;
-        motion[2] += cm_radians(params->turn_noise) * cm_random_normal(&random);
+        const double slip = cm_radians(params->turn_noise) * cm_random_normal(&random);
+        cm_step_store((cm_step){step.ahead * stretch, step.left * stretch, step.turn + slip},
+                      dataset->odometry + 3 * i);
     }
 }
 
@@ -111,7 +97,7 @@ static void note_options(const walker *self, cogmap_dataset *dataset)
 
 static cogmap_status record(walker *self, cogmap_dataset **destination, cogmap_error *error)
 {
-    cm_dataset_layout layout = {.count = self->trail.count,
+    cm_dataset_layout layout = {.count = self->path.count,
                                 .episode_count = (size_t)self->params.episodes,
                                 .has_poses = self->params.poses,
                                 .has_odometry = true,
@@ -125,15 +111,15 @@ static cogmap_status record(walker *self, cogmap_dataset **destination, cogmap_e
     CM_TRY(cm_dataset_create(&layout, &dataset, error));
 
     for (size_t i = 0; i < layout.count; i++)
-        bring_into_extent(self->world, self->trail.poses[i]);
+        self->path.poses[i] = cm_world_wrap(self->world, self->path.poses[i]);
     if (dataset->poses)
-        memcpy(dataset->poses, self->trail.poses, layout.count * sizeof *self->trail.poses);
+        memcpy(dataset->poses, self->path.poses, layout.count * sizeof *self->path.poses);
     for (size_t episode = 0; episode < layout.episode_count; episode++)
         log_motion(self, episode, dataset);
     note_options(self, dataset);
     const cogmap_status status = cogmap_environment_render(
-        self->environment, *self->trail.poses, layout.count, layout.height, layout.width,
-        dataset->frames, layout.count * cm_dataset_frame_size(dataset), error);
+        self->environment, (const double *)self->path.poses, layout.count, layout.height,
+        layout.width, dataset->frames, layout.count * cm_dataset_frame_size(dataset), error);
     return cm_dataset_finish(dataset, status, destination, error);
 }
 
@@ -164,9 +150,9 @@ cogmap_status cogmap_environment_walk(const cogmap_environment *environment,
     CM_REQUIRE(dataset, error);
     walker self = start(environment, config);
     if (!*self.params.path)
-        return finish(&self, roam(&self, error), dataset, error);
+        return finish(&self, take_route(&self, error), dataset, error);
     cogmap_status status =
-        cm_trail_from_file(&self.scratch, config, self.params.path, &self.trail, error);
+        cm_walk_path_from_file(&self.scratch, config, self.params.path, &self.path, error);
     if (status == COGMAP_OK)
         status = cm_error_at(error, follow(&self, error), "%s", self.params.path);
     return finish(&self, status, dataset, error);
@@ -183,7 +169,7 @@ cogmap_status cogmap_environment_follow(const cogmap_environment *environment, c
     self.params.fit = self.params.fit && cogmap_config_get(config, "walk.fit");
     self.params.resample = self.params.resample && cogmap_config_get(config, "walk.resample");
     cogmap_status status =
-        cm_trail_from_array(&self.scratch, points, count, columns, &self.trail, error);
+        cm_walk_path_from_array(&self.scratch, points, count, columns, &self.path, error);
     if (status == COGMAP_OK)
         status = follow(&self, error);
     return finish(&self, status, dataset, error);

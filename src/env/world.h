@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/config.h"
+#include "core/pose.h"
 #include "core/random.h"
 
 /** Poses and paths stay within this many blocks of the origin. */
@@ -32,6 +33,10 @@ typedef enum {
 #define CM_TEXTURE_NAMES "plain|grass|rock|leaves|water|bark|planks|bricks|tiles|folds"
 
 typedef struct {
+    double x, y;
+} cm_point;
+
+typedef struct {
     float low[3], high[3];
 } cm_bounds;
 
@@ -46,7 +51,7 @@ typedef struct {
 } cm_block;
 
 typedef struct {
-    const char *name;
+    const char *name; // "regions.NAME"
     double extent[4];
 } cm_region;
 
@@ -109,8 +114,26 @@ static inline bool cm_world_has_cube(const cm_world *world, int x, int y, int z)
     return block != CM_AIR && world->blocks[block].part_count == 0;
 }
 
-/** How far `to` is from `from` along an axis: the shorter way, if the world wraps. */
-static inline double cm_world_offset(const cm_world *world, int axis, double from, double to)
+/** Whether a pose is finite, and near enough to the origin for its cell to be counted. */
+static inline bool cm_pose_is_in_range(cm_pose pose)
 {
-    return world->wraps[axis] ? remainder(to - from, world->size[axis]) : to - from;
+    return fabs(pose.x) <= CM_MAX_POSITION && fabs(pose.y) <= CM_MAX_POSITION && isfinite(pose.yaw);
+}
+
+/** How far `to` is from `from` along x and y: the shorter way, if the world wraps. */
+static inline cm_point cm_world_offset(const cm_world *world, cm_pose from, cm_pose to)
+{
+    const double x = to.x - from.x, y = to.y - from.y;
+    return (cm_point){world->wraps[0] ? remainder(x, world->size[0]) : x,
+                      world->wraps[1] ? remainder(y, world->size[1]) : y};
+}
+
+/** The same pose, less whole laps of a world that wraps. */
+static inline cm_pose cm_world_wrap(const cm_world *world, cm_pose pose)
+{
+    if (world->wraps[0])
+        pose.x -= world->size[0] * floor((pose.x - world->extent[0]) / world->size[0]);
+    if (world->wraps[1])
+        pose.y -= world->size[1] * floor((pose.y - world->extent[2]) / world->size[1]);
+    return pose;
 }

@@ -290,7 +290,8 @@ static cogmap_status read_grove(reader *self, const cm_yaml *node)
 static cogmap_status read_region(reader *self, const cm_yaml *node)
 {
     cm_region *region = &self->world->regions[self->world->region_count++];
-    region->name = node->key;
+    region->name = cm_arena_printf(self->arena, "regions.%s", node->key);
+    CM_TRY(cm_arena_check(self->arena, self->error));
     return read_list(self, node, &region_rule, region->extent);
 }
 
@@ -317,11 +318,9 @@ static cogmap_status read_walk(reader *self, const cm_yaml *walk)
         return CM_YAML_FAIL(walk, self->error,
                             "a world cannot name a path; give walk.path with the other options");
     self->world->walk = CM_NEW(self->arena, cm_setting, walk->count + 1);
-    for (size_t i = 0; self->world->walk && i < walk->count; i++) {
-        cm_text key = {.arena = self->arena};
-        cm_text_printf(&key, "walk.%s", walk->items[i].key);
-        self->world->walk[i] = (cm_setting){key.data, walk->items[i].text};
-    }
+    for (size_t i = 0; self->world->walk && i < walk->count; i++)
+        self->world->walk[i] = (cm_setting){
+            cm_arena_printf(self->arena, "walk.%s", walk->items[i].key), walk->items[i].text};
     return cm_arena_check(self->arena, self->error);
 }
 

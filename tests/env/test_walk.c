@@ -1,5 +1,5 @@
 #include "env/environment.h"
-#include "env/floor_plan.h"
+#include "env/occupancy.h"
 #include "support/allocations.h"
 #include "worlds.h"
 
@@ -51,14 +51,14 @@ TEST_EACH(no_step_crosses_a_solid, CM_COUNT(gaits))
 TEST(the_search_finds_the_shortest_way_or_ends)
 {
     const cm_world *world = &open_world(maze, "")->world;
-    cm_floor_plan plan;
-    cm_search search;
-    ASSERT_OK(cm_floor_plan_create(&test_arena, world, 0, &plan, &test_error));
-    ASSERT_OK(cm_search_create(&test_arena, &plan, &search, &test_error));
-    ck_assert(!cm_search_run(&search, (cm_point){1, 1}, 30 * 32 + 2));
+    cm_occupancy_grid plan;
+    cm_planner search;
+    ASSERT_OK(cm_occupancy_create(&test_arena, world, 0, &plan, &test_error));
+    ASSERT_OK(cm_planner_create(&test_arena, &plan, &search, &test_error));
+    ck_assert(!cm_planner_search(&search, (cm_point){1, 1}, 30 * 32 + 2));
 
     // From one side of the wall at x = 13 to the other: up to y = 12.25, across it and down again.
-    ck_assert(cm_search_run(&search, (cm_point){12.75, 10.25}, 20 * 32 + 28));
+    ck_assert(cm_planner_search(&search, (cm_point){12.75, 10.25}, 20 * 32 + 28));
     double length = 0;
     for (size_t i = 1; i < search.count; i++)
         length += cm_point_distance(search.points[i - 1], search.points[i]);

@@ -23,7 +23,9 @@ COGMAP_API cogmap_status cogmap_config_set(cogmap_config *config, const char *ke
  * Set an option by a keyword argument's name. `groups` lists, with spaces between, the groups that
  * the coming call reads; "seed" stands for the seed, and "context" for a context's options. Within
  * "walk camera seed", "frames" is walk.frames, and "size" or "camera_size" is camera.size. An
- * option of any other group is refused, since the call would ignore it.
+ * option of any other group is refused, since the call would ignore it. A call's name less its
+ * prefix, such as "trainer_create", stands for its groups; calls that do one job in several ways go
+ * by the first in their header.
  */
 COGMAP_API cogmap_status cogmap_config_set_keyword(cogmap_config *config, const char *groups,
                                                    const char *keyword, const char *value,

@@ -1,4 +1,4 @@
-// What only the whole library knows: its version and every folder's options.
+// What only the whole library knows: its version, every folder's options, and who reads them.
 #include "core/config.h"
 #include "settings.h"
 
@@ -7,6 +7,27 @@
 
 CM_OPTION_TABLES(DECLARE_TABLE)
 static const cm_option_table *const all_tables[] = {CM_OPTION_TABLES(LIST_TABLE) NULL};
+
+// The command and the bindings name a call, and so never repeat its groups.
+static const cm_call calls[] = {
+    {"context_create", "context"},
+    {"environment_create", "world"},
+    {"environment_walk", "seed walk camera table"},
+    {"dataset_create", "camera"},
+    {"dataset_concatenate", "camera"},
+    {"dataset_import", "camera import table"},
+    {"file_read_poses", "table"},
+    {"file_read_odometry", "table"},
+    {"model_create", "seed model camera"},
+    {"trainer_create", "seed train"},
+    {"ddc_fit", "seed ddc"},
+    {"analyzer_create", "seed analysis decoder"},
+    {"control_shuffle", "seed"},
+    {"map_create", "seed map"},
+    {"localizer_create", "seed localize"},
+    {"experiment_create", "seed experiment walk train model camera world analysis decoder ddc map "
+                          "localize import table"},
+};
 
 const char *cogmap_version(void)
 {
@@ -21,5 +42,5 @@ int32_t cogmap_abi_version(void)
 cogmap_status cogmap_config_create(cogmap_config **config, cogmap_error *error)
 {
     CM_REQUIRE(config, error);
-    return cm_config_create(all_tables, config, error);
+    return cm_config_create((cm_option_index){all_tables, calls, CM_COUNT(calls)}, config, error);
 }

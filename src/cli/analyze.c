@@ -133,7 +133,7 @@ const cli_command cli_analyze = {
         "LATENTS.npy is frames x units. POSES.csv has a row for each frame, with x and y, and "
         "yaw, t and episode if they are known. Writes report.html, metrics.json and "
         "arrays.npz. Decoders are scored on blocks of time that they were not fitted to.",
-    .reads = "seed analysis decoder table",
+    .reads = "analyzer_create file_read_poses",
     .flags = {[FIT_LATENTS] = {"fit-latents", "FILE", "Fit the decoders on another walk."},
               [FIT_POSES] = {"fit-poses", "FILE", "That walk's poses."}},
     .run = analyze,

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "owned.h"
 #include "ranks.h"
 
 void cli_set_error(cogmap_error *error, cogmap_status status, const char *format, ...)
@@ -32,27 +33,22 @@ void cli_note(const char *format, ...)
     fputc('\n', stderr);
 }
 
-static bool is_listed(const char *words, const char *key)
+bool cli_is_read(const char *reads, const char *key, const char *value)
 {
-    while (*words) {
-        const size_t length = strcspn(words, " ");
-        if (strncmp(words, key, length) == 0 && strchr(".=", key[length]))
-            return true;
-        words += length + (words[length] == ' ');
-    }
-    return false;
-}
-
-bool cli_is_read(const char *reads, const char *key)
-{
-    return !reads || is_listed(reads, key) || is_listed("threads instruction_set", key);
+    CLI_OWNED(config) trial = NULL;
+    return !reads || cogmap_config_create(&trial, NULL) != COGMAP_OK ||
+           cogmap_config_set_keyword(trial, reads, key, value, NULL) == COGMAP_OK ||
+           cogmap_config_set_keyword(trial, "context", key, value, NULL) == COGMAP_OK;
 }
 
 void cli_warn_of_ignored(const cli_call *call, const char *reads, const char *reader)
 {
-    for (size_t i = 0; i < call->setting_count; i++)
-        if (!cli_is_read(reads, call->settings[i]))
+    for (size_t i = 0; i < call->setting_count; i++) {
+        char key[128];
+        snprintf(key, sizeof key, "%.*s", (int)strcspn(call->settings[i], "="), call->settings[i]);
+        if (!cli_is_read(reads, key, cogmap_config_get(call->config, key)))
             cli_note("cogmap: warning: %s ignores --set %s", reader, call->settings[i]);
+    }
 }
 
 static bool is_same_file(const struct stat *file, const char *path)

@@ -20,7 +20,7 @@ typedef struct {
     size_t fewest_operands, most_operands;
     const char *output; // what -o names, which is "DIR" for a folder; NULL if there is no -o
     const char *summary, *details;
-    const char *reads; // the options and groups that count, with spaces between; NULL for all
+    const char *reads; // the calls whose options count, with spaces between; NULL for all
     cli_flag flags[CLI_MAX_FLAGS];
     bool flag_is_input[CLI_MAX_FLAGS]; // it names a file that no output may replace
     bool runs_on_ranks;                // under mpirun
@@ -59,8 +59,8 @@ void cli_set_error(cogmap_error *error, cogmap_status status, const char *format
 /** A line on standard error, from the first rank only. */
 void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/** Whether a key, which may end in =VALUE, is among `reads`. The context's own always are. */
-bool cli_is_read(const char *reads, const char *key);
+/** Whether one of the calls `reads`, or the context, reads an option, given a value for it. */
+bool cli_is_read(const char *reads, const char *key, const char *value);
 
 /** Warn of each --set that is not among `reads`. `reader` is the message's subject. */
 void cli_warn_of_ignored(const cli_call *call, const char *reads, const char *reader);

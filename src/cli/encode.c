@@ -65,6 +65,6 @@ const cli_command cli_encode = {
     .summary = "Write a model's latent for each frame.",
     .details = "Writes latents.npy (frames x units) and poses.csv (episode,t,x,y,yaw), which are "
                "what `cogmap analyze` takes. A recording will do in place of a data set.",
-    .reads = "camera import table",
+    .reads = "dataset_import",
     .run = encode,
 };

@@ -112,7 +112,7 @@ cogmap_status cli_print_help(const cli_command *command, const cogmap_config *co
     puts("\nOptions for --set, with their defaults:");
     option row;
     for (size_t entry = 0; next_option(options, &entry, &row);) {
-        if (!cli_is_read(command->reads, row.key) || strcmp(row.key, "threads") == 0)
+        if (!cli_is_read(command->reads, row.key, row.fallback) || strcmp(row.key, "threads") == 0)
             continue;
         char term[TERM_SIZE], meaning[1024];
         const bool has_choices = strchr(row.range, '|');

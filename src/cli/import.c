@@ -17,6 +17,6 @@ const cli_command cli_import = {
     .summary = "Turn recordings into one data set.",
     .details = "A recording is a folder of PNG or JPEG frames, with or without a pose table. Rover "
                "logs, TUM folders and saved data sets need no options.",
-    .reads = "camera import table",
+    .reads = "dataset_import",
     .run = import,
 };

@@ -86,7 +86,7 @@ const cli_command cli_localize = {
     .summary = "Find where each frame of a recording was taken.",
     .details = "Writes the live pose, one row a frame. Poses in the recording are used only to "
                "score the result. A data set will do in place of a recording.",
-    .reads = "seed camera import table localize",
+    .reads = "dataset_import localizer_create",
     .flags =
         {
             [ODOMETRY] = {"odometry", "FILE",

@@ -55,7 +55,7 @@ const cli_command cli_map = {
     .summary = "Learn a map from frames with poses.",
     .details = "The poses need x, y and yaw, and all recordings must share one frame of reference. "
                "A data set will do in place of a recording.",
-    .reads = "seed camera import table map",
+    .reads = "dataset_import map_create",
     .flags = {[FROM] = {"from", "MODEL", "Start from the encoder of a trained model."}},
     .flag_is_input = {[FROM] = true},
     .run = make_map,

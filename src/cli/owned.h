@@ -15,6 +15,7 @@
     }
 
 CLI_DEFINE_DROP(analyzer)
+CLI_DEFINE_DROP(config)
 CLI_DEFINE_DROP(dataset)
 CLI_DEFINE_DROP(environment)
 CLI_DEFINE_DROP(experiment)

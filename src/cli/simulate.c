@@ -26,6 +26,6 @@ const cli_command cli_simulate = {
     .summary = "Walk through a world, and save the frames, poses and odometry.",
     .details = "WORLD is forest, corridor, arena or a YAML file. `cogmap info --world forest` "
                "prints a world's YAML to start from.",
-    .reads = "seed camera world walk table",
+    .reads = "environment_create environment_walk",
     .run = simulate,
 };

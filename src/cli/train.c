@@ -100,7 +100,7 @@ static cogmap_status open_trainer(cli_call *call, cogmap_trainer **trainer, cogm
 {
     CLI_OWNED(model) model = NULL;
     if (call->flags[FROM]) { // when resuming too, so that the frames are those of the first run
-        cli_warn_of_ignored(call, "seed camera import table train", "train --from");
+        cli_warn_of_ignored(call, "dataset_import trainer_create", "train --from");
         CLI_TRY(cli_load_model(call, call->flags[FROM], &model, error));
     } else if (!call->flags[RESUME]) {
         CLI_TRY(cogmap_model_create(call->context, call->config, &model, error));
@@ -225,7 +225,7 @@ const cli_command cli_train = {
     .summary = "Train a model on frames.",
     .details = "A recording will do in place of a data set. Ctrl-C saves a checkpoint. Under "
                "`mpirun -n N`, the ranks share each batch.",
-    .reads = "seed camera import table model train",
+    .reads = "dataset_import model_create trainer_create",
     .flags =
         {
             [VALIDATION] = {"validation", "DATASET", "Also measure the loss on these frames."},

@@ -7,7 +7,7 @@
 
 struct cogmap_config {
     cm_object object;
-    const cm_option_table *const *tables;
+    cm_option_index index;
     cm_setting *settings;
     size_t count, capacity;
 };
@@ -31,13 +31,12 @@ uint64_t cm_config_seed(const cogmap_config *config)
     return (uint64_t)params.seed;
 }
 
-cogmap_status cm_config_create(const cm_option_table *const *tables, cogmap_config **config,
-                               cogmap_error *error)
+cogmap_status cm_config_create(cm_option_index index, cogmap_config **config, cogmap_error *error)
 {
     cogmap_config *self = cm_object_create(sizeof *self, NULL);
     if (!self)
         return CM_OUT_OF_MEMORY(error);
-    self->tables = tables;
+    self->index = index;
     *config = self;
     return COGMAP_OK;
 }
@@ -57,7 +56,7 @@ cogmap_status cogmap_config_copy(const cogmap_config *config, cogmap_config **co
     CM_REQUIRE(config, error);
     CM_REQUIRE(copy, error);
     cogmap_config *self;
-    CM_TRY(cm_config_create(config->tables, &self, error));
+    CM_TRY(cm_config_create(config->index, &self, error));
     const cogmap_status status = cm_config_merge(self, config, error);
     return CM_DELIVER(status, self, copy);
 }
@@ -91,28 +90,42 @@ static cogmap_status store(cogmap_config *config, const cm_option_table *table,
     return COGMAP_OK;
 }
 
-// Where a table's group stands in a list of groups, or SIZE_MAX. With no list, all stand first.
-static size_t group_rank(const char *groups, const cm_option_table *table)
+static bool is_word(const char *text, size_t length, const char *word)
 {
-    if (!groups)
-        return 0;
+    return length == strlen(word) && strncmp(text, word, length) == 0;
+}
+
+// Where a table's group stands in a list of groups and calls, or SIZE_MAX. With no list, first.
+static size_t group_rank(const cogmap_config *config, const char *list,
+                         const cm_option_table *table)
+{
     const char *ungrouped = table == &cm_seed_options ? "seed" : "context";
     const char *group = *table->group ? table->group : ungrouped;
-    for (size_t rank = 0; *groups; rank++) {
-        const size_t length = strcspn(groups, " ");
-        if (length == strlen(group) && strncmp(groups, group, length) == 0)
+    for (size_t rank = 0; list && *list; rank++) {
+        const size_t length = strcspn(list, " ");
+        if (is_word(list, length, group))
             return rank;
-        groups += length + (groups[length] == ' ');
+        for (size_t i = 0; i < config->index.call_count; i++) {
+            const cm_call *call = &config->index.calls[i];
+            if (!is_word(list, length, call->function))
+                continue;
+            const size_t within = group_rank(config, call->groups, table);
+            if (within != SIZE_MAX)
+                return rank + within;
+            rank += strlen(call->groups); // past all of its groups
+        }
+        list += length + (list[length] == ' ');
     }
-    return SIZE_MAX;
+    return list ? SIZE_MAX : 0;
 }
 
 static cogmap_status refuse_key(const cogmap_config *config, const char *groups, const char *key,
                                 cogmap_error *error)
 {
     cm_option_key nearest = {""};
-    for (const cm_option_table *const *table = config->tables; *table; table++) {
-        for (size_t i = 0; i < (*table)->count && group_rank(groups, *table) != SIZE_MAX; i++) {
+    for (const cm_option_table *const *table = config->index.tables; *table; table++) {
+        for (size_t i = 0; i < (*table)->count && group_rank(config, groups, *table) != SIZE_MAX;
+             i++) {
             const cm_option_key candidate = cm_options_key(*table, &(*table)->rows[i]);
             if (cm_nearer_word(key, *nearest.text ? nearest.text : NULL, candidate.text) ==
                 candidate.text)
@@ -132,7 +145,7 @@ cogmap_status cogmap_config_set(cogmap_config *config, const char *key, const ch
     CM_REQUIRE(config, error);
     CM_REQUIRE(key, error);
     CM_REQUIRE(value, error);
-    for (const cm_option_table *const *table = config->tables; *table; table++) {
+    for (const cm_option_table *const *table = config->index.tables; *table; table++) {
         const cm_option *row = cm_options_find(*table, key);
         if (row)
             return store(config, *table, row, value, error);
@@ -159,8 +172,8 @@ cogmap_status cogmap_config_set_keyword(cogmap_config *config, const char *group
     const cm_option_table *best_table = NULL;
     const cm_option *best_row = NULL;
     size_t best_rank = SIZE_MAX;
-    for (const cm_option_table *const *table = config->tables; *table; table++) {
-        const size_t rank = group_rank(groups, *table);
+    for (const cm_option_table *const *table = config->index.tables; *table; table++) {
+        const size_t rank = group_rank(config, groups, *table);
         for (size_t i = 0; i < (*table)->count && rank < best_rank; i++) {
             if (answers_to(*table, &(*table)->rows[i], keyword)) {
                 best_table = *table;
@@ -226,7 +239,7 @@ cogmap_status cogmap_config_describe(const cogmap_config *config, cogmap_result 
     CM_REQUIRE(description, error);
     cogmap_result *result;
     CM_TRY(cm_result_create(&result, error));
-    for (const cm_option_table *const *table = config->tables; *table; table++)
+    for (const cm_option_table *const *table = config->index.tables; *table; table++)
         for (size_t i = 0; i < (*table)->count; i++)
             describe_row(*table, &(*table)->rows[i], result);
     return cm_result_finish(result, COGMAP_OK, description, error);

@@ -9,9 +9,18 @@ typedef struct {
     const char *key, *value;
 } cm_setting;
 
-/** `tables` ends with NULL, and must outlive the config. */
-cogmap_status cm_config_create(const cm_option_table *const *tables, cogmap_config **config,
-                               cogmap_error *error);
+/** The groups that a public function reads. The first to have a keyword's name gets it. */
+typedef struct {
+    const char *function, *groups;
+} cm_call;
+
+typedef struct {
+    const cm_option_table *const *tables; // ends with NULL
+    const cm_call *calls;
+    size_t call_count;
+} cm_option_index;
+
+cogmap_status cm_config_create(cm_option_index index, cogmap_config **config, cogmap_error *error);
 
 /** Set everything that `source`, which may be NULL, has set. */
 cogmap_status cm_config_merge(cogmap_config *config, const cogmap_config *source,

@@ -25,7 +25,7 @@ static const cm_option_table *const tables[] = {&table, NULL};
 static cogmap_config *toy_config(void)
 {
     cogmap_config *config;
-    ASSERT_OK(cm_config_create(tables, &config, &test_error));
+    ASSERT_OK(cm_config_create((cm_option_index){.tables = tables}, &config, &test_error));
     return release_later(config);
 }
 
@@ -76,6 +76,19 @@ TEST(keywords_resolve_only_within_the_groups_named)
     cogmap_config *whole = test_config("");
     ASSERT_OK(cogmap_config_set_keyword(whole, "context", "threads", "2", &test_error));
     ASSERT_FAILS(cogmap_config_set_keyword(whole, "train seed", "threads", "2", &test_error),
+                 COGMAP_ERROR_OPTION, "unknown key");
+}
+
+TEST(a_call_stands_for_the_groups_that_it_reads_in_their_order)
+{
+    cogmap_config *config = test_config("");
+    const char *calls = "environment_walk trainer_create";
+    ASSERT_OK(cogmap_config_set_keyword(config, calls, "frames", "30", &test_error));
+    ASSERT_OK(cogmap_config_set_keyword(config, calls, "epochs", "2", &test_error));
+    ck_assert_str_eq(cogmap_config_get(config, "walk.frames"), "30");
+    ck_assert_str_eq(cogmap_config_get(config, "train.epochs"), "2");
+    ck_assert_ptr_null(cogmap_config_get(config, "train.frames"));
+    ASSERT_FAILS(cogmap_config_set_keyword(config, calls, "model.preset", "small", &test_error),
                  COGMAP_ERROR_OPTION, "unknown key");
 }
 

@@ -35,7 +35,7 @@ function Analyzer(
 )
     reference = make(
         cogmap_analyzer, cogmap_analyzer_create, context,
-        configure("seed analysis decoder", options),
+        configure("analyzer_create", options),
         as_walk(latents, poses, episodes)..., counted(nanoseconds(times, "frames"))...,
     )
     isnothing(training) || call(cogmap_analyzer_set_training, reference, as_walk(training...)...)
@@ -120,5 +120,6 @@ end
 
 "The latents in a random order, which puts every analysis at chance."
 function control_shuffle(latents; seed::Integer = 0)
-    return features_of(cogmap_control_shuffle, configure("seed", (; seed)), as_latents(latents)...)
+    config = configure("control_shuffle", (; seed))
+    return features_of(cogmap_control_shuffle, config, as_latents(latents)...)
 end

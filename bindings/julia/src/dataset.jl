@@ -22,7 +22,7 @@ function Dataset(
     _, width, height, count = size(pixels)
     starts = optional(Int64, episode_starts, "episode_starts", "episodes")
     reference = make(
-        cogmap_dataset, Long(cogmap_dataset_create), context, configure("camera", options),
+        cogmap_dataset, Long(cogmap_dataset_create), context, configure("dataset_create", options),
         pixels, count, height, width, code,
         isnothing(poses) ? nothing : full_poses(poses, count),
         optional(Float64, odometry, "odometry", 3, count),
@@ -42,7 +42,7 @@ function Dataset(parts::AbstractVector{Dataset}; context::Context = default_cont
     shares = [share(reference_of(part)) for part in parts]
     try
         pointers = Ptr{cogmap_dataset}[part.cell[] for part in shares]
-        arguments = context, configure("camera", options), counted(pointers)...
+        arguments = context, configure("dataset_create", options), counted(pointers)...
         return Dataset(make(cogmap_dataset, Long(cogmap_dataset_concatenate), arguments...))
     finally
         foreach(close, shares)

@@ -39,7 +39,7 @@ function DDC(
     width, steps, sequences = size(known)
     beside(part, name) = alongside(known, padded(part, name, lengths), name)
     reference = make(
-        cogmap_ddc, Long(cogmap_ddc_fit), context, configure("seed ddc", options),
+        cogmap_ddc, Long(cogmap_ddc_fit), context, configure("ddc_fit", options),
         sequences, steps, lengths, known, width, beside(observations, "observations")...,
         beside(controls, "controls")..., beside(functions, "functions")...,
     )
@@ -47,7 +47,7 @@ function DDC(
 end
 
 function DDC(system::System; options...)
-    config = configure("seed ddc", options)
+    config = configure("ddc_fit", options)
     return DDC(make(cogmap_ddc, Long(cogmap_ddc_fit_system), system, config))
 end
 

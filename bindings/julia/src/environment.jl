@@ -10,7 +10,7 @@ struct Environment <: Handle
 end
 
 function Environment(world::AbstractString; context::Context = default_context(), options...)
-    arguments = context, world, configure("world", options)
+    arguments = context, world, configure("environment_create", options)
     return Environment(make(cogmap_environment, Long(cogmap_environment_create), arguments...))
 end
 
@@ -18,18 +18,16 @@ describe(environment::Environment) = result_of(cogmap_environment_describe, envi
 
 outline(environment::Environment) = repr(describe(environment).name)
 
-const WALK_GROUPS = "seed walk camera table"
-
 "Let the agent walk, and log it as a `Dataset`. Options: walk.*, camera.size, seed."
 function walk(environment::Environment; options...)
-    config = configure(WALK_GROUPS, options)
+    config = configure("environment_walk", options)
     return Dataset(make(cogmap_dataset, Long(cogmap_environment_walk), environment, config))
 end
 
 "The same as `walk`, along `points`: x, y and optionally yaw by frames."
 function follow(environment::Environment, points; options...)
     path = with_sizes(packed(Float64, points, "points", "2 or 3", "points"))
-    arguments = environment, path..., configure(WALK_GROUPS, options)
+    arguments = environment, path..., configure("environment_walk", options)
     return Dataset(make(cogmap_dataset, Long(cogmap_environment_follow), arguments...))
 end
 

@@ -131,12 +131,13 @@ end
 
 "The `poses` of a table, a TUM trajectory or an array, with any `times` and `episodes`."
 function read_poses(path::AbstractString; options...)
-    return result_of(cogmap_file_read_poses, configure("table", options), path)
+    return result_of(cogmap_file_read_poses, configure("file_read_poses", options), path)
 end
 
 "An odometry table, as dx, dy, dyaw by frames."
 function read_odometry(path::AbstractString; options...)
-    return sole_entry("odometry", cogmap_file_read_odometry, configure("table", options), path)
+    config = configure("file_read_odometry", options)
+    return sole_entry("odometry", cogmap_file_read_odometry, config, path)
 end
 
 "Write times (nanoseconds) and poses as a TUM trajectory."

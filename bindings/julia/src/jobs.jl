@@ -63,7 +63,7 @@ end
 function Trainer(
     model::Model, training::Dataset; validation::Union{Dataset,Nothing} = nothing, options...,
 )
-    arguments = model, training, validation, configure("seed train", options)
+    arguments = model, training, validation, configure("trainer_create", options)
     return Trainer(make(cogmap_trainer, cogmap_trainer_create, arguments...))
 end
 
@@ -124,7 +124,7 @@ struct Importer <: Job
 end
 
 function Importer(paths::AbstractString...; context::Context = default_context(), options...)
-    config = configure("camera import table", options)
+    config = configure("dataset_import", options)
     arguments = context, config, counted(String[paths...])...
     return Importer(make(cogmap_importer, cogmap_importer_create, arguments...))
 end
@@ -157,7 +157,7 @@ function Surveyor(
     dataset::Dataset; model::Union{Model,Nothing} = nothing, context::Context = default_context(),
     options...,
 )
-    arguments = context, dataset, model, configure("seed map", options)
+    arguments = context, dataset, model, configure("map_create", options)
     return Surveyor(make(cogmap_surveyor, Long(cogmap_surveyor_create), arguments...))
 end
 
@@ -186,8 +186,7 @@ function Experiment(
     path::AbstractString; folder::Union{AbstractString,Nothing} = nothing,
     context::Context = default_context(), options...,
 )
-    groups = "seed experiment walk train model camera world analysis decoder ddc import table"
-    arguments = context, path, folder, configure(groups, options)
+    arguments = context, path, folder, configure("experiment_create", options)
     return Experiment(make(cogmap_experiment, cogmap_experiment_create, arguments...))
 end
 

@@ -23,7 +23,7 @@ for each frame. `odometry` is dx, dy, dyaw by frames. Options: localize.*, seed.
 """
 function localize(map::Map, dataset::Dataset; odometry = nothing, options...)
     moves = optional(Float64, odometry, "odometry", 3, "frames")
-    arguments = map, dataset, moves, extent(moves, 2), configure("seed localize", options)
+    arguments = map, dataset, moves, extent(moves, 2), configure("localizer_create", options)
     return result_of(Long(cogmap_map_localize), arguments...)
 end
 
@@ -42,7 +42,7 @@ function open_localizer(f, map::Map, arguments...)
 end
 
 function Localizer(map::Map; options...)
-    return open_localizer(cogmap_localizer_create, map, configure("seed localize", options))
+    return open_localizer(cogmap_localizer_create, map, configure("localizer_create", options))
 end
 
 Base.close(localizer::Localizer) = (close(reference_of(localizer)); close(localizer.map))

@@ -10,7 +10,7 @@ struct Model <: Handle
 end
 
 function Model(; sequence_length = nothing, context::Context = default_context(), options...)
-    config = configure("seed model camera", options)
+    config = configure("model_create", options)
     isnothing(sequence_length) || (config["train.sequence_length"] = sequence_length)
     return Model(make(cogmap_model, cogmap_model_create, context, config))
 end

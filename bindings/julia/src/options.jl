@@ -56,14 +56,14 @@ outline(config::Config) = join((repr(key => config[key]) for key in keys(config)
 "Every option's type, default, range and help: `options().train.epochs.help`."
 options() = result_of(cogmap_config_describe, Config())
 
-"A call's keyword arguments, among the groups of options that it reads."
-function configure(groups::String, @nospecialize(keywords))
+"A call's keyword arguments, among the options that it reads."
+function configure(reader::String, @nospecialize(keywords))
     settings = Dict{Symbol,Any}(pairs(keywords))
     base = pop!(settings, :config, nothing)
     config = isnothing(base) ? Config() : copy(base::Config)
     for (name, value) in settings
         isnothing(value) && continue
-        call(cogmap_config_set_keyword, config, groups, String(name), spell(value)::String)
+        call(cogmap_config_set_keyword, config, reader, String(name), spell(value)::String)
     end
     return config
 end
@@ -79,7 +79,7 @@ struct Context <: Handle
 end
 
 function Context(; threads = 0, instruction_set = :auto)
-    config = configure("context", (; threads, instruction_set))
+    config = configure("context_create", (; threads, instruction_set))
     return Context(make(cogmap_context, cogmap_context_create, config))
 end
 

@@ -124,6 +124,6 @@ The `parameters` of your own system that explain the observations, and their `hi
 `functions` must be the gradient of the log-likelihood of a step. Options: ddc.*, seed.
 """
 function adapt(system::System, observations; controls = nothing, options...)
-    arguments = system, configure("seed ddc", options), observed(observations, controls)...
+    arguments = system, configure("ddc_fit", options), observed(observations, controls)...
     return result_of(Long(cogmap_system_adapt), arguments...)
 end

@@ -54,7 +54,7 @@ class Analyzer(Handle[raw.cogmap_analyzer]):
         self._workers = workers_of(context)
         analyzer = raw.cogmap_analyzer_create(
             self._workers.context,
-            configure("seed analysis decoder", options),
+            configure("analyzer_create", options),
             *walk(latents, poses, episodes),
             *sized(None if times is None else marshal.nanoseconds(times, "frames")),
         )

@@ -67,14 +67,14 @@ class Config(Handle[raw.cogmap_config]):
         return str(self.to_dict())
 
 
-def resolve(groups: str, options: Mapping[str, Any]) -> Config:
-    """A call's keyword arguments, among the groups that it reads. None leaves the default."""
+def resolve(reader: str, options: Mapping[str, Any]) -> Config:
+    """A call's keyword arguments, among the options that it reads. None leaves the default."""
     config = Config(options.get("config"))
     for keyword, value in options.items():
         if keyword != "config" and value is not None:
-            raw.cogmap_config_set_keyword(config._open, text(groups), text(keyword), spell(value))
+            raw.cogmap_config_set_keyword(config._open, text(reader), text(keyword), spell(value))
     return config
 
 
-def configure(groups: str, options: Mapping[str, Any]) -> raw.cogmap_config:
-    return resolve(groups, options)._open
+def configure(reader: str, options: Mapping[str, Any]) -> raw.cogmap_config:
+    return resolve(reader, options)._open

@@ -13,7 +13,8 @@ class Context(Handle[Workers]):
     """
 
     def __init__(self, threads: int = 0, instruction_set: str = "auto") -> None:
-        config = configure("context", {"threads": threads, "instruction_set": instruction_set})
+        options = {"threads": threads, "instruction_set": instruction_set}
+        config = configure("context_create", options)
         self._held = Workers(raw.cogmap_context_create(config))
 
     @property

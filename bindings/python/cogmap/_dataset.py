@@ -43,7 +43,7 @@ class Dataset(Handle[raw.cogmap_dataset]):
         self._held = workers.call(
             raw.cogmap_dataset_create,
             workers.context,
-            configure("camera", options),
+            configure("dataset_create", options),
             pointer(np.ascontiguousarray(pixels)),
             *pixels.shape[:3],
             form,
@@ -73,7 +73,7 @@ class Dataset(Handle[raw.cogmap_dataset]):
     ) -> Self:
         """The episodes of several data sets. Options: camera.size."""
         held, workers = [Dataset._of(part, "each part") for part in parts], workers_of(context)
-        config = configure("camera", options)
+        config = configure("dataset_create", options)
 
         def join() -> raw.cogmap_dataset:  # holds the parts for as long as it runs
             array = (ctypes.c_void_p * len(held))(*held)
@@ -146,7 +146,7 @@ class Importer(Stepper[raw.cogmap_importer]):
     def __init__(
         self, paths: Sequence[Path], context: Context | None, options: Mapping[str, Any]
     ) -> None:
-        workers, config = workers_of(context), configure("camera import table", options)
+        workers, config = workers_of(context), configure("dataset_import", options)
         names = (ctypes.c_char_p * len(paths))(*map(text, paths))
         arguments = workers.context, config, names, len(paths)
         self._start(workers, workers.call(raw.cogmap_importer_create, *arguments))

@@ -81,7 +81,7 @@ class DDC(Stored[raw.cogmap_ddc]):
     _config: Config | None = None  # until closed, unless it was loaded
 
     def __init__(self, *, context: Context | None = None, **options: Any) -> None:
-        self._workers, self._config = workers_of(context), resolve("seed ddc", options)
+        self._workers, self._config = workers_of(context), resolve("ddc_fit", options)
 
     def fit(
         self,

@@ -14,15 +14,13 @@ from ._handle import Handle
 from ._marshal import Bytes, Path, doubles, numbers, pointer, sized, text, whole
 from ._result import Result, result
 
-WALK_GROUPS = "seed walk camera table"
-
 
 class Environment(Handle[raw.cogmap_environment]):
     """The world "forest", "corridor" or "arena", or one from a YAML file. Options: world.*."""
 
     def __init__(self, world: Path, *, context: Context | None = None, **options: Any) -> None:
         self._workers = workers = workers_of(context)
-        self._world, self._config = world, resolve("world", options)
+        self._world, self._config = world, resolve("environment_create", options)
         arguments = workers.context, text(world), self._config._open
         self._held = workers.call(raw.cogmap_environment_create, *arguments)
 
@@ -31,13 +29,13 @@ class Environment(Handle[raw.cogmap_environment]):
 
     def walk(self, **options: Any) -> Dataset:
         """Let the agent walk, and log it. Options: walk.*, camera.size, seed, table.*."""
-        arguments = self._open, configure(WALK_GROUPS, options)
+        arguments = self._open, configure("environment_walk", options)
         return Dataset._holding(self._workers.call(raw.cogmap_environment_walk, *arguments))
 
     def follow(self, points: ArrayLike, **options: Any) -> Dataset:
         """The same along a path, as rows of x, y and optionally yaw."""
         path = doubles(points, "points", "points", "2 or 3")
-        arguments = self._open, pointer(path), *path.shape, configure(WALK_GROUPS, options)
+        arguments = self._open, pointer(path), *path.shape, configure("environment_walk", options)
         return Dataset._holding(self._workers.call(raw.cogmap_environment_follow, *arguments))
 
     def render(self, poses: ArrayLike, size: int | tuple[int, int] = 64) -> Bytes:

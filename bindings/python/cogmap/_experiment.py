@@ -9,10 +9,6 @@ from ._marshal import Path, text
 from ._result import Result, result
 from ._stepper import Progress, Stepper
 
-GROUPS = (
-    "seed experiment walk train model camera world analysis decoder ddc map localize import table"
-)
-
 
 class Experiment(Stepper[raw.cogmap_experiment]):
     """A YAML experiment, which writes its report and models into `folder` if there is one.
@@ -29,7 +25,7 @@ class Experiment(Stepper[raw.cogmap_experiment]):
         **options: Any,
     ) -> None:
         workers, output = workers_of(context), None if folder is None else text(folder)
-        arguments = workers.context, text(path), output, configure(GROUPS, options)
+        arguments = workers.context, text(path), output, configure("experiment_create", options)
         self._start(workers, raw.cogmap_experiment_create(*arguments))
 
     def run(self, *, progress: bool = True) -> Result:

@@ -67,7 +67,7 @@ class Map(Stored[raw.cogmap_map]):
         """Localise every frame: poses, covariances, revised_poses. Options: localize.*, seed."""
         frames = Dataset._of(dataset, "dataset")
         moves = optional_doubles(odometry, "odometry", "frames", 3)
-        rows, config = 0 if moves is None else len(moves), configure("seed localize", options)
+        rows, config = 0 if moves is None else len(moves), configure("localizer_create", options)
         arguments = self._open, frames, pointer(moves), rows, config
         return result(self._workers.call(raw.cogmap_map_localize, *arguments))
 
@@ -90,7 +90,7 @@ class Surveyor(Stepper[raw.cogmap_surveyor]):
         **options: Any,
     ) -> None:
         sources = Dataset._of(dataset, "dataset"), Model._of_optional(model, "model")
-        workers, config = workers_of(context), configure("seed map", options)
+        workers, config = workers_of(context), configure("map_create", options)
         arguments = workers.context, *sources, config
         self._start(workers, workers.call(raw.cogmap_surveyor_create, *arguments))
 
@@ -122,7 +122,7 @@ class Localizer(Handle[raw.cogmap_localizer]):
     """One camera's belief about where it is on a map. Options: localize.*, seed."""
 
     def __init__(self, map: Map, **options: Any) -> None:
-        config = configure("seed localize", options)
+        config = configure("localizer_create", options)
         self._start(map, raw.cogmap_localizer_create(Map._of(map, "map"), config))
 
     def _start(self, map: Map, held: raw.cogmap_localizer) -> Self:

@@ -39,7 +39,7 @@ class Model(Stored[raw.cogmap_model]):
     def __init__(
         self, *, sequence_length: int | None = None, context: Context | None = None, **options: Any
     ) -> None:
-        config = resolve("seed model camera", options)
+        config = resolve("model_create", options)
         if sequence_length is not None:
             config["train.sequence_length"] = sequence_length
         self._workers = workers_of(context)

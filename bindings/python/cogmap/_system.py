@@ -173,7 +173,7 @@ class System(Handle[Source]):
 
         Its functions must be the gradient of a step's log density. Options: ddc.*, seed.
         """
-        arguments = configure("seed ddc", options), *observed(observations, controls)
+        arguments = configure("ddc_fit", options), *observed(observations, controls)
         return result(self._open.call(raw.cogmap_system_adapt, *arguments))
 
     def _summary(self) -> str:

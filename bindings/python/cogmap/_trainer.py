@@ -26,7 +26,7 @@ class Trainer(Stepper[raw.cogmap_trainer]):
         self, model: Model, training: Dataset, validation: Dataset | None = None, **options: Any
     ) -> None:
         arguments = Model._of(model, "model"), *data(training, validation)
-        config, workers = configure("seed train", options), model._workers
+        config, workers = configure("trainer_create", options), model._workers
         self._start(workers, workers.call(raw.cogmap_trainer_create, *arguments, config))
 
     @classmethod

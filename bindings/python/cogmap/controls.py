@@ -43,5 +43,6 @@ def stack(latents: ArrayLike, depth: int, episodes: ArrayLike | None = None) -> 
 
 def shuffle(latents: ArrayLike, seed: int = 0) -> Floats:
     """The latents in a random order, which puts every analysis at chance."""
-    rates, config = floats(latents, "latents", "frames", "units"), configure("seed", {"seed": seed})
+    rates = floats(latents, "latents", "frames", "units")
+    config = configure("control_shuffle", {"seed": seed})
     return _features(raw.cogmap_control_shuffle(config, pointer(rates), *rates.shape))

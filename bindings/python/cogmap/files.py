@@ -22,12 +22,13 @@ def describe(path: Path, *, context: Context | None = None) -> Result:
 
 def read_poses(path: Path, **options: Any) -> Result:
     """A table's or trajectory's poses, and its times and episodes if any. Options: table.*."""
-    return result(raw.cogmap_file_read_poses(configure("table", options), text(path)))
+    return result(raw.cogmap_file_read_poses(configure("file_read_poses", options), text(path)))
 
 
 def read_odometry(path: Path, **options: Any) -> Doubles:
     """Rows of dx, dy, dyaw. Options: table.*."""
-    table = result(raw.cogmap_file_read_odometry(configure("table", options), text(path)))
+    config = configure("file_read_odometry", options)
+    table = result(raw.cogmap_file_read_odometry(config, text(path)))
     return np.asarray(table["odometry"])
 
 

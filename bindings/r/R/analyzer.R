@@ -23,7 +23,7 @@ cog_analyzer <- function(latents, poses, ..., episodes = NULL, times = NULL, tra
   times <- as_nanoseconds(times, "frames")
   walk <- as_walk(latents, poses, episodes)
   analyzer <- .Call(
-    shim$cogmap_analyzer_create, context, configure("seed analysis decoder", list(...)),
+    shim$cogmap_analyzer_create, context, configure("analyzer_create", list(...)),
     walk$latents, nrow(walk$latents), ncol(walk$latents),
     walk$poses, nrow(walk$poses), ncol(walk$poses),
     walk$episodes, length(walk$episodes), times, length(times)
@@ -101,6 +101,6 @@ cog_control_stack <- function(latents, depth, episodes = NULL) {
 
 cog_control_shuffle <- function(latents, seed = 0) {
   latents <- shaped(latents, "latents", "frames", "units")
-  config <- configure("seed", list(seed = seed))
+  config <- configure("control_shuffle", list(seed = seed))
   features_of(shim$cogmap_control_shuffle, config, latents, nrow(latents), ncol(latents))
 }

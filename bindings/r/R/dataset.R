@@ -6,7 +6,7 @@ cog_dataset <- function(frames, poses = NULL, ..., odometry = NULL, compass = NU
   count <- pixels$shape[1]
   starts <- if (!is.null(episode_starts)) shaped(episode_starts, "episode_starts", "episodes") - 1
   .Call(
-    shim$cogmap_dataset_create, context, configure("camera", list(...)),
+    shim$cogmap_dataset_create, context, configure("dataset_create", list(...)),
     pixels$bytes, count, pixels$shape[2], pixels$shape[3], pixels$format,
     if (!is.null(poses)) as_poses(poses, count), optional(odometry, "odometry", count, 3),
     optional(compass, "compass", count), as_nanoseconds(times, count), starts, length(starts)
@@ -18,7 +18,7 @@ cog_load_dataset <- function(path, context = cog_default_context()) {
 }
 
 cog_concatenate <- function(datasets, ..., context = cog_default_context()) {
-  config <- configure("camera", list(...))
+  config <- configure("dataset_create", list(...))
   .Call(shim$cogmap_dataset_concatenate, context, config, datasets, length(datasets))
 }
 
@@ -65,22 +65,21 @@ dataset_fields <- c(
 }
 
 cog_environment <- function(world, ..., context = cog_default_context()) {
-  .Call(shim$cogmap_environment_create, context, as_path(world), configure("world", list(...)))
+  config <- configure("environment_create", list(...))
+  .Call(shim$cogmap_environment_create, context, as_path(world), config)
 }
 
 cog_describe.cogmap_environment <- function(x, ...) result_of(shim$cogmap_environment_describe, x)
 
 outline.cogmap_environment <- function(x) cog_describe(x)$name
 
-walk_groups <- "seed walk camera table"
-
 cog_walk <- function(environment, ...) {
-  .Call(shim$cogmap_environment_walk, environment, configure(walk_groups, list(...)))
+  .Call(shim$cogmap_environment_walk, environment, configure("environment_walk", list(...)))
 }
 
 cog_follow <- function(environment, points, ...) {
   points <- shaped(points, "points", "points", "2 or 3")
-  config <- configure(walk_groups, list(...))
+  config <- configure("environment_walk", list(...))
   .Call(shim$cogmap_environment_follow, environment, points, nrow(points), ncol(points), config)
 }
 

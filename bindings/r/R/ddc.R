@@ -19,7 +19,7 @@ padded <- function(x, name, lengths) {
 
 cog_ddc <- function(states, observations, ..., controls = NULL, functions = NULL,
                     context = cog_default_context()) {
-  config <- configure("seed ddc", list(...))
+  config <- configure("ddc_fit", list(...))
   if (inherits(states, "cogmap_system")) {
     if (nargs() > ...length() + 1) refuse("a system brings its own sequences and context")
     return(.Call(shim$cogmap_ddc_fit_system, states, config))

@@ -39,7 +39,8 @@ run_and_close <- function(x, progress) {
 }
 
 cog_trainer <- function(model, training, validation = NULL, ...) {
-  .Call(shim$cogmap_trainer_create, model, training, validation, configure("seed train", list(...)))
+  config <- configure("trainer_create", list(...))
+  .Call(shim$cogmap_trainer_create, model, training, validation, config)
 }
 
 cog_load_trainer <- function(path, training, validation = NULL, context = cog_default_context()) {
@@ -79,7 +80,7 @@ cog_run.cogmap_trainer <- function(x, progress = interactive(), ...) {
 }
 
 cog_importer <- function(paths, ..., context = cog_default_context()) {
-  config <- configure("camera import table", list(...))
+  config <- configure("dataset_import", list(...))
   .Call(shim$cogmap_importer_create, context, config, as_path(paths), length(paths))
 }
 
@@ -102,7 +103,7 @@ cog_run.cogmap_importer <- function(x, progress = interactive(), ...) {
 }
 
 cog_surveyor <- function(dataset, model = NULL, ..., context = cog_default_context()) {
-  .Call(shim$cogmap_surveyor_create, context, dataset, model, configure("seed map", list(...)))
+  .Call(shim$cogmap_surveyor_create, context, dataset, model, configure("map_create", list(...)))
 }
 
 cog_current_map <- function(surveyor) .Call(shim$cogmap_surveyor_map, surveyor)
@@ -122,10 +123,9 @@ cog_run.cogmap_surveyor <- function(x, progress = interactive(), ...) {
 }
 
 cog_experiment <- function(path, folder = NULL, ..., context = cog_default_context()) {
-  groups <- "seed experiment walk train model camera world analysis decoder ddc import table"
   .Call(
     shim$cogmap_experiment_create, context, as_path(path), if (!is.null(folder)) as_path(folder),
-    configure(groups, list(...))
+    configure("experiment_create", list(...))
   )
 }
 

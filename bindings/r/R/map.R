@@ -16,7 +16,7 @@ outline.cogmap_map <- function(x) sprintf("%d places", .Call(shim$cogmap_map_pla
 
 cog_localize <- function(map, dataset, odometry = NULL, ...) {
   odometry <- optional(odometry, "odometry", "frames", 3)
-  config <- configure("seed localize", list(...))
+  config <- configure("localizer_create", list(...))
   track <- result_of(shim$cogmap_map_localize, map, dataset, odometry, length(odometry) / 3, config)
   track$fixes <- as_fix(as.numeric(track$fixes))
   track
@@ -28,7 +28,8 @@ as_fix <- function(codes) {
 }
 
 cog_localizer <- function(map, ...) {
-  with_parent(.Call(shim$cogmap_localizer_create, map, configure("seed localize", list(...))), map)
+  config <- configure("localizer_create", list(...))
+  with_parent(.Call(shim$cogmap_localizer_create, map, config), map)
 }
 
 cog_load_localizer <- function(path, map) {

@@ -1,7 +1,7 @@
 # Models, and streams of live frames through them.
 
 cog_model <- function(..., sequence_length = NULL, context = cog_default_context()) {
-  config <- configure("seed model camera", list(...))
+  config <- configure("model_create", list(...))
   config <- configure("train", list(config = config, sequence_length = sequence_length))
   .Call(shim$cogmap_model_create, context, config)
 }

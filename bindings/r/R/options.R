@@ -17,13 +17,13 @@ given <- function(options) {
   Filter(Negate(is.null), options)
 }
 
-# A call's named arguments, among the groups of options that it reads.
-configure <- function(groups, options) {
+# A call's named arguments, among the options that it reads.
+configure <- function(reader, options) {
   options <- given(options)
   base <- options[["config"]]
   config <- if (is.null(base)) cog_config() else .Call(shim$cogmap_config_copy, base)
   for (name in setdiff(names(options), "config")) {
-    .Call(shim$cogmap_config_set_keyword, config, groups, name, spell(options[[name]], name))
+    .Call(shim$cogmap_config_set_keyword, config, reader, name, spell(options[[name]], name))
   }
   config
 }
@@ -55,7 +55,7 @@ outline.cogmap_config <- function(x) {
 
 cog_context <- function(threads = 0, instruction_set = "auto") {
   options <- list(threads = threads, instruction_set = instruction_set)
-  .Call(shim$cogmap_context_create, configure("context", options))
+  .Call(shim$cogmap_context_create, configure("context_create", options))
 }
 
 defaults <- new.env(parent = emptyenv())

@@ -102,11 +102,12 @@ cog_write_npy <- function(x, path) {
 }
 
 cog_read_poses <- function(path, ...) {
-  result_of(shim$cogmap_file_read_poses, configure("table", list(...)), as_path(path))
+  result_of(shim$cogmap_file_read_poses, configure("file_read_poses", list(...)), as_path(path))
 }
 
 cog_read_odometry <- function(path, ...) {
-  table <- .Call(shim$cogmap_file_read_odometry, configure("table", list(...)), as_path(path))
+  config <- configure("file_read_odometry", list(...))
+  table <- .Call(shim$cogmap_file_read_odometry, config, as_path(path))
   sole_entry(table, "odometry")
 }
 

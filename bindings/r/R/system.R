@@ -85,6 +85,6 @@ cog_infer_by_particles <- function(system, observations, controls = NULL, lags =
 }
 
 cog_adapt <- function(system, observations, controls = NULL, ...) {
-  arguments <- c(list(system, configure("seed ddc", list(...))), observed(observations, controls))
+  arguments <- c(list(system, configure("ddc_fit", list(...))), observed(observations, controls))
   do.call(result_of, c(list(shim$cogmap_system_adapt), arguments))
 }

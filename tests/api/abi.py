@@ -1,4 +1,7 @@
-"""The ABI against its baseline. Usage: abi.py check|write BUILD_FOLDER
+"""The ABI against its baseline and each release. Usage: abi.py check|write BUILD_FOLDER
+
+The baseline, which `write` renews, must match exactly, so that every change is seen in review. A
+release's folder is a copy of the baseline of its day, and only additions may set us apart from it.
 
 abidiff needs debugging information, which a release build lacks. So it is shown a stand-in: the
 public headers with an empty body for each function. Opaque structs have no insides there. The
@@ -14,8 +17,9 @@ from pathlib import Path
 
 from headers import ROOT, Interface, read_interface
 
-TYPES = ROOT / "tests/api/baseline/functions.abi"
-NAMES = ROOT / "tests/api/baseline/names.txt"
+BASELINE = ROOT / "tests/api/baseline"
+RELEASES = sorted(ROOT.glob("tests/api/release-*"))
+TYPES, NAMES = "functions.abi", "names.txt"
 PORTABLE = ["--no-architecture", "--no-corpus-path"]
 
 
@@ -36,11 +40,18 @@ def describe_types(stand_in: Path) -> str:
 
 
 def list_names(interface: Interface, build: Path) -> list[str]:
-    """What callers depend on and abidiff cannot see: constants, and options with their types."""
+    """What callers depend on and abidiff cannot see: constants, options and their choices."""
     page = output(build / "src/cli/cogmap", "info", "--options")
-    options = re.findall(r"^\| `([\w.]+)` \|[^|]*\| ([a-z ]*[a-z])", page, flags=re.MULTILINE)
+    rows = re.findall(r"^\| `([\w.]+)` \|[^|]*\| ([a-z ]*[a-z]):?([^|]*)", page, flags=re.MULTILINE)
+    options = [f"{key}: {kind}\n" for key, kind, _ in rows]
+    options += [
+        f"{key} = {word.strip()}\n"
+        for key, kind, words in rows
+        if kind == "choice"
+        for word in words.split(",")
+    ]
     constants = [f"{name} = {value}\n" for name, value in interface.constants.items()]
-    return sorted(constants) + sorted(f"{key}: {kind}\n" for key, kind in options)
+    return sorted(constants) + sorted(options)
 
 
 def differences(expected: list[str], found: list[str]) -> str:
@@ -57,24 +68,31 @@ def check_exports(interface: Interface, library: Path) -> str:
     return differences(sorted(expected), sorted(found))
 
 
-def check_types(stand_in: Path) -> str:
+def check_types(stand_in: Path, against: Path, *flags: str) -> str:
     """Any status but 0 fails, since abidiff gives some breaking changes the milder one."""
-    command = ["abidiff", *PORTABLE, "--no-default-suppression", TYPES, stand_in]
+    command = ["abidiff", *PORTABLE, "--no-default-suppression", *flags, against / TYPES, stand_in]
     ran = subprocess.run(command, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     return f"abidiff returned {ran.returncode}\n{ran.stdout}" if ran.returncode else ""
+
+
+def check_release(stand_in: Path, names: list[str], release: Path) -> str:
+    lost = sorted(set((release / NAMES).read_text().splitlines(True)) - set(names))
+    fault = check_types(stand_in, release, "--no-added-syms") + differences(lost, [])
+    return fault and f"This breaks {release.name}:\n{fault}"
 
 
 def main(job: str, build: Path, folder: str) -> int:
     interface = read_interface()
     stand_in, names = build_stand_in(interface, folder), list_names(interface, build)
     if job == "write":
-        TYPES.write_text(describe_types(stand_in))
-        NAMES.write_text("".join(names))
+        (BASELINE / TYPES).write_text(describe_types(stand_in))
+        (BASELINE / NAMES).write_text("".join(names))
         return 0
     outcomes = [
         check_exports(interface, build / "src/libcogmap.so"),
-        check_types(stand_in),
-        differences(NAMES.read_text().splitlines(True), names),
+        check_types(stand_in, BASELINE),
+        differences((BASELINE / NAMES).read_text().splitlines(True), names),
+        *(check_release(stand_in, names, release) for release in RELEASES),
     ]
     faults = list(filter(None, outcomes))
     if faults:

@@ -7,13 +7,21 @@ from pathlib import Path
 
 from headers import ROOT, read_interface
 
-SOURCES = ("cogmap/*.py", "src/*.jl", "src/*.[ch]", "R/*.R")
+SOURCES = ("cogmap/**/*.py", "src/*.jl", "src/*.[ch]", "R/*.R")
+STRINGS = r'"""[\s\S]*?"""|"(?:\\.|[^"\\])*"|' + r"'(?:\\.|[^'\\\n])'"
+C_COMMENTS, OTHER_COMMENTS = r"//.*|/\*[\s\S]*?\*/", r"#=[\s\S]*?=#|#.*"
+
+
+def names_in_code(text: str, suffix: str) -> set[str]:
+    """A name in a comment or a string is no call."""
+    comments = C_COMMENTS if suffix in (".c", ".h") else OTHER_COMMENTS
+    return set(re.findall(r"\bcogmap_\w+", re.sub(f"{STRINGS}|{comments}", " ", text)))
 
 
 def used_names(binding: Path) -> set[str]:
     paths = [path for pattern in SOURCES for path in binding.glob(pattern)]
-    texts = [path.read_text() for path in paths if path.stem.lstrip("_") != "raw"]
-    return set(re.findall(r"\bcogmap_\w+", "\n".join(texts)))
+    written = [path for path in paths if path.stem.lstrip("_") != "raw"]
+    return set().union(*(names_in_code(path.read_text(), path.suffix) for path in written))
 
 
 def find_faults(binding: Path, functions: set[str]) -> list[str]:
@@ -33,6 +41,8 @@ def find_faults(binding: Path, functions: set[str]) -> list[str]:
 
 
 def main() -> int:
+    sample = '"""cogmap_a\\n"""; f("#", "cogmap_b", cogmap_c) # cogmap_d'
+    assert names_in_code(sample, ".py") == {"cogmap_c"}
     functions = {function.name for function in read_interface().functions}
     faults = [find_faults(test.parent, functions) for test in sorted(ROOT.glob("bindings/*/test"))]
     for lines in filter(None, faults):

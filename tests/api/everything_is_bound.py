@@ -8,14 +8,16 @@ from pathlib import Path
 from headers import ROOT, read_interface
 
 SOURCES = ("cogmap/**/*.py", "src/*.jl", "src/*.[ch]", "R/*.R")
-STRINGS = r'"""[\s\S]*?"""|"(?:\\.|[^"\\])*"|' + r"'(?:\\.|[^'\\\n])'"
+DOCSTRINGS = r'"""[\s\S]*?"""|^".*"$'
+STRINGS = r'"(?:\\.|[^"\\])*"'
 C_COMMENTS, OTHER_COMMENTS = r"//.*|/\*[\s\S]*?\*/", r"#=[\s\S]*?=#|#.*"
 
 
 def names_in_code(text: str, suffix: str) -> set[str]:
-    """A name in a comment or a string is no call."""
+    """A comment or a docstring calls nothing. Other strings may name a routine, or hold a #."""
     comments = C_COMMENTS if suffix in (".c", ".h") else OTHER_COMMENTS
-    return set(re.findall(r"\bcogmap_\w+", re.sub(f"{STRINGS}|{comments}", " ", text)))
+    code = re.sub(f"{DOCSTRINGS}|({STRINGS})|{comments}", r" \1 ", text, flags=re.MULTILINE)
+    return set(re.findall(r"\bcogmap_\w+", code))
 
 
 def used_names(binding: Path) -> set[str]:
@@ -42,7 +44,7 @@ def find_faults(binding: Path, functions: set[str]) -> list[str]:
 
 def main() -> int:
     sample = '"""cogmap_a\\n"""; f("#", "cogmap_b", cogmap_c) # cogmap_d'
-    assert names_in_code(sample, ".py") == {"cogmap_c"}
+    assert names_in_code(sample, ".py") == {"cogmap_b", "cogmap_c"}
     functions = {function.name for function in read_interface().functions}
     faults = [find_faults(test.parent, functions) for test in sorted(ROOT.glob("bindings/*/test"))]
     for lines in filter(None, faults):

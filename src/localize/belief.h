@@ -28,15 +28,6 @@ typedef struct {
     double hazard; // the chance that the camera has just been carried off
 } cm_evidence;
 
-/** One step's motion in the body frame, in local units. */
-typedef struct {
-    double mean[3], deviation[3];
-    double persistence[3];  // the correlation of its error with the last step's
-    double slip;            // more position noise, in every direction
-    double scale_deviation; // of a lasting error in the lengths, as a share of them
-    double scale_drift;     // the share by which that error is drawn afresh
-} cm_motion;
-
 /** All that a belief remembers lies in two arrays, so saving and loading are the same for each. */
 typedef struct {
     const struct cm_belief_kind *kind;

@@ -3,8 +3,6 @@
 // with a backward pass that revises the past. The bumps gamma are those of a lattice twice as fine
 // as the map's. Only the units that are active are kept, and A_u is computed rather than counted,
 // since a drive shows few of the motions that another will make.
-#include <string.h>
-
 #include "localize/belief.h"
 
 #define FINENESS 2
@@ -21,12 +19,18 @@ enum {
     OCTAVES = 128
 };
 
+typedef struct {
+    double is_due; // 1 or 0
+    cm_step mean;
+    double covariance[3][3];
+} gathered_motion;
+
 // Each use of A_u blurs the code by up to half a pitch, so small motions are gathered first. The
 // pose at a step is its code's, moved by the motion that is still waiting.
 typedef struct {
-    double units;          // that are active
-    double anywhere;       // the probability that the code leaves over
-    cm_mode waiting, made; // motions: not yet applied, and applied in this step
+    double units;                  // that are active
+    double anywhere;               // the probability that the code leaves over
+    gathered_motion waiting, made; // not yet applied, and applied in this step
 } moment;
 
 typedef struct {
@@ -76,7 +80,7 @@ static units units_at(const code *self, size_t step)
                    (size_t)CM_CLAMP(moment_at(self, step)->units, 0, (double)size)};
 }
 
-static void add_bumps(code *self, const double pose[3], double weight)
+static void add_bumps(code *self, cm_pose pose, double weight)
 {
     cm_node corners[CM_CORNERS];
     cm_lattice_corners(&self->lattice, pose, corners);
@@ -91,13 +95,13 @@ static void add_bumps(code *self, const double pose[3], double weight)
 static void add_gaussian(code *self, const cm_mode *mode, double weight)
 {
     for (size_t point = 0; point < SEED_POINTS; point++) {
-        double pose[3], share = weight;
+        double offset[3], share = weight;
         for (size_t axis = 0, digits = point; axis < 3; axis++, digits /= 3) {
             const double side = (double)(digits % 3) - 1;
-            pose[axis] = mode->mean[axis] + side * SIGMA_POINT * sqrt(mode->covariance[axis][axis]);
+            offset[axis] = side * SIGMA_POINT * sqrt(mode->covariance[axis][axis]);
             share *= side == 0 ? 2. / 3 : 1. / 6;
         }
-        add_bumps(self, pose, share);
+        add_bumps(self, cm_pose_displace(mode->mean, offset, 1), share);
     }
 }
 
@@ -145,56 +149,54 @@ static void assume(cm_belief *belief, size_t step, const cm_mode *mode, cm_rando
 }
 
 // Errors that persist add up faster than independent ones.
-static void gather_motion(cm_mode *waiting, const cm_motion *motion)
+static void gather_motion(gathered_motion *waiting, const cm_motion *motion)
 {
+    const double lengths[] = {motion->mean.ahead, motion->mean.left, 0};
     for (size_t axis = 0; axis < 3; axis++) {
         const double deviation =
-            hypot(motion->deviation[axis],
-                  axis == CM_YAW ? 0 : motion->scale_deviation * motion->mean[axis]);
+            hypot(motion->deviation[axis], motion->scale_deviation * lengths[axis]);
         const double slip = axis == CM_YAW ? 0 : motion->slip, kept = motion->persistence[axis];
         waiting->covariance[axis][axis] +=
             deviation * deviation * (1 + kept) / (1 - kept * LONGEST_MEMORY) + slip * slip;
     }
-    cm_pose_advance(waiting->mean, motion->mean);
+    waiting->mean = cm_step_compose(waiting->mean, motion->mean);
 }
 
-static bool is_due(const code *self, const cm_mode *waiting)
+static bool is_due(const code *self, const gathered_motion *waiting)
 {
+    double mean[3];
+    cm_step_store(waiting->mean, mean);
     for (size_t axis = 0; axis < 3; axis++)
-        if (fmax(fabs(waiting->mean[axis]), 2 * sqrt(waiting->covariance[axis][axis])) >=
+        if (fmax(fabs(mean[axis]), 2 * sqrt(waiting->covariance[axis][axis])) >=
             LONGEST_WAIT * self->lattice.pitch[axis])
             return true;
     return false;
 }
 
 // Where one of a motion's sigma points takes a unit.
-static void carry(const code *self, const cm_node *unit, const cm_mode *motion, size_t point,
-                  double pose[3])
+static cm_pose carry(const code *self, const cm_node *unit, const gathered_motion *motion,
+                     size_t point)
 {
     const size_t axis = point / 2;
     double step[3];
-    memcpy(step, motion->mean, sizeof step);
+    cm_step_store(motion->mean, step);
     step[axis] += (point % 2 ? SIGMA_POINT : -SIGMA_POINT) * sqrt(motion->covariance[axis][axis]);
-    cm_node_pose(&self->lattice, unit, pose);
-    cm_pose_advance(pose, step);
+    return cm_pose_compose(cm_node_pose(&self->lattice, unit), cm_step_from(step));
 }
 
-// next = r A_u, where a motion of probability 0 is none.
-static void predict(code *self, units last, const cm_mode *motion)
+// next = r A_u, where a motion that is not due is none.
+static void predict(code *self, units last, const gathered_motion *motion)
 {
     cm_node_set_clear(&self->next);
     for (const cm_node *unit = last.nodes; unit < last.nodes + last.count; unit++) {
-        if (motion->probability == 0)
+        if (motion->is_due == 0)
             cm_node_set_add(&self->next, *unit);
-        for (size_t point = 0; point < SIGMA_POINTS && motion->probability != 0; point++) {
-            double pose[3];
-            carry(self, unit, motion, point, pose);
-            add_bumps(self, pose, unit->weight / SIGMA_POINTS);
-        }
+        for (size_t point = 0; point < SIGMA_POINTS && motion->is_due != 0; point++)
+            add_bumps(self, carry(self, unit, motion, point), unit->weight / SIGMA_POINTS);
     }
 }
 
-static double likelihood(const code *self, const cm_evidence *evidence, const double pose[3])
+static double likelihood(const code *self, const cm_evidence *evidence, cm_pose pose)
 {
     double sum = evidence->floor, offset[3];
     for (const cm_candidate *s = evidence->candidates; s < evidence->candidates + evidence->count;
@@ -208,23 +210,21 @@ static double likelihood(const code *self, const cm_evidence *evidence, const do
 }
 
 // Returns what is left for "anywhere" once the candidates have had their share of it.
-static double observe(code *self, const cm_evidence *evidence, const cm_mode *waiting,
+static double observe(code *self, const cm_evidence *evidence, const gathered_motion *waiting,
                       double anywhere)
 {
     for (cm_node *unit = self->next.nodes; unit < self->next.nodes + self->next.count; unit++) {
-        double pose[3];
-        cm_node_pose(&self->lattice, unit, pose);
-        cm_pose_advance(pose, waiting->mean);
+        const cm_pose pose = cm_pose_compose(cm_node_pose(&self->lattice, unit), waiting->mean);
         unit->weight *=
             powf((float)likelihood(self, evidence, pose), (float)evidence->independence);
     }
-    double back[3], left = anywhere += evidence->hazard;
-    cm_step_store(cm_step_invert(cm_step_from(waiting->mean)), back);
+    double left = anywhere += evidence->hazard;
+    const cm_step back = cm_step_invert(waiting->mean);
     for (size_t s = 0; s < evidence->count; s++) {
         cm_mode seed = evidence->candidates[s].mode;
         const double share =
             anywhere * evidence->independence * CM_TRUST_AT_FIRST_SIGHT * seed.probability;
-        cm_pose_advance(seed.mean, back);
+        seed.mean = cm_pose_compose(seed.mean, back);
         add_gaussian(self, &seed, share);
         left -= share;
     }
@@ -244,7 +244,7 @@ static void advance(cm_belief *belief, size_t step, const cm_motion *motion,
         gather_motion(&now->waiting, motion);
     if (is_due(self, &now->waiting)) {
         *now = (moment){.made = now->waiting};
-        now->made.probability = 1;
+        now->made.is_due = 1;
     }
     predict(self, last, &now->made);
     if (evidence)
@@ -260,15 +260,14 @@ static double revision(const code *self, const cm_node *unit)
     return predicted && predicted->weight > 0 ? revised->weight / predicted->weight : 0;
 }
 
-static double mean_revision(const code *self, const cm_node *unit, const cm_mode *motion)
+static double mean_revision(const code *self, const cm_node *unit, const gathered_motion *motion)
 {
-    if (motion->probability == 0)
+    if (motion->is_due == 0)
         return revision(self, unit);
-    double sum = 0, pose[3];
+    double sum = 0;
     for (size_t point = 0; point < SIGMA_POINTS; point++) {
         cm_node corners[CM_CORNERS];
-        carry(self, unit, motion, point, pose);
-        cm_lattice_corners(&self->lattice, pose, corners);
+        cm_lattice_corners(&self->lattice, carry(self, unit, motion, point), corners);
         for (size_t c = 0; c < CM_CORNERS; c++)
             sum += corners[c].weight * revision(self, &corners[c]);
     }
@@ -280,7 +279,7 @@ static double mean_revision(const code *self, const cm_node *unit, const cm_mode
 static void revise(code *self, size_t step)
 {
     const units last = units_at(self, step - 1);
-    const cm_mode *motion = &moment_at(self, step)->made;
+    const gathered_motion *motion = &moment_at(self, step)->made;
     double untraced = 0;
     for (size_t i = 0; i < self->later.count; i++)
         untraced += self->later.nodes[i].weight;
@@ -307,9 +306,9 @@ static cm_modes recall(cm_belief *belief, size_t step, size_t lag)
         revise(self, step - back);
     cm_modes found =
         cm_modes_of_code(&self->lattice, self->later.nodes, self->later.count, MODE_REACH);
-    const cm_mode *waiting = &moment_at(self, step - lag)->waiting;
+    const gathered_motion *waiting = &moment_at(self, step - lag)->waiting;
     for (cm_mode *mode = found.modes; mode < found.modes + found.count; mode++) {
-        cm_pose_advance(mode->mean, waiting->mean);
+        mode->mean = cm_pose_compose(mode->mean, waiting->mean);
         cm_mode_widen(mode, sqrt((waiting->covariance[0][0] + waiting->covariance[1][1]) / 2),
                       sqrt(waiting->covariance[CM_YAW][CM_YAW]));
     }

@@ -2,7 +2,6 @@
 
 #include "localize/picture.h"
 
-#define STILL_CHANGE 0.3        // of the usual change: below it the camera is slowing
 #define FAINTEST_GRADIENT 3e-5F // squared; a cell with less has no flow to speak of
 
 typedef struct {
@@ -76,18 +75,4 @@ cm_change cm_measure_change(cm_isa isa, const cm_value *shape, const float *befo
                    cm_share(a.width, cell % CM_FLOW_COLUMNS, CM_FLOW_COLUMNS),
                    change.flow + 2 * cell);
     return change;
-}
-
-double cm_camera_activity(const cm_motion_model *model, const cm_change *change)
-{
-    return fmin(1, change->amount / (STILL_CHANGE * model->usual_change));
-}
-
-void cm_step_from_flow(const cm_motion_model *model, const cm_change *change, double motion[3])
-{
-    for (size_t axis = 0; axis < 3; axis++) {
-        motion[axis] = 0;
-        for (size_t i = 0; i < CM_FLOW_SIZE; i++)
-            motion[axis] += change->flow[i] * model->weights[i][axis];
-    }
 }

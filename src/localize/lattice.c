@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "data/dataset.h"
-
 #define FARTHEST_INDEX 0x1p23 // floats count exactly up to twice this
 #define FEWEST_NODES_AROUND 4 // with fewer, the short way round is not clear
 
@@ -21,11 +19,10 @@ cm_lattice cm_lattice_of(const double origin[2], double spacing, double density,
     return lattice;
 }
 
-void cm_to_local(const cm_lattice *lattice, const double pose[3], double local[3])
+cm_pose cm_to_local(const cm_lattice *lattice, cm_pose pose)
 {
-    for (size_t axis = 0; axis < 2; axis++)
-        local[axis] = (pose[axis] - lattice->origin[axis]) / lattice->spacing;
-    local[CM_YAW] = cm_wrap_angle(pose[CM_YAW]);
+    return (cm_pose){(pose.x - lattice->origin[0]) / lattice->spacing,
+                     (pose.y - lattice->origin[1]) / lattice->spacing, cm_wrap_angle(pose.yaw)};
 }
 
 static double within_period(double value, double period)
@@ -33,42 +30,28 @@ static double within_period(double value, double period)
     return period > 0 ? value - period * floor(value / period) : value;
 }
 
-void cm_from_local(const cm_lattice *lattice, const double local[3], double pose[3])
+cm_pose cm_from_local(const cm_lattice *lattice, cm_pose local)
 {
-    for (size_t axis = 0; axis < 2; axis++)
-        pose[axis] = lattice->origin[axis] +
-                     within_period(local[axis], lattice->period[axis]) * lattice->spacing;
-    pose[CM_YAW] = cm_wrap_angle(local[CM_YAW]);
+    return (cm_pose){
+        lattice->origin[0] + within_period(local.x, lattice->period[0]) * lattice->spacing,
+        lattice->origin[1] + within_period(local.y, lattice->period[1]) * lattice->spacing,
+        cm_wrap_angle(local.yaw)};
 }
 
-void cm_pose_advance(double pose[3], const double motion[3])
-{
-    cm_pose_store(cm_pose_compose(cm_pose_from(pose), cm_step_from(motion)), pose);
-}
-
-void cm_pose_motion(const cm_lattice *lattice, const double from[3], const double to[3],
-                    double motion[3])
+cm_step cm_lattice_step(const cm_lattice *lattice, cm_pose from, cm_pose to)
 {
     double offset[3];
     cm_pose_offset(lattice, from, to, offset);
-    cm_step_store(
-        cm_pose_between((cm_pose){0, 0, from[CM_YAW]}, (cm_pose){offset[0], offset[1], to[CM_YAW]}),
-        motion);
+    return cm_pose_between((cm_pose){0, 0, from.yaw}, (cm_pose){offset[0], offset[1], to.yaw});
 }
 
-void cm_node_pose(const cm_lattice *lattice, const cm_node *node, double pose[3])
+void cm_lattice_corners(const cm_lattice *lattice, cm_pose pose, cm_node corners[CM_CORNERS])
 {
-    for (size_t axis = 0; axis < 3; axis++)
-        pose[axis] = node->index[axis] * lattice->pitch[axis];
-}
-
-void cm_lattice_corners(const cm_lattice *lattice, const double pose[3],
-                        cm_node corners[CM_CORNERS])
-{
+    const double along[] = {pose.x, pose.y, pose.yaw};
     float indices[3][2], shares[3][2];
     for (size_t axis = 0; axis < 3; axis++) {
         const double around = rint(lattice->period[axis] / lattice->pitch[axis]);
-        const double at = CM_CLAMP(pose[axis] / lattice->pitch[axis], -FARTHEST_INDEX,
+        const double at = CM_CLAMP(along[axis] / lattice->pitch[axis], -FARTHEST_INDEX,
                                    FARTHEST_INDEX),
                      below = floor(at);
         for (size_t side = 0; side < 2; side++) {

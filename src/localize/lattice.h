@@ -13,7 +13,7 @@
 #define CM_LARGEST_COORDINATE 1e15
 
 enum {
-    CM_YAW = 2,    // its index in a pose
+    CM_YAW = 2,    // its index among the axes
     CM_CORNERS = 8 // the nodes around a pose
 };
 
@@ -27,27 +27,29 @@ typedef struct {
 cm_lattice cm_lattice_of(const double origin[2], double spacing, double density,
                          const double period[2], size_t headings);
 
-void cm_to_local(const cm_lattice *lattice, const double pose[3], double local[3]);
-void cm_from_local(const cm_lattice *lattice, const double local[3], double pose[3]);
+cm_pose cm_to_local(const cm_lattice *lattice, cm_pose pose);
+cm_pose cm_from_local(const cm_lattice *lattice, cm_pose local);
 
-/** to - from, the short way round. */
-static inline void cm_pose_offset(const cm_lattice *lattice, const double from[3],
-                                  const double to[3], double offset[3])
+/** to - from along each axis, the short way round. */
+static inline void cm_pose_offset(const cm_lattice *lattice, cm_pose from, cm_pose to,
+                                  double offset[3])
 {
+    cm_pose_store((cm_pose){to.x - from.x, to.y - from.y, to.yaw - from.yaw}, offset);
     for (size_t axis = 0; axis < 3; axis++) {
         const double period = lattice->period[axis];
-        offset[axis] = to[axis] - from[axis];
         if (period > 0 && fabs(offset[axis]) > period / 2)
             offset[axis] -= period * rint(offset[axis] / period);
     }
 }
 
-/** Follow a motion that is given in the pose's own body frame. */
-void cm_pose_advance(double pose[3], const double motion[3]);
+static inline cm_pose cm_pose_displace(cm_pose pose, const double offset[3], double times)
+{
+    return (cm_pose){pose.x + times * offset[0], pose.y + times * offset[1],
+                     pose.yaw + times * offset[CM_YAW]};
+}
 
-/** The motion that leads from one pose to another. */
-void cm_pose_motion(const cm_lattice *lattice, const double from[3], const double to[3],
-                    double motion[3]);
+/** cm_pose_between, the short way round. */
+cm_step cm_lattice_step(const cm_lattice *lattice, cm_pose from, cm_pose to);
 
 /** Floats, so that saved states need no other type. */
 typedef struct {
@@ -55,14 +57,17 @@ typedef struct {
     float weight;
 } cm_node;
 
-void cm_node_pose(const cm_lattice *lattice, const cm_node *node, double pose[3]);
+static inline cm_pose cm_node_pose(const cm_lattice *lattice, const cm_node *node)
+{
+    return (cm_pose){node->index[0] * lattice->pitch[0], node->index[1] * lattice->pitch[1],
+                     node->index[CM_YAW] * lattice->pitch[CM_YAW]};
+}
 
 /**
  * The bumps gamma(pose), which are trilinear: their weights sum to 1, and the weighted mean of
  * their nodes is the pose itself. So a code resolves far less than a spacing.
  */
-void cm_lattice_corners(const cm_lattice *lattice, const double pose[3],
-                        cm_node corners[CM_CORNERS]);
+void cm_lattice_corners(const cm_lattice *lattice, cm_pose pose, cm_node corners[CM_CORNERS]);
 
 /** Distinct nodes, in the order in which they were first added. */
 typedef struct {

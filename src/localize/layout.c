@@ -1,6 +1,4 @@
 // Laying the lattice over a site, and what is measured of each of its places.
-#include <string.h>
-
 #include "localize/observer.h"
 #include "localize/survey.h"
 
@@ -20,10 +18,9 @@ static bool try_lattice(const cm_lattice *lattice, const cm_posed_frames *posed,
 {
     cm_node_set_clear(places);
     for (size_t i = 0; i < 3 * posed->count; i++) {
-        double pose[3];
         cm_node corners[CM_CORNERS];
-        cm_to_local(lattice, posed->poses[i / 3], pose);
-        pose[CM_YAW] += turn * ((double)(i % 3) - 1);
+        cm_pose pose = cm_to_local(lattice, posed->poses[i / 3]);
+        pose.yaw += turn * ((double)(i % 3) - 1);
         cm_lattice_corners(lattice, pose, corners);
         for (size_t c = 0; c < CM_CORNERS; c++)
             if (corners[c].weight > FAINTEST_CORNER && !cm_node_set_add(places, corners[c]))
@@ -32,29 +29,32 @@ static bool try_lattice(const cm_lattice *lattice, const cm_posed_frames *posed,
     return true;
 }
 
+static double along(cm_pose pose, size_t axis)
+{
+    return axis ? pose.y : pose.x;
+}
+
 static double extent_along(const cm_posed_frames *posed, size_t axis, double *low)
 {
     double high = -INFINITY;
     *low = INFINITY;
     for (size_t i = 0; i < posed->count; i++) {
-        *low = fmin(*low, posed->poses[i][axis]);
-        high = fmax(high, posed->poses[i][axis]);
+        *low = fmin(*low, along(posed->poses[i], axis));
+        high = fmax(high, along(posed->poses[i], axis));
     }
     return high - *low;
 }
 
 double cm_measure_period(const cm_posed_frames *posed, size_t axis)
 {
-    const cogmap_dataset *dataset = posed->dataset;
     double low, sum = 0, laps = 0;
     const double extent = extent_along(posed, axis, &low);
-    for (size_t i = 1; dataset->odometry && i < posed->count; i++) {
+    for (size_t i = 1; i < posed->count; i++) {
         if (!posed->follows[i] || posed->frames[i] != posed->frames[i - 1] + 1)
             continue;
-        double expected[3];
-        memcpy(expected, posed->poses[i - 1], sizeof expected);
-        cm_pose_advance(expected, dataset->odometry + 3 * posed->frames[i]);
-        const double jump = fabs(expected[axis] - posed->poses[i][axis]);
+        const cm_pose expected =
+            cm_pose_compose(posed->poses[i - 1], cm_dataset_step(posed->dataset, posed->frames[i]));
+        const double jump = fabs(along(expected, axis) - along(posed->poses[i], axis));
         if (fabs(jump - extent) < LAP_TOLERANCE * extent) {
             sum += jump;
             laps++;
@@ -91,7 +91,7 @@ cogmap_status cm_lay_places(cogmap_context *context, const cm_map_params *params
                        "%zu places cannot cover the poses; raise map.places or lower map.headings",
                        places->capacity);
     for (size_t i = 0; i < posed->count; i++)
-        cm_to_local(&lattice, posed->poses[i], posed->poses[i]);
+        posed->poses[i] = cm_to_local(&lattice, posed->poses[i]);
     return COGMAP_OK;
 }
 

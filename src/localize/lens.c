@@ -63,7 +63,7 @@ static size_t turned_partner(const cm_posed_frames *posed, size_t from, double *
     for (size_t to = from + 1; to < posed->count && posed->follows[to] &&
                                posed->frames[to] - posed->frames[from] <= LONGEST_GAP;
          to++) {
-        *turn = cm_wrap_angle(posed->poses[to][CM_YAW] - posed->poses[from][CM_YAW]);
+        *turn = cm_wrap_angle(posed->poses[to].yaw - posed->poses[from].yaw);
         if (fabs(*turn) >= SMALLEST_TURN)
             return fabs(*turn) <= LARGEST_TURN ? to : from;
     }

@@ -38,12 +38,14 @@ cogmap_status cm_localizer_create(const cogmap_map *map, const cm_localize_param
                                   uint64_t seed, cogmap_localizer **localizer, cogmap_error *error);
 
 /** Refuse odometry that would poison a belief. */
-cogmap_status cm_check_odometry(const cogmap_map *map, const double odometry[3],
-                                cogmap_error *error);
+cogmap_status cm_check_odometry(const cogmap_map *map, cm_step odometry, cogmap_error *error);
 
-/** The rest of a step, after its frame has been looked at. Either argument may be NULL. */
+/** The rest of a step, after its frame has been looked at. It may have none, and NaN odometry. */
 void cm_localizer_advance(cogmap_localizer *localizer, const cm_observation *observation,
-                          const double *odometry);
+                          cm_step odometry);
+
+/** Take in how far a frame points to where the belief now lies. */
+void cm_update_agreement(cogmap_localizer *localizer, const cm_evidence *evidence);
 
 /** The hypotheses, likeliest first, at a lag that is within localize.lags. */
 cm_modes cm_localizer_recall(cogmap_localizer *localizer, size_t lag);

@@ -84,8 +84,8 @@ static cogmap_status build_graph(cogmap_map *map, size_t place_count, cogmap_err
 static void add_places(cogmap_map *map, const cm_node *places, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        cm_mode place = {.probability = 1 / (double)count};
-        cm_node_pose(&map->lattice, &places[i], place.mean);
+        const cm_mode place = {.probability = 1 / (double)count,
+                               .mean = cm_node_pose(&map->lattice, &places[i])};
         cm_mode_absorb(&map->lattice, &map->anywhere, &place);
         cm_node_set_add(&map->places, places[i]);
     }
@@ -126,11 +126,10 @@ void cm_map_list_places(const cogmap_map *map, cogmap_result *result)
 {
     double *poses =
         cm_result_array(result, "places", COGMAP_FLOAT64, CM_SHAPE(map->places.count, 3));
-    for (size_t i = 0; poses && i < map->places.count; i++) {
-        double local[3];
-        cm_node_pose(&map->lattice, &map->places.nodes[i], local);
-        cm_from_local(&map->lattice, local, poses + 3 * i);
-    }
+    for (size_t i = 0; poses && i < map->places.count; i++)
+        cm_pose_store(
+            cm_from_local(&map->lattice, cm_node_pose(&map->lattice, &map->places.nodes[i])),
+            poses + 3 * i);
     cm_result_real(result, "spacing", map->site.spacing);
     cm_result_real(result, "resolution", map->lattice.spacing);
 }

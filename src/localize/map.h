@@ -2,8 +2,8 @@
 
 #include <cogmap/map.h>
 
-#include "localize/flow.h"
 #include "localize/modes.h"
+#include "localize/motion.h"
 #include "model/colours.h"
 #include "model/presets.h"
 #include "nn/pass.h"

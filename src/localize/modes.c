@@ -24,12 +24,10 @@ void cm_modes_sort(cm_modes *modes)
     }
 }
 
-static bool is_within(const cm_lattice *lattice, const cm_node *node, const double centre[3],
-                      double reach, double offset[3])
+static bool is_within(const cm_lattice *lattice, const cm_node *node, cm_pose centre, double reach,
+                      double offset[3])
 {
-    double pose[3];
-    cm_node_pose(lattice, node, pose);
-    cm_pose_offset(lattice, centre, pose, offset);
+    cm_pose_offset(lattice, centre, cm_node_pose(lattice, node), offset);
     for (size_t axis = 0; axis < 3; axis++)
         if (fabs(offset[axis]) >
             reach * (axis == CM_YAW ? lattice->pitch[axis] : fmax(lattice->pitch[axis], 1)))
@@ -38,11 +36,11 @@ static bool is_within(const cm_lattice *lattice, const cm_node *node, const doub
 }
 
 // The moments of the nodes near a centre. They are moved behind the others, which `far` counts.
-static cm_mode gather(const cm_lattice *lattice, cm_node *nodes, size_t count,
-                      const double centre[3], double reach, size_t *far)
+static cm_mode gather(const cm_lattice *lattice, cm_node *nodes, size_t count, cm_pose centre,
+                      double reach, size_t *far)
 {
     cm_mode mode = {0};
-    double offset[3];
+    double offset[3], sum[3] = {0};
     *far = count;
     for (size_t n = count; n-- > 0;) {
         const cm_node node = nodes[n];
@@ -52,19 +50,18 @@ static cm_mode gather(const cm_lattice *lattice, cm_node *nodes, size_t count,
         nodes[*far] = node;
         mode.probability += node.weight;
         for (size_t i = 0; i < 3; i++) {
-            mode.mean[i] += node.weight * offset[i];
+            sum[i] += node.weight * offset[i];
             for (size_t j = 0; j < 3; j++)
                 mode.covariance[i][j] += node.weight * offset[i] * offset[j];
         }
     }
     for (size_t i = 0; i < 3; i++)
-        offset[i] = mode.mean[i] / mode.probability;
-    for (size_t i = 0; i < 3; i++) {
-        mode.mean[i] = centre[i] + offset[i];
+        offset[i] = sum[i] / mode.probability;
+    mode.mean = cm_pose_displace(centre, offset, 1);
+    for (size_t i = 0; i < 3; i++)
         for (size_t j = 0; j < 3; j++)
             mode.covariance[i][j] =
                 mode.covariance[i][j] / mode.probability - offset[i] * offset[j];
-    }
     return mode;
 }
 
@@ -72,9 +69,10 @@ static cm_mode gather(const cm_lattice *lattice, cm_node *nodes, size_t count,
 // Scaling the axes, where subtracting would not, keeps the matrix positive.
 static void remove_bump_width(const cm_lattice *lattice, cm_mode *mode)
 {
-    double scales[3];
+    double mean[3], scales[3];
+    cm_pose_store(mode->mean, mean);
     for (size_t axis = 0; axis < 3; axis++) {
-        const double pitch = lattice->pitch[axis], at = mode->mean[axis] / pitch;
+        const double pitch = lattice->pitch[axis], at = mean[axis] / pitch;
         const double share = at - floor(at), width = share * (1 - share) * pitch * pitch;
         const double variance = mode->covariance[axis][axis];
         scales[axis] = variance > width ? sqrt(1 - width / variance) : 0;
@@ -93,10 +91,9 @@ cm_modes cm_modes_of_code(const cm_lattice *lattice, cm_node *nodes, size_t coun
             peak = nodes[n].weight > peak->weight ? &nodes[n] : peak;
         if (peak->weight <= FAINTEST_MODE * cm_modes_total(&found) / CM_CORNERS)
             break;
-        double centre[3];
         size_t far;
-        cm_node_pose(lattice, peak, centre);
-        const cm_mode rough = gather(lattice, nodes, count, centre, reach, &far);
+        const cm_mode rough =
+            gather(lattice, nodes, count, cm_node_pose(lattice, peak), reach, &far);
         cm_mode *mode = &found.modes[found.count++];
         *mode = gather(lattice, nodes, count, rough.mean, reach, &far);
         remove_bump_width(lattice, mode);
@@ -141,7 +138,7 @@ double cm_mode_distance(const cm_lattice *lattice, const cm_mode *a, const cm_mo
                : INFINITY;
 }
 
-void cm_mode_add_scatter(const cm_lattice *lattice, const cm_mode *mode, const double about[3],
+void cm_mode_add_scatter(const cm_lattice *lattice, const cm_mode *mode, cm_pose about,
                          double sum[3][3])
 {
     double offset[3];
@@ -156,8 +153,7 @@ void cm_mode_absorb(const cm_lattice *lattice, cm_mode *mode, const cm_mode *oth
     cm_mode both = {.probability = mode->probability + other->probability};
     double offset[3];
     cm_pose_offset(lattice, mode->mean, other->mean, offset);
-    for (size_t axis = 0; axis < 3; axis++)
-        both.mean[axis] = mode->mean[axis] + offset[axis] * other->probability / both.probability;
+    both.mean = cm_pose_displace(mode->mean, offset, other->probability / both.probability);
     cm_mode_add_scatter(lattice, mode, both.mean, both.covariance);
     cm_mode_add_scatter(lattice, other, both.mean, both.covariance);
     for (size_t i = 0; i < 3; i++)

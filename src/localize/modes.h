@@ -6,7 +6,9 @@
 #include "localize/lattice.h"
 
 typedef struct {
-    double probability, mean[3], covariance[3][3];
+    double probability;
+    cm_pose mean;
+    double covariance[3][3];
 } cm_mode;
 
 /** The probability that the modes leave over is that of none of them. */
@@ -37,7 +39,7 @@ double cm_mode_precision(const cm_mode *mode, double precision[3][3]);
 double cm_mode_distance(const cm_lattice *lattice, const cm_mode *a, const cm_mode *b);
 
 /** The mean square of a mode's distance from a pose, times its probability, added to `sum`. */
-void cm_mode_add_scatter(const cm_lattice *lattice, const cm_mode *mode, const double about[3],
+void cm_mode_add_scatter(const cm_lattice *lattice, const cm_mode *mode, cm_pose about,
                          double sum[3][3]);
 
 /** Make `mode` the Gaussian with the moments of both. */

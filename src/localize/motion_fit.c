@@ -36,7 +36,7 @@ static step step_to(const cogmap_map *map, const cm_posed_frames *posed, size_t 
     if (!posed->follows[i])
         return s;
     s.is_single = posed->frames[i] == posed->frames[i - 1] + 1;
-    cm_pose_motion(&map->lattice, posed->poses[i - 1], posed->poses[i], s.motion);
+    cm_step_store(cm_lattice_step(&map->lattice, posed->poses[i - 1], posed->poses[i]), s.motion);
     for (size_t axis = 0; axis < 3; axis++)
         s.motion[axis] /= (double)(posed->frames[i] - posed->frames[i - 1]);
     s.size = hypot(s.motion[0], s.motion[1]) + fabs(s.motion[CM_YAW]);
@@ -64,6 +64,7 @@ static size_t keep_moving_steps(step *steps, size_t count, step *sorted)
 static cm_step_statistics statistics_of(const step *steps, size_t count)
 {
     cm_step_statistics statistics = {0};
+    double means[3];
     for (size_t axis = 0; axis < 3; axis++) {
         double mean = 0, variance = 0, covariance = 0;
         for (size_t i = 0; i < count; i++)
@@ -73,11 +74,12 @@ static cm_step_statistics statistics_of(const step *steps, size_t count)
             variance += departure * departure;
             covariance += i ? departure * (steps[i - 1].motion[axis] - mean) : 0;
         }
-        statistics.mean[axis] = mean;
+        means[axis] = mean;
         statistics.deviation[axis] = sqrt(variance / (double)count);
         if (variance > 0)
             statistics.persistence[axis] = CM_CLAMP(covariance / variance, 0, LARGEST_PERSISTENCE);
     }
+    statistics.mean = cm_step_from(means);
     return statistics;
 }
 
@@ -119,7 +121,7 @@ static cogmap_status learn_to_read(step *steps, const cm_change *changes, size_t
     }
     CM_TRY(cm_solve_ridge(CM_FLOW_SIZE, 3, *gram, RIDGE * (double)count, *model->weights, error));
     for (size_t n = 0; n < count; n++) {
-        cm_step_from_flow(model, &changes[n], reading);
+        cm_step_store(cm_step_from_flow(model, &changes[n]), reading);
         for (size_t axis = 0; axis < 3; axis++)
             steps[n].motion[axis] -= reading[axis];
     }
@@ -172,14 +174,16 @@ cogmap_status cm_fit_motion_model(const cogmap_map *map, const cm_posed_frames *
     return relate_to_pictures(map, posed->dataset, steps, sampled, arena, model, error);
 }
 
+static void rescale(cm_step_statistics *steps, double factor)
+{
+    steps->mean.ahead /= factor, steps->mean.left /= factor;
+    steps->deviation[0] /= factor, steps->deviation[1] /= factor;
+}
+
 void cm_rescale_motion_model(cm_motion_model *model, double factor)
 {
-    for (size_t axis = 0; axis < 2; axis++) {
-        model->steps.mean[axis] /= factor;
-        model->steps.deviation[axis] /= factor;
-        model->flow_error.mean[axis] /= factor;
-        model->flow_error.deviation[axis] /= factor;
-        for (size_t i = 0; i < CM_FLOW_SIZE; i++)
-            model->weights[i][axis] /= factor;
-    }
+    rescale(&model->steps, factor);
+    rescale(&model->flow_error, factor);
+    for (size_t i = 0; i < 2 * CM_FLOW_SIZE; i++)
+        model->weights[i / 2][i % 2] /= factor;
 }

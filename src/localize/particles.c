@@ -26,7 +26,7 @@ typedef struct {
 } hypothesis;
 
 typedef struct {
-    double centres[SWARMS][3];
+    cm_pose centres[SWARMS];
     cm_mode leader; // the past of swarms that are scattered later
 } moment;
 
@@ -92,9 +92,10 @@ static double unclaimed(const particles *self)
 static void measure(const particles *self, size_t index, size_t step, const cm_pose_swarm *swarm,
                     cm_mode *mode)
 {
-    cm_dispatch(self->belief.map->context->isa, cm_pose_swarm_moments)(swarm, mode);
-    for (size_t axis = 0; axis < 3; axis++)
-        mode->mean[axis] += moment_at(self, step)->centres[index][axis];
+    double mean[3];
+    cm_dispatch(self->belief.map->context->isa, cm_pose_swarm_moments)(swarm, mean,
+                                                                       mode->covariance);
+    mode->mean = cm_pose_displace(moment_at(self, step)->centres[index], mean, 1);
 }
 
 static void scatter(particles *self, size_t index, size_t step, const cm_mode *mode,
@@ -106,7 +107,7 @@ static void scatter(particles *self, size_t index, size_t step, const cm_mode *m
     for (size_t axis = 0; axis < 3; axis++)
         deviation[axis] = sqrt(mode->covariance[axis][axis]);
     cm_dispatch(map->context->isa, cm_pose_swarm_scatter)(&swarm, deviation, random);
-    memcpy(moment_at(self, step)->centres[index], mode->mean, sizeof mode->mean);
+    moment_at(self, step)->centres[index] = mode->mean;
     self->hypotheses[index] = (hypothesis){*mode, 0};
 }
 
@@ -152,13 +153,13 @@ static void move(particles *self, size_t index, size_t step, const cm_motion *mo
 {
     const cogmap_map *map = self->belief.map;
     const cm_pose_swarm last = swarm_at(self, index, step - 1), next = swarm_at(self, index, step);
-    double shift[3], *centre = moment_at(self, step)->centres[index];
-    memcpy(centre, self->hypotheses[index].mode.mean, sizeof shift);
-    centre[CM_YAW] = cm_wrap_angle(centre[CM_YAW]);
+    cm_pose centre = self->hypotheses[index].mode.mean;
+    centre.yaw = cm_wrap_angle(centre.yaw);
+    moment_at(self, step)->centres[index] = centre;
+    double shift[3];
     cm_pose_offset(&map->lattice, moment_at(self, step - 1)->centres[index], centre, shift);
     inherit(self, &last, &next, random);
-    cm_dispatch(map->context->isa, cm_pose_swarm_move)(&next, shift, centre[CM_YAW], motion,
-                                                       random);
+    cm_dispatch(map->context->isa, cm_pose_swarm_move)(&next, shift, centre.yaw, motion, random);
     self->hypotheses[index].age++;
 }
 

@@ -53,11 +53,10 @@ static void wander(float *values, size_t count, double persistence, cm_random *r
         cm_store(values + i, kept * cm_load(values + i) + fresh * cm_normals(key, i));
 }
 
-CM_INLINE cm_vec own_motion(const cm_pose_swarm *swarm, const cm_motion *motion, size_t axis,
-                            size_t first)
+CM_INLINE cm_vec own_error(const cm_pose_swarm *swarm, const cm_motion *motion, size_t axis,
+                           size_t first)
 {
-    return (float)motion->mean[axis] +
-           (float)motion->deviation[axis] * cm_load(swarm->errors + axis * swarm->count + first);
+    return (float)motion->deviation[axis] * cm_load(swarm->errors + axis * swarm->count + first);
 }
 
 void cm_kernel(cm_pose_swarm_move)(const cm_pose_swarm *swarm, const double shift[3], double yaw,
@@ -73,9 +72,9 @@ void cm_kernel(cm_pose_swarm_move)(const cm_pose_swarm *swarm, const double shif
     float *x = swarm->offsets, *y = x + count, *turned = y + count;
     for (size_t i = 0; i < count; i += CM_LANES) {
         const cm_vec scale = cm_exp((float)motion->scale_deviation * cm_load(swarm->scales + i));
-        const cm_vec forward = scale * own_motion(swarm, motion, 0, i);
-        const cm_vec left = scale * own_motion(swarm, motion, 1, i);
-        const cm_vec turn = own_motion(swarm, motion, CM_YAW, i);
+        const cm_vec forward = scale * ((float)motion->mean.ahead + own_error(swarm, motion, 0, i));
+        const cm_vec left = scale * ((float)motion->mean.left + own_error(swarm, motion, 1, i));
+        const cm_vec turn = (float)motion->mean.turn + own_error(swarm, motion, CM_YAW, i);
         const cm_vec offset = cm_load(turned + i) - (float)shift[CM_YAW];
         const cm_vec s = sine(offset + (float)yaw), c = sine(offset + ((float)yaw + TURN / 4));
         cm_store(x + i, cm_load(x + i) - (float)shift[0] + c * forward - s * left +
@@ -123,7 +122,8 @@ double cm_kernel(cm_pose_swarm_weigh)(const cm_pose_swarm *swarm, const cm_evide
     return sum;
 }
 
-void cm_kernel(cm_pose_swarm_moments)(const cm_pose_swarm *swarm, cm_mode *mode)
+void cm_kernel(cm_pose_swarm_moments)(const cm_pose_swarm *swarm, double mean[3],
+                                      double covariance[3][3])
 {
     const size_t count = swarm->count;
     for (size_t a = 0; a < 3; a++) {
@@ -131,14 +131,14 @@ void cm_kernel(cm_pose_swarm_moments)(const cm_pose_swarm *swarm, cm_mode *mode)
         cm_vec sum = {0};
         for (size_t i = 0; i < count; i += CM_LANES)
             sum += cm_load(swarm->weights + i) * cm_load(first + i);
-        mode->mean[a] = cm_sum(sum);
+        mean[a] = cm_sum(sum);
         for (size_t b = 0; b <= a; b++) {
             const float *second = swarm->offsets + b * count;
             sum = (cm_vec){0};
             for (size_t i = 0; i < count; i += CM_LANES)
-                sum += cm_load(swarm->weights + i) * (cm_load(first + i) - (float)mode->mean[a]) *
-                       (cm_load(second + i) - (float)mode->mean[b]);
-            mode->covariance[a][b] = mode->covariance[b][a] = cm_sum(sum);
+                sum += cm_load(swarm->weights + i) * (cm_load(first + i) - (float)mean[a]) *
+                       (cm_load(second + i) - (float)mean[b]);
+            covariance[a][b] = covariance[b][a] = cm_sum(sum);
         }
     }
 }

@@ -30,6 +30,7 @@ typedef double cm_pose_swarm_weigh_kernel(const cm_pose_swarm *swarm, const cm_e
                                           const double *offsets);
 CM_DECLARE_KERNEL(cm_pose_swarm_weigh_kernel, cm_pose_swarm_weigh);
 
-/** Set a mode's mean and covariance to those of the offsets. */
-typedef void cm_pose_swarm_moments_kernel(const cm_pose_swarm *swarm, cm_mode *mode);
+/** The mean and covariance of the offsets. */
+typedef void cm_pose_swarm_moments_kernel(const cm_pose_swarm *swarm, double mean[3],
+                                          double covariance[3][3]);
 CM_DECLARE_KERNEL(cm_pose_swarm_moments_kernel, cm_pose_swarm_moments);

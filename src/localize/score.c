@@ -21,7 +21,7 @@ static void offset_between(const cogmap_map *map, const double from[3], const do
 {
     const cm_lattice periods = {
         .period = {map->params.period.values[0], map->params.period.values[1], 2 * CM_PI}};
-    cm_pose_offset(&periods, from, to, offset);
+    cm_pose_offset(&periods, cm_pose_from(from), cm_pose_from(to), offset);
 }
 
 static double distance_between(const cogmap_map *map, const double from[3], const double to[3])

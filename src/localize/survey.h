@@ -9,9 +9,9 @@
 typedef struct {
     const cogmap_dataset *dataset;
     size_t count;
-    size_t *frames;     // in the data set, rising
-    bool *follows;      // whether the one before is of the same episode
-    double (*poses)[3]; // local, once the places are laid
+    size_t *frames; // in the data set, rising
+    bool *follows;  // whether the one before is of the same episode
+    cm_pose *poses; // local, once the places are laid
 } cm_posed_frames;
 
 /** The most by which a view is turned from its frame, in radians. */

@@ -47,19 +47,19 @@ static cogmap_status find_posed_frames(const cogmap_dataset *dataset, cm_arena *
     *posed = (cm_posed_frames){.dataset = dataset,
                                .frames = CM_NEW(arena, size_t, dataset->count),
                                .follows = CM_NEW(arena, bool, dataset->count),
-                               .poses = cm_arena_alloc(arena, dataset->count, 3 * sizeof(double))};
+                               .poses = CM_NEW(arena, cm_pose, dataset->count)};
     CM_TRY(cm_arena_check(arena, error));
-    for (size_t episode = 0; dataset->poses && episode < dataset->episode_count; episode++) {
+    for (size_t episode = 0; episode < dataset->episode_count; episode++) {
         const cm_range frames = cm_dataset_episode(dataset, episode);
         const size_t first = posed->count;
         for (size_t i = frames.begin; i < frames.end; i++) {
-            const double *pose = dataset->poses + 3 * i;
-            if (isnan(pose[0] + pose[1] + pose[CM_YAW]))
+            const cm_pose pose = cm_dataset_pose(dataset, i);
+            if (!cm_pose_is_known(pose))
                 continue;
-            if (fmax(fabs(pose[0]), fabs(pose[1])) > CM_LARGEST_COORDINATE)
+            if (fmax(fabs(pose.x), fabs(pose.y)) > CM_LARGEST_COORDINATE)
                 return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                                "the position of frame %zu is beyond %g", i, CM_LARGEST_COORDINATE);
-            memcpy(posed->poses[posed->count], pose, 3 * sizeof *pose);
+            posed->poses[posed->count] = pose;
             posed->follows[posed->count] = posed->count > first;
             posed->frames[posed->count++] = i;
         }

@@ -57,7 +57,8 @@ static void follow_episode(void *argument, size_t episode, size_t worker)
         if (is_cancelled(self, i))
             return;
         cm_localizer_advance(localizer, &self->observations[i],
-                             self->odometry ? self->odometry + 3 * i : NULL);
+                             self->odometry ? cm_step_from(self->odometry + 3 * i)
+                                            : (cm_step){NAN, NAN, NAN});
         write_estimate(track, track->live, i, &localizer->present);
         cm_report_hypotheses(track->map, &localizer->present,
                              track->hypotheses + i * COGMAP_MAX_HYPOTHESES * 4,
@@ -82,8 +83,9 @@ static cogmap_status choose_odometry(job *self, const cm_localize_params *params
     if (!self->odometry && params->odometry && !dataset->odometry_is_derived)
         self->odometry = dataset->odometry;
     for (size_t i = 0; self->odometry && i < dataset->count; i++)
-        CM_TRY(cm_error_at(error, cm_check_odometry(self->track.map, self->odometry + 3 * i, error),
-                           "frame %zu", i));
+        CM_TRY(cm_error_at(
+            error, cm_check_odometry(self->track.map, cm_step_from(self->odometry + 3 * i), error),
+            "frame %zu", i));
     return COGMAP_OK;
 }
 

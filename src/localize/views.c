@@ -168,7 +168,7 @@ static void paint_patch(const cm_value *shape, cm_random *random, float *view)
 }
 
 // What leans on nodes that are not places is off the map.
-static void encode_pose(const cogmap_map *map, const double pose[3], float *target)
+static void encode_pose(const cogmap_map *map, cm_pose pose, float *target)
 {
     cm_node corners[CM_CORNERS];
     cm_lattice_corners(&map->lattice, pose, corners);
@@ -183,11 +183,10 @@ void cm_draw_view(const cogmap_map *map, const cm_posed_frames *posed, const dou
                   cm_random random, float *view, float *target)
 {
     const size_t drawn = draw_frame(totals, posed->count, &random);
-    double pose[3];
-    memcpy(pose, posed->poses[drawn], sizeof pose);
+    cm_pose pose = posed->poses[drawn];
     cm_warp warp = cm_plain_warp(&map->site.colours);
     if (!happens(&random, UNWARPED_SHARE))
-        pose[CM_YAW] +=
+        pose.yaw +=
             move_camera(map->site.focal_length, map->params.distortion, &random, warp.homography);
     change_light(&random, &warp);
 

@@ -76,13 +76,12 @@ TEST_EACH(a_swarm_has_the_moments_that_it_was_scattered_with, test_isa_count())
 {
     const double deviation[] = {2, 0.5, 0.1};
     const cm_pose_swarm swarm = scattered_swarm(_i, deviation, &(cm_random){4});
-    cm_mode mode;
-    cm_dispatch(_i, cm_pose_swarm_moments)(&swarm, &mode);
+    double mean[3], covariance[3][3];
+    cm_dispatch(_i, cm_pose_swarm_moments)(&swarm, mean, covariance);
     for (size_t a = 0; a < 3; a++) {
-        ck_assert_double_eq_tol(mode.mean[a] / deviation[a], 0, 0.06);
+        ck_assert_double_eq_tol(mean[a] / deviation[a], 0, 0.06);
         for (size_t b = 0; b < 3; b++)
-            ck_assert_double_eq_tol(mode.covariance[a][b] / (deviation[a] * deviation[b]), a == b,
-                                    0.08);
+            ck_assert_double_eq_tol(covariance[a][b] / (deviation[a] * deviation[b]), a == b, 0.08);
     }
 }
 

@@ -86,7 +86,8 @@ TEST(a_camera_that_never_turns_has_no_field_of_view_unless_told)
     ck_assert_double_nan(test_number(describe(make_map(drive, NULL, TINY)), "field_of_view"));
     const cogmap_map *told = make_map(drive, NULL, TINY "map.field_of_view=70");
     ck_assert_double_eq_tol(test_number(describe(told), "field_of_view"), 70, 1e-9);
-    ck_assert_double_eq_tol(told->site.motion_model.steps.mean[0] * told->lattice.spacing, 1, 1e-9);
+    ck_assert_double_eq_tol(told->site.motion_model.steps.mean.ahead * told->lattice.spacing, 1,
+                            1e-9);
 }
 
 TEST(stepping_gives_the_same_bytes_and_leaves_an_earlier_map_alone)
@@ -160,7 +161,7 @@ TEST(a_map_with_unusable_numbers_is_refused)
     const char *const complaints[] = {"spacing", "origin", "gait", "twice"};
     for (size_t i = 0; i < CM_COUNT(complaints); i++, map->site = site) {
         double *const numbers[] = {&map->site.spacing, map->site.origin,
-                                   map->site.motion_model.steps.mean};
+                                   map->site.motion_model.steps.deviation};
         if (i < CM_COUNT(numbers))
             *numbers[i] = i ? NAN : -1;
         else

@@ -1,0 +1,141 @@
+// What a localiser says of its belief: the hypotheses, the pose, and how far to trust them.
+#include "localize/localizer.h"
+
+// Errors last for longer than a belief supposes, and some are the map's own for good.
+#define INFLATION 1.4
+#define MAP_ERROR 0.1
+#define MAP_YAW_ERROR (2 * CM_DEGREE)
+
+// Squared Mahalanobis distances.
+#define SAME_HYPOTHESIS 6
+#define BORNE_OUT 12
+
+#define AGREEMENT_RATE 0.08 // so that it falls from 1 to TRACKING_AGREEMENT in 15 frames
+#define AGREEMENT_GAIN 1.5
+#define TRACKING_AGREEMENT 0.3
+#define LOST_AGREEMENT 0.1
+#define TRACKING_PROBABILITY 0.95
+#define TRACKING_DEVIATION 1.5
+
+cm_modes cm_localizer_recall(cogmap_localizer *localizer, size_t lag)
+{
+    const size_t steps = localizer->steps;
+    const cm_lattice *lattice = &localizer->map->lattice;
+    cm_modes all = localizer->belief->kind->recall(localizer->belief, steps,
+                                                   steps ? CM_MIN(lag, steps - 1) : 0);
+    cm_modes_sort(&all);
+    cm_modes distinct = {0};
+    for (cm_mode *mode = all.modes; mode < all.modes + all.count; mode++) {
+        for (size_t i = 0; i < 9; i++)
+            mode->covariance[i / 3][i % 3] *= INFLATION;
+        cm_mode_widen(mode, MAP_ERROR, MAP_YAW_ERROR);
+        size_t twin = 0;
+        while (twin < distinct.count &&
+               cm_mode_distance(lattice, &distinct.modes[twin], mode) > SAME_HYPOTHESIS)
+            twin++;
+        if (twin < distinct.count)
+            cm_mode_absorb(lattice, &distinct.modes[twin], mode);
+        else
+            distinct.modes[distinct.count++] = *mode;
+    }
+    cm_modes_sort(&distinct);
+    return distinct;
+}
+
+void cm_update_agreement(cogmap_localizer *localizer, const cm_evidence *evidence)
+{
+    const cm_modes *present = &localizer->present;
+    double sum = 0;
+    for (size_t s = 0; s < evidence->count; s++) {
+        const cm_mode *candidate = &evidence->candidates[s].mode;
+        double belief = 0;
+        for (const cm_mode *h = present->modes; h < present->modes + present->count; h++)
+            if (cm_mode_distance(&localizer->map->lattice, h, candidate) < BORNE_OUT)
+                belief += h->probability;
+        sum += belief * fmin(1, AGREEMENT_GAIN * sqrt(evidence->candidates[s].share));
+    }
+    localizer->recent.agreement += AGREEMENT_RATE * (fmin(sum, 1) - localizer->recent.agreement);
+}
+
+cogmap_fix cogmap_localizer_fix(const cogmap_localizer *localizer)
+{
+    if (!localizer || !localizer->present.count || localizer->recent.agreement < LOST_AGREEMENT)
+        return COGMAP_FIX_LOST;
+    const cm_mode *best = &localizer->present.modes[0];
+    const double deviation = sqrt(best->covariance[0][0] + best->covariance[1][1]);
+    return best->probability >= TRACKING_PROBABILITY && deviation <= TRACKING_DEVIATION &&
+                   localizer->recent.agreement >= TRACKING_AGREEMENT
+               ? COGMAP_FIX_TRACKING
+               : COGMAP_FIX_AMBIGUOUS;
+}
+
+const char *cogmap_fix_name(cogmap_fix fix)
+{
+    static const char *const names[] = {"lost", "ambiguous", "tracking"};
+    return fix >= 0 && fix < (cogmap_fix)CM_COUNT(names) ? names[fix] : NULL;
+}
+
+void cm_report_pose(const cogmap_map *map, const cm_modes *hypotheses, double pose[3],
+                    double covariance[9])
+{
+    cm_mode rest = map->anywhere;
+    rest.probability = fmax(1 - cm_modes_total(hypotheses), 0);
+    const cm_pose best = hypotheses->count ? hypotheses->modes[0].mean : rest.mean;
+    cm_pose_store(cm_from_local(&map->lattice, best), pose);
+
+    double scatter[3][3] = {0};
+    cm_mode_add_scatter(&map->lattice, &rest, best, scatter);
+    for (size_t i = 0; i < hypotheses->count; i++)
+        cm_mode_add_scatter(&map->lattice, &hypotheses->modes[i], best, scatter);
+    const double units[3] = {map->lattice.spacing, map->lattice.spacing, 1};
+    for (size_t i = 0; i < 3; i++)
+        for (size_t j = 0; j <= i; j++)
+            covariance[3 * i + j] = covariance[3 * j + i] = scatter[i][j] * units[i] * units[j];
+}
+
+size_t cm_report_hypotheses(const cogmap_map *map, const cm_modes *hypotheses, double *rows,
+                            size_t capacity)
+{
+    const size_t count = CM_MIN(hypotheses->count, capacity);
+    for (size_t i = 0; i < count; i++) {
+        cm_pose_store(cm_from_local(&map->lattice, hypotheses->modes[i].mean), rows + 4 * i);
+        rows[4 * i + 3] = fmin(hypotheses->modes[i].probability, 1);
+    }
+    return count;
+}
+
+static cogmap_status recall_checked(cogmap_localizer *self, int64_t lag, cm_modes *hypotheses,
+                                    cogmap_error *error)
+{
+    if (lag < 0 || lag > self->params.lags)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "lag %lld is not from 0 to localize.lags, which is %lld", (long long)lag,
+                       (long long)self->params.lags);
+    *hypotheses = lag ? cm_localizer_recall(self, (size_t)lag) : self->present;
+    return COGMAP_OK;
+}
+
+cogmap_status cogmap_localizer_pose(cogmap_localizer *localizer, int64_t lag, double *pose,
+                                    double *covariance, cogmap_error *error)
+{
+    CM_REQUIRE(localizer, error);
+    CM_REQUIRE(pose, error);
+    cm_modes found;
+    double unwanted[9];
+    CM_TRY(recall_checked(localizer, lag, &found, error));
+    cm_report_pose(localizer->map, &found, pose, covariance ? covariance : unwanted);
+    return COGMAP_OK;
+}
+
+cogmap_status cogmap_localizer_hypotheses(cogmap_localizer *localizer, int64_t lag,
+                                          double *hypotheses, size_t capacity, size_t *count,
+                                          cogmap_error *error)
+{
+    CM_REQUIRE(localizer, error);
+    CM_REQUIRE(hypotheses, error);
+    CM_REQUIRE(count, error);
+    cm_modes found;
+    CM_TRY(recall_checked(localizer, lag, &found, error));
+    *count = cm_report_hypotheses(localizer->map, &found, hypotheses, capacity);
+    return COGMAP_OK;
+}

@@ -29,6 +29,19 @@ static const char *const role_names[CM_COLUMN_ROLES] = {
 static const char filler_words[] =
     "pos position pose coord coordinate angle field header transform translation utm in";
 
+// What a tool's tables mean, and do not say.
+typedef struct {
+    const char *names; // that its header has, among others; or NULL if it has no header
+    size_t width;      // of a table with no header, whose columns are then the first roles
+    int yaw_unit;
+} tool;
+
+static const tool tools[] = {
+    {.width = 8}, // TUM
+    {.names = "path steer throttle brake speed pitch roll",
+     .yaw_unit = CM_DEGREES}, // Udacity's rover
+};
+
 static const struct {
     const char *words;
     int angle, time;
@@ -188,15 +201,34 @@ static cogmap_status find_by_name(const cm_table *table, const simple_name *name
     return refuse_columns(table, problem, cure, error);
 }
 
+static bool has_names(const simple_name *names, size_t count, const char *wanted)
+{
+    size_t found = 0, words = 1;
+    for (size_t i = 0; i < count; i++)
+        found += cm_is_listed(wanted, names[i].word);
+    for (; (wanted = strchr(wanted, ' ')); wanted++)
+        words++;
+    return found == words;
+}
+
+static tool find_tool(const cm_table *table, const simple_name *names)
+{
+    for (const tool *row = tools; row < tools + CM_COUNT(tools); row++)
+        if (row->names ? has_names(names, table->column_count, row->names)
+                       : !table->names && table->column_count == row->width)
+            return *row;
+    return (tool){0};
+}
+
 static cogmap_status find_roles(cm_labelled_table *self, const simple_name *names,
-                                const cm_table_params *params, cm_track_purpose purpose,
+                                const cm_table_params *params, cm_log_purpose purpose,
                                 cogmap_error *error)
 {
     struct {
         const char *key, *value;
     } options[CM_COLUMN_ROLES] = {{0}};
-    const bool is_odometry = purpose == CM_TRACK_ODOMETRY;
-    if (purpose != CM_TRACK_IMAGE_LIST) {
+    const bool is_odometry = purpose == CM_LOG_ODOMETRY;
+    if (purpose != CM_LOG_IMAGE_LIST) {
         const cm_column_role roles[] = {is_odometry ? CM_COLUMN_DX : CM_COLUMN_X,
                                         is_odometry ? CM_COLUMN_DY : CM_COLUMN_Y,
                                         is_odometry ? CM_COLUMN_DYAW : CM_COLUMN_YAW, CM_COLUMN_T};
@@ -206,13 +238,13 @@ static cogmap_status find_roles(cm_labelled_table *self, const simple_name *name
             options[roles[i]].key = keys[i], options[roles[i]].value = values[i];
     }
     const cm_table *table = &self->table;
-    const bool is_tum = !table->names && table->column_count == 8 && !is_odometry;
+    const size_t fixed = is_odometry ? 0 : find_tool(table, names).width;
     for (cm_column_role role = 0; role < CM_COLUMN_ROLES; role++) {
         cm_column *column = &self->columns[role];
         if (options[role].key && *options[role].value)
             CM_TRY(take_chosen(table, options[role].value, options[role].key, column, error));
-        else if (is_tum)
-            *column = (cm_column){.is_present = role <= CM_COLUMN_QW, .index = role};
+        else if (fixed)
+            *column = (cm_column){.is_present = role < fixed, .index = role};
         else
             CM_TRY(find_by_name(table, names, role, options[role].key, column, error));
     }
@@ -236,16 +268,6 @@ static void find_images(cm_labelled_table *self)
     frame->is_present &= cm_looks_numeric(cm_table_cell(table, row, frame->index));
 }
 
-// Udacity's rover simulator logs degrees, and does not say so.
-static bool is_rover_log(const simple_name *names, size_t count)
-{
-    size_t signs = 0;
-    for (size_t i = 0; i < count; i++)
-        signs +=
-            cm_is_listed("path steer steerangle throttle brake speed pitch roll", names[i].word);
-    return signs == 7;
-}
-
 static void find_units(cm_labelled_table *self, const simple_name *names,
                        const cm_table_params *params)
 {
@@ -257,28 +279,28 @@ static void find_units(cm_labelled_table *self, const simple_name *names,
                                                   : units[unit].angle;
         const int chosen = role == CM_COLUMN_T ? params->time_unit : params->angle_unit;
         column->unit = chosen ? chosen : written;
-        if (!column->unit && role == CM_COLUMN_YAW && is_rover_log(names, self->table.column_count))
-            column->unit = CM_DEGREES;
+        if (!column->unit && role == CM_COLUMN_YAW)
+            column->unit = find_tool(&self->table, names).yaw_unit;
     }
 }
 
-static cogmap_status check_purpose(cm_labelled_table *self, cm_track_purpose purpose,
+static cogmap_status check_purpose(cm_labelled_table *self, cm_log_purpose purpose,
                                    cogmap_error *error)
 {
     const cm_table *table = &self->table;
     cm_column *columns = self->columns;
-    if (purpose == CM_TRACK_POSES &&
+    if (purpose == CM_LOG_POSES &&
         !(columns[CM_COLUMN_X].is_present && columns[CM_COLUMN_Y].is_present))
         return refuse_columns(table, "cannot tell which columns are x and y",
                               "name them so, or set table.x and table.y to their names or numbers",
                               error);
-    if (purpose == CM_TRACK_ODOMETRY &&
+    if (purpose == CM_LOG_ODOMETRY &&
         !(columns[CM_COLUMN_DX].is_present && columns[CM_COLUMN_DY].is_present &&
           columns[CM_COLUMN_DYAW].is_present))
         return refuse_columns(
             table, "cannot tell which columns are dx, dy and dyaw",
             "name them so, or set table.x, table.y and table.yaw to their names or numbers", error);
-    if (purpose == CM_TRACK_IMAGE_LIST) {
+    if (purpose == CM_LOG_IMAGE_LIST) {
         if (!columns[CM_COLUMN_IMAGE].is_present)
             return refuse_columns(table, "lists no PNG or JPEG files",
                                   "each line must be a time and a file", error);
@@ -288,7 +310,7 @@ static cogmap_status check_purpose(cm_labelled_table *self, cm_track_purpose pur
 }
 
 cogmap_status cm_label_table(const char *path, cm_bytes text, const cm_table_params *params,
-                             cm_track_purpose purpose, cm_arena *arena, cm_labelled_table *labelled,
+                             cm_log_purpose purpose, cm_arena *arena, cm_labelled_table *labelled,
                              cogmap_error *error)
 {
     const char decimal_mark = "\0.,"[params->decimal_mark];

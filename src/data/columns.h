@@ -1,7 +1,7 @@
 // Which of a table's columns holds what.
 #pragma once
 
-#include "data/track.h"
+#include "data/log.h"
 #include "io/table.h"
 
 typedef enum {
@@ -37,5 +37,5 @@ typedef struct {
 
 /** Parse a table and find its columns. Those that `purpose` needs are then present. */
 cogmap_status cm_label_table(const char *path, cm_bytes text, const cm_table_params *params,
-                             cm_track_purpose purpose, cm_arena *arena, cm_labelled_table *labelled,
+                             cm_log_purpose purpose, cm_arena *arena, cm_labelled_table *labelled,
                              cogmap_error *error);

@@ -5,7 +5,6 @@
 
 #include "data/camera.h"
 #include "data/resize.h"
-#include "io/file.h"
 
 CM_DEFINE_HANDLE(dataset);
 
@@ -38,12 +37,12 @@ cogmap_status cm_dataset_create_bare(const cm_dataset_layout *layout, cogmap_dat
 }
 
 static cogmap_status allocate_arrays(cogmap_dataset *self, const cm_dataset_layout *layout,
-                                     cogmap_error *error)
+                                     cm_mapping *frames, cogmap_error *error)
 {
     cm_arena *arena = &self->object.arena;
     const size_t count = self->count;
-    cm_mapping *frames;
-    CM_TRY(cm_scratch_create(cm_times(count, cm_dataset_frame_size(self)), &frames, error));
+    if (!cm_retain(frames))
+        CM_TRY(cm_scratch_create(cm_times(count, cm_dataset_frame_size(self)), &frames, error));
     self->storage = frames;
     self->frames = frames->data;
     self->poses = layout->has_poses ? CM_NEW(arena, double, 3 * count) : NULL;
@@ -57,13 +56,19 @@ static cogmap_status allocate_arrays(cogmap_dataset *self, const cm_dataset_layo
     return COGMAP_OK;
 }
 
-cogmap_status cm_dataset_create(const cm_dataset_layout *layout, cogmap_dataset **dataset,
-                                cogmap_error *error)
+cogmap_status cm_dataset_create_over(const cm_dataset_layout *layout, cm_mapping *frames,
+                                     cogmap_dataset **dataset, cogmap_error *error)
 {
     cogmap_dataset *self;
     CM_TRY(cm_dataset_create_bare(layout, &self, error));
-    const cogmap_status status = allocate_arrays(self, layout, error);
+    const cogmap_status status = allocate_arrays(self, layout, frames, error);
     return CM_DELIVER(status, self, dataset);
+}
+
+cogmap_status cm_dataset_create(const cm_dataset_layout *layout, cogmap_dataset **dataset,
+                                cogmap_error *error)
+{
+    return cm_dataset_create_over(layout, NULL, dataset, error);
 }
 
 static cogmap_status check_episodes(const cogmap_dataset *self, cogmap_error *error)

@@ -4,6 +4,7 @@
 #include <cogmap/dataset.h>
 
 #include "core/pose.h"
+#include "io/file.h"
 #include "io/safetensors.h"
 
 /** Frames with no clock of their own are this many nanoseconds apart. */
@@ -35,6 +36,10 @@ typedef struct {
 cogmap_status cm_dataset_create(const cm_dataset_layout *layout, cogmap_dataset **dataset,
                                 cogmap_error *error);
 
+/** The same over frames that fill the start of a cm_mapping, which it retains; NULL makes one. */
+cogmap_status cm_dataset_create_over(const cm_dataset_layout *layout, cm_mapping *frames,
+                                     cogmap_dataset **dataset, cogmap_error *error);
+
 /** The same with no arrays, for a caller that points them into `storage`. */
 cogmap_status cm_dataset_create_bare(const cm_dataset_layout *layout, cogmap_dataset **dataset,
                                      cogmap_error *error);
@@ -57,10 +62,10 @@ cogmap_status cm_dataset_join(cogmap_context *context, const cogmap_dataset *con
                               size_t count, size_t height, size_t width, cogmap_dataset **joined,
                               cogmap_error *error);
 
-/** The same with the frames left black, for the caller to fill. The parts need have none. */
+/** The same over `frames`, as for cm_dataset_create_over. The parts need have none. */
 cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t count,
-                                      size_t height, size_t width, cogmap_dataset **joined,
-                                      cogmap_error *error);
+                                      cm_mapping *frames, size_t height, size_t width,
+                                      cogmap_dataset **joined, cogmap_error *error);
 
 /** camera.size if it is set; or else the one size of the parts that have frames; or its default. */
 cogmap_status cm_joint_frame_size(const cogmap_config *config, const cogmap_dataset *const *parts,

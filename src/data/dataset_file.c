@@ -3,8 +3,6 @@
 
 #include "data/camera.h"
 #include "data/dataset.h"
-#include "io/file.h"
-#include "io/safetensors.h"
 #include "io/seconds.h"
 
 cogmap_status cogmap_dataset_save(const cogmap_dataset *dataset, const char *path,

@@ -1,4 +1,20 @@
-#include "data/frame_array.h"
+// Frames that are one array: in memory, or in a .npy or .npz file.
+#include "data/reader.h"
+#include "io/arrays.h"
+
+enum {
+    BYTES_A_BATCH = 64 << 20
+};
+
+typedef struct {
+    cm_reader reader;
+    cogmap_context *context;
+    cm_array_file *file;
+    const cm_stored_array *stored;
+    cm_mapping *storage; // of a file's frames, once they are needed
+    cm_frame first;
+    size_t done;
+} frame_array;
 
 typedef struct {
     size_t height, width, channels; // 0 channels if the shape is not that of frames
@@ -28,8 +44,9 @@ static bool looks_like_frames(const cm_entry *array)
     return shape_of(array).channels && (array->rank == 4 || array->shape[2] > 4);
 }
 
-cogmap_status cm_find_frame_array(const cm_array_file *file, const char *choice,
-                                  const cm_stored_array **stored, cogmap_error *error)
+// The array named `choice`; or if that is "", the one that looks like frames.
+static cogmap_status find_frames(const cm_array_file *file, const char *choice,
+                                 const cm_stored_array **stored, cogmap_error *error)
 {
     *stored =
         cm_array_file_find(file, *choice && file->is_archive ? choice : "frames image images rgb");
@@ -84,8 +101,9 @@ static void convert(const cm_entry *array, frame_shape shape, double white, uint
                                                                       channel * channel_step));
 }
 
-cogmap_status cm_read_frame_array(const cm_array_file *file, const cm_stored_array *stored,
-                                  cm_frame *first, cm_mapping **storage, cogmap_error *error)
+// Bytes with the channels last.
+static cogmap_status load(const cm_array_file *file, const cm_stored_array *stored, cm_frame *first,
+                          cm_mapping **storage, cogmap_error *error)
 {
     const frame_shape shape = shape_of(&stored->layout.array);
     const cogmap_pixel_format format = shape.channels == 1   ? COGMAP_PIXELS_GREY
@@ -111,4 +129,54 @@ cogmap_status cm_read_frame_array(const cm_array_file *file, const cm_stored_arr
     }
     cm_release(values);
     return CM_DELIVER(status, bytes, storage);
+}
+
+static cogmap_status next(cm_reader *reader, cm_frame_batch *batch, cogmap_error *error)
+{
+    frame_array *self = (frame_array *)reader;
+    if (self->file && !self->storage)
+        CM_TRY(load(self->file, self->stored, &self->first, &self->storage, error));
+    cm_frame frame = self->first;
+    const size_t size = frame.height * frame.stride, left = reader->count - self->done;
+    frame.pixels += self->done * size;
+    batch->count =
+        CM_MIN(CM_MIN(left, batch->capacity), BYTES_A_BATCH / size + self->context->threads);
+    batch->is_last = batch->count == left;
+    CM_TRY(cm_resize_frames(self->context, &frame, batch->count, batch->rgb, batch->height,
+                            batch->width, error));
+    self->done += batch->count;
+    return COGMAP_OK;
+}
+
+static void destroy(void *object)
+{
+    const frame_array *self = object;
+    cm_release(self->storage);
+    cm_release(self->file);
+}
+
+cogmap_status cm_open_pixels(cogmap_context *context, cm_frame first, size_t count,
+                             cm_reader **reader, cogmap_error *error)
+{
+    frame_array *self = cm_object_create(sizeof *self, destroy);
+    if (!self)
+        return CM_OUT_OF_MEMORY(error);
+    self->reader.next = next, self->reader.count = count;
+    self->context = context, self->first = first;
+    *reader = &self->reader;
+    return COGMAP_OK;
+}
+
+cogmap_status cm_open_frame_array(const cm_frame_file *file, cm_reader **reader,
+                                  cogmap_error *error)
+{
+    cm_reader *opened;
+    CM_TRY(cm_open_pixels(file->context, (cm_frame){0}, 0, &opened, error));
+    frame_array *self = (frame_array *)opened;
+    cogmap_status status = cm_array_file_open(file->path, &self->file, error);
+    if (status == COGMAP_OK)
+        status = find_frames(self->file, file->choice, &self->stored, error);
+    if (status == COGMAP_OK)
+        opened->count = self->stored->layout.array.shape[0];
+    return CM_DELIVER(status, opened, reader);
 }

@@ -101,7 +101,7 @@ static const char *locate(const char *written, const char *folder, const char *n
                                                             : cm_arena_string(arena, path);
 }
 
-cogmap_status cm_list_logged_images(const cm_track *log, const cm_frame_list *nearby,
+cogmap_status cm_list_logged_images(const cm_log *log, const cm_frame_list *nearby,
                                     bool skip_missing, cm_arena *arena, cm_frame_list *frames,
                                     cogmap_error *error)
 {
@@ -133,7 +133,7 @@ cogmap_status cm_list_logged_images(const cm_track *log, const cm_frame_list *ne
                            skip_missing ? "" : "; import.skip_missing=true leaves such rows out");
         }
     }
-    *frames = (cm_frame_list){log->path, count, images, NULL, times, log, rows, unlisted};
+    *frames = (cm_frame_list){log->path, count, images, times, log, rows, unlisted};
     if (!log->times)
         frames->times = times_in_names(frames, arena);
     return cm_arena_check(arena, error);

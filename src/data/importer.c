@@ -1,15 +1,7 @@
 // Filling a data set with the frames of the recordings that were found, a batch at a time.
 #include <cogmap/files.h>
 
-#include "data/camera.h"
-#include "data/frame_array.h"
 #include "data/recording.h"
-#include "io/image.h"
-
-enum {
-    IMAGES_A_THREAD = 64, // in a step
-    ARRAY_BYTES_A_STEP = 64 << 20
-};
 
 static const cm_option import_rows[] = {
     CM_TEXT_OPTION(
@@ -30,21 +22,19 @@ static const cm_option import_rows[] = {
 };
 const cm_option_table cm_import_options = CM_OPTION_TABLE("import", import_rows);
 
-typedef struct {
-    cm_image_reader reader;
-    size_t failed_frame; // the first of this step, if `error` has a status
-    cogmap_error error;
-} worker_state;
-
 struct cogmap_importer {
     cm_object object;
     cm_import_plan plan;
+    const cogmap_dataset **parts; // each recording's records
+    size_t height, width;
+    cm_mapping *frames;
+    int64_t *times;        // that readers gave
+    size_t done, capacity; // frames of all recordings
+    size_t expected;
+    size_t recording, first; // the one being read, and its first frame
+    cm_reader *reader;
+    bool has_ended; // that reader
     cogmap_dataset *dataset;
-    worker_state *workers;
-    size_t recording, frame; // the next to import, and the next within it
-    size_t done;             // frames of all recordings
-    cm_mapping *array;       // the present recording's frames, if they are in one
-    cm_frame first;          // of those
 };
 
 CM_DEFINE_HANDLE(importer);
@@ -52,31 +42,50 @@ CM_DEFINE_HANDLE(importer);
 static void destroy(void *object)
 {
     cogmap_importer *self = object;
-    for (size_t i = 0; self->workers && i < self->plan.context->threads; i++)
-        cm_image_reader_free(&self->workers[i].reader);
+    cm_release(self->reader);
     for (size_t i = 0; i < self->plan.count; i++)
         cm_release(self->plan.recordings[i].records);
-    cm_release(self->array);
+    cm_release(self->frames);
     cm_release(self->dataset);
     cm_release(self->plan.context);
 }
 
-static cogmap_status create_dataset(cogmap_importer *self, const cogmap_config *config,
-                                    cogmap_error *error)
+static cogmap_status make_room(cogmap_importer *self, size_t capacity, cogmap_error *error)
+{
+    const size_t frame_size = self->height * self->width * 3;
+    int64_t *times = CM_NEW(self->plan.arena, int64_t, capacity);
+    cm_mapping *frames;
+    if (!times)
+        return CM_OUT_OF_MEMORY(error);
+    CM_TRY(cm_scratch_create(cm_times(capacity, frame_size), &frames, error));
+    if (self->done) {
+        memcpy(frames->data, self->frames->data, self->done * frame_size);
+        memcpy(times, self->times, self->done * sizeof *times);
+    }
+    cm_release(self->frames);
+    self->frames = frames, self->times = times, self->capacity = capacity;
+    return COGMAP_OK;
+}
+
+static cogmap_status size_frames(cogmap_importer *self, const cogmap_config *config,
+                                 cogmap_error *error)
 {
     const cm_import_plan *plan = &self->plan;
-    const cogmap_dataset **parts = cm_arena_alloc(plan->arena, plan->count, sizeof(void *));
+    size_t spare = 0; // for counts that are guesses, so that the frames seldom have to move
+    self->parts = cm_arena_alloc(plan->arena, plan->count, sizeof(void *));
     CM_TRY(cm_arena_check(plan->arena, error));
-    for (size_t i = 0; i < plan->count; i++)
-        parts[i] = plan->recordings[i].records;
-    size_t height, width;
-    CM_TRY(cm_joint_frame_size(config, parts, plan->count, &height, &width, error));
-    const cogmap_dataset *first = plan->recordings[0].records;
-    if (plan->count > 1 || !first->frames || first->height != height || first->width != width)
-        return cm_dataset_join_records(parts, plan->count, height, width, &self->dataset, error);
-
-    self->dataset = cm_retain(first);
-    self->done = first->count;
+    for (size_t i = 0; i < plan->count; i++) {
+        self->parts[i] = plan->recordings[i].records;
+        self->expected += plan->recordings[i].frames.count;
+        spare += self->parts[i] ? 0 : 64;
+    }
+    CM_TRY(
+        cm_joint_frame_size(config, self->parts, plan->count, &self->height, &self->width, error));
+    const cogmap_dataset *only = plan->count == 1 ? self->parts[0] : NULL;
+    if (!only || !only->frames || only->height != self->height || only->width != self->width)
+        return make_room(self, self->expected + spare, error);
+    self->dataset = cm_retain(only);
+    self->done = only->count;
     return COGMAP_OK;
 }
 
@@ -86,13 +95,12 @@ static cogmap_status prepare(cogmap_importer *self, const cogmap_config *config,
     cm_import_plan *plan = &self->plan;
     cm_config_read(config, NULL, &cm_import_options, &plan->import);
     cm_config_read(config, NULL, &cm_table_options, &plan->table);
-    self->workers = CM_NEW(plan->arena, worker_state, plan->context->threads);
     for (size_t i = 0; i < count; i++) {
         const char *path = cm_arena_string(plan->arena, paths[i]);
         CM_TRY(cm_arena_check(plan->arena, error));
         CM_TRY(cm_plan_path(plan, path, error));
     }
-    return create_dataset(self, config, error);
+    return size_frames(self, config, error);
 }
 
 cogmap_status cogmap_importer_create(cogmap_context *context, const cogmap_config *config,
@@ -115,100 +123,62 @@ cogmap_status cogmap_importer_create(cogmap_context *context, const cogmap_confi
     return CM_DELIVER(status, self, importer);
 }
 
-static void import_image(void *state, size_t index, size_t worker)
-{
-    const cogmap_importer *self = state;
-    const cogmap_dataset *dataset = self->dataset;
-    const cogmap_context *context = self->plan.context;
-    const char *path = self->plan.recordings[self->recording].images[self->frame + index];
-    worker_state *own = &self->workers[worker];
-    cm_decoded_image image;
-    cogmap_error error;
-    if (cm_check_cancelled(context, &error) == COGMAP_OK &&
-        cm_image_read(&own->reader, path, dataset->height, dataset->width, &image, &error) ==
-            COGMAP_OK) {
-        const cm_frame frame = cm_rgb_frame(image.pixels, image.height, image.width);
-        cm_resize(context->isa, &frame, cm_dataset_frame(dataset, self->done + index),
-                  dataset->height, dataset->width);
-    } else if (!own->error.status || index < own->failed_frame) {
-        own->error = error;
-        own->failed_frame = index;
-    }
-}
-
-// Reports the earliest failure, whichever thread met it.
-static cogmap_status import_images(cogmap_importer *self, size_t *count, cogmap_error *error)
-{
-    const size_t threads = self->plan.context->threads;
-    *count = CM_MIN(*count, IMAGES_A_THREAD * threads);
-    for (size_t i = 0; i < threads; i++)
-        self->workers[i].error.status = COGMAP_OK;
-    cm_parallel_for(self->plan.context, *count, import_image, self);
-
-    const worker_state *earliest = NULL;
-    for (const worker_state *worker = self->workers; worker < self->workers + threads; worker++)
-        if (worker->error.status && (!earliest || worker->failed_frame < earliest->failed_frame))
-            earliest = worker;
-    return earliest ? CM_FAIL(error, earliest->error.status, "%s", earliest->error.message)
-                    : COGMAP_OK;
-}
-
-static cogmap_status load_array(cogmap_importer *self, const cm_recording *recording,
+static cogmap_status read_batch(cogmap_importer *self, const cm_recording *recording,
                                 cogmap_error *error)
 {
-    cm_array_file *file;
-    const cm_stored_array *stored;
-    CM_TRY(cm_array_file_open(recording->array_path, &file, error));
-    cogmap_status status = cm_find_frame_array(file, self->plan.import.frames, &stored, error);
-    if (status == COGMAP_OK && stored->layout.array.shape[0] != recording->records->count)
-        status = CM_FAIL(error, COGMAP_ERROR_FILE, "%s: changed while it was being imported",
-                         file->path);
-    if (status == COGMAP_OK)
-        status = cm_read_frame_array(file, stored, &self->first, &self->array, error);
-    cm_release(file);
-    return status;
+    if (!self->reader)
+        CM_TRY(cm_recording_open(&self->plan, recording, &self->reader, error));
+    if (self->done == self->capacity)
+        CM_TRY(make_room(self, 2 * self->capacity, error));
+    cm_frame_batch batch = {.rgb = self->frames->data + self->done * self->height * self->width * 3,
+                            .times = self->times + self->done,
+                            .capacity = self->capacity - self->done,
+                            .height = self->height,
+                            .width = self->width};
+    CM_TRY(self->reader->next(self->reader, &batch, error));
+    self->done += batch.count;
+    self->has_ended = batch.is_last;
+    return COGMAP_OK;
 }
 
-static cogmap_status import_array(cogmap_importer *self, const cm_recording *recording,
-                                  size_t *count, cogmap_error *error)
+static cogmap_status close_recording(cogmap_importer *self, cm_recording *recording,
+                                     cogmap_error *error)
 {
-    const cogmap_dataset *saved = recording->records, *dataset = self->dataset;
-    if (recording->array_path && !self->array)
-        CM_TRY(load_array(self, recording, error));
-    cm_frame next = recording->array_path
-                        ? self->first
-                        : cm_rgb_frame(saved->frames, saved->height, saved->width);
-    const size_t frame_size = next.height * next.stride;
-    next.pixels += self->frame * frame_size;
-    *count = CM_MIN(*count, ARRAY_BYTES_A_STEP / frame_size + self->plan.context->threads);
-    return cm_resize_frames(self->plan.context, &next, *count,
-                            cm_dataset_frame(dataset, self->done), dataset->height, dataset->width,
-                            error);
+    const size_t count = self->done - self->first;
+    if (!recording->records) {
+        self->expected += count - recording->frames.count;
+        recording->frames.count = count;
+        recording->frames.times = self->reader->has_times ? self->times + self->first : NULL;
+        CM_TRY(cm_match_logs(recording, &self->plan.import, error));
+    }
+    if (count != recording->records->count)
+        return CM_FAIL(error, COGMAP_ERROR_FILE, "%s: changed while it was being imported",
+                       recording->frames.source);
+    cm_release(self->reader);
+    self->reader = NULL, self->has_ended = false, self->first = self->done;
+    self->parts[self->recording++] = recording->records;
+    return COGMAP_OK;
 }
 
 cogmap_status cogmap_importer_step(cogmap_importer *importer, cogmap_error *error)
 {
     CM_REQUIRE(importer, error);
-    if (cogmap_importer_done(importer))
+    const cm_import_plan *plan = &importer->plan;
+    if (importer->dataset)
         return COGMAP_OK;
-    const cm_recording *recording = &importer->plan.recordings[importer->recording];
-    size_t count = recording->records->count - importer->frame;
-    CM_TRY(recording->images ? import_images(importer, &count, error)
-                             : import_array(importer, recording, &count, error));
-    importer->done += count;
-    importer->frame += count;
-    if (importer->frame == recording->records->count) {
-        cm_release(importer->array);
-        importer->array = NULL;
-        importer->recording++;
-        importer->frame = 0;
-    }
-    return COGMAP_OK;
+    if (importer->recording < plan->count && !importer->has_ended)
+        CM_TRY(read_batch(importer, &plan->recordings[importer->recording], error));
+    if (importer->has_ended)
+        CM_TRY(close_recording(importer, &plan->recordings[importer->recording], error));
+    if (importer->recording < plan->count)
+        return COGMAP_OK;
+    return cm_dataset_join_records(importer->parts, plan->count, importer->frames, importer->height,
+                                   importer->width, &importer->dataset, error);
 }
 
 int32_t cogmap_importer_done(const cogmap_importer *importer)
 {
-    return !importer || importer->done == importer->dataset->count;
+    return !importer || importer->dataset;
 }
 
 void cogmap_importer_progress(const cogmap_importer *importer, int64_t *frames,
@@ -217,7 +187,7 @@ void cogmap_importer_progress(const cogmap_importer *importer, int64_t *frames,
     if (frames)
         *frames = importer ? (int64_t)importer->done : 0;
     if (total_frames)
-        *total_frames = importer ? (int64_t)importer->dataset->count : 0;
+        *total_frames = importer ? (int64_t)CM_MAX(importer->expected, importer->done) : 0;
 }
 
 cogmap_status cogmap_importer_finish(cogmap_importer *importer, cogmap_dataset **dataset,

@@ -24,8 +24,8 @@ static void append_records(cogmap_dataset *self, const cogmap_dataset *part, siz
 }
 
 cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t count,
-                                      size_t height, size_t width, cogmap_dataset **joined,
-                                      cogmap_error *error)
+                                      cm_mapping *frames, size_t height, size_t width,
+                                      cogmap_dataset **joined, cogmap_error *error)
 {
     cm_dataset_layout layout = {
         .height = height, .width = width, .has_odometry = true, .has_compass = true};
@@ -37,7 +37,7 @@ cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t
         layout.has_compass &= parts[i]->compass != NULL;
     }
     cogmap_dataset *self;
-    CM_TRY(cm_dataset_create(&layout, &self, error));
+    CM_TRY(cm_dataset_create_over(&layout, frames, &self, error));
     for (size_t i = 0, frame = 0, episode = 0; i < count; i++) {
         append_records(self, parts[i], frame, episode);
         frame += parts[i]->count;
@@ -55,7 +55,7 @@ cogmap_status cm_dataset_join(cogmap_context *context, const cogmap_dataset *con
         return COGMAP_OK;
     }
     cogmap_dataset *self;
-    CM_TRY(cm_dataset_join_records(parts, count, height, width, &self, error));
+    CM_TRY(cm_dataset_join_records(parts, count, NULL, height, width, &self, error));
     cogmap_status status = COGMAP_OK;
     for (size_t i = 0, frame = 0; i < count && status == COGMAP_OK; frame += parts[i++]->count) {
         const cm_frame first = cm_rgb_frame(parts[i]->frames, parts[i]->height, parts[i]->width);
@@ -70,7 +70,7 @@ cogmap_status cm_joint_frame_size(const cogmap_config *config, const cogmap_data
 {
     CM_TRY(cm_camera_size(config, NULL, height, width, error));
     for (size_t i = 0, seen = 0; i < count && !cogmap_config_get(config, "camera.size"); i++) {
-        if (!parts[i]->frames)
+        if (!parts[i] || !parts[i]->frames)
             continue;
         if (seen++ && (parts[i]->height != *height || parts[i]->width != *width))
             return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,

@@ -18,7 +18,7 @@ typedef struct {
 } pairing;
 
 typedef struct {
-    const cm_track *track;
+    const cm_log *log;
     keyed_row *sorted;
     pairing *pairs; // one a frame
     size_t frame_count;
@@ -35,10 +35,10 @@ static int compare_rows(const void *a, const void *b)
 // With NULL keys the rows stay in their order.
 static void sort_rows(matching *self, const int64_t *keys)
 {
-    for (size_t row = 0; row < self->track->count; row++)
+    for (size_t row = 0; row < self->log->count; row++)
         self->sorted[row] = (keyed_row){keys ? keys[row] : 0, row};
     if (keys)
-        qsort(self->sorted, self->track->count, sizeof *self->sorted, compare_rows);
+        qsort(self->sorted, self->log->count, sizeof *self->sorted, compare_rows);
 }
 
 static double distance(int64_t a, int64_t b)
@@ -49,7 +49,7 @@ static double distance(int64_t a, int64_t b)
 // The nearest row within `tolerance`; or else the two around the key, if at most `span` apart.
 static pairing pair_with(const matching *self, int64_t key, double tolerance, double span)
 {
-    const size_t count = self->track->count;
+    const size_t count = self->log->count;
     size_t after = 0;
     for (size_t end = count; after < end;) {
         const size_t middle = after + (end - after) / 2;
@@ -70,7 +70,7 @@ static pairing pair_with(const matching *self, int64_t key, double tolerance, do
 static cogmap_status match_by_time(matching *self, const cm_frame_list *frames,
                                    const cm_import_params *params, cogmap_error *error)
 {
-    sort_rows(self, self->track->times);
+    sort_rows(self, self->log->times);
     int64_t first = INT64_MAX, last = INT64_MIN;
     size_t matched = 0;
     for (size_t i = 0; i < frames->count; i++) {
@@ -86,9 +86,8 @@ static cogmap_status match_by_time(matching *self, const cm_frame_list *frames,
                    "%s: no row is within %g s of a frame. Its times run from %s to %s s, and those "
                    "of %s from %s to %s s; check table.time_unit and import.tolerance, or set "
                    "import.match=order",
-                   self->track->path, params->tolerance,
-                   cm_format_seconds(self->sorted[0].key).text,
-                   cm_format_seconds(self->sorted[self->track->count - 1].key).text, frames->source,
+                   self->log->path, params->tolerance, cm_format_seconds(self->sorted[0].key).text,
+                   cm_format_seconds(self->sorted[self->log->count - 1].key).text, frames->source,
                    cm_format_seconds(first).text, cm_format_seconds(last).text);
 }
 
@@ -114,15 +113,15 @@ static size_t match_by_number(matching *self, const cm_frame_list *frames)
 }
 
 // Row by row, which keeps apart frames that share a time.
-static bool times_agree(const cm_frame_list *frames, const cm_track *track)
+static bool times_agree(const cm_frame_list *frames, const cm_log *log)
 {
-    return frames->count == track->count &&
-           memcmp(frames->times, track->times, track->count * sizeof(int64_t)) == 0;
+    return frames->count == log->count &&
+           memcmp(frames->times, log->times, log->count * sizeof(int64_t)) == 0;
 }
 
 static bool has_repeated_keys(const matching *self)
 {
-    for (size_t i = 1; i < self->track->count; i++)
+    for (size_t i = 1; i < self->log->count; i++)
         if (self->sorted[i].key == self->sorted[i - 1].key)
             return true;
     return false;
@@ -131,24 +130,24 @@ static bool has_repeated_keys(const matching *self)
 static cogmap_status match(matching *self, const cm_frame_list *frames,
                            const cm_import_params *params, cogmap_error *error)
 {
-    const cm_track *track = self->track;
-    const bool is_log = frames->log == track, is_free = !is_log && params->match == CM_MATCH_AUTO;
-    if (is_free && frames->times && track->times && !times_agree(frames, track))
+    const cm_log *log = self->log;
+    const bool is_log = frames->log == log, is_free = !is_log && params->match == CM_MATCH_AUTO;
+    if (is_free && frames->times && log->times && !times_agree(frames, log))
         return match_by_time(self, frames, params, error);
 
     // Numbers that start again, as with each episode, say nothing about the order.
-    sort_rows(self, is_free ? track->frame_numbers : NULL);
+    sort_rows(self, is_free ? log->frame_numbers : NULL);
     if (has_repeated_keys(self))
         sort_rows(self, NULL);
-    else if (is_free && track->frame_numbers && frames->count != track->count &&
+    else if (is_free && log->frame_numbers && frames->count != log->count &&
              match_by_number(self, frames))
         return COGMAP_OK;
-    if (!is_log && frames->count != track->count)
+    if (!is_log && frames->count != log->count)
         return CM_FAIL(
             error, COGMAP_ERROR_FORMAT,
             "%s: has %zu rows, but %s has %zu frames; give it a row for each, or a column "
             "of the images' names or numbers",
-            track->path, track->count, frames->source, frames->count);
+            log->path, log->count, frames->source, frames->count);
     for (size_t i = 0; i < frames->count; i++)
         self->pairs[i].place = is_log ? frames->rows[i] : i;
     return COGMAP_OK;
@@ -169,17 +168,17 @@ static void take_poses(const matching *self, cogmap_dataset *records, bool *is_u
             records->unmatched_frames++;
             continue;
         }
-        memcpy(pose, &self->track->poses[3 * row_at(self, pair.place)], 3 * sizeof *pose);
+        memcpy(pose, &self->log->poses[3 * row_at(self, pair.place)], 3 * sizeof *pose);
         is_used[pair.place] = true;
         if (pair.share > 0) {
-            const double *next = &self->track->poses[3 * row_at(self, pair.place + 1)];
+            const double *next = &self->log->poses[3 * row_at(self, pair.place + 1)];
             pose[0] += pair.share * (next[0] - pose[0]);
             pose[1] += pair.share * (next[1] - pose[1]);
             pose[2] = cm_wrap_angle(pose[2] + pair.share * cm_wrap_angle(next[2] - pose[2]));
             is_used[pair.place + 1] = true;
         }
     }
-    for (size_t place = 0; place < self->track->count; place++)
+    for (size_t place = 0; place < self->log->count; place++)
         records->unmatched_poses += !is_used[place];
 }
 
@@ -192,8 +191,7 @@ static void take_odometry(const matching *self, double *odometry)
             continue;
         cm_step sum = {0};
         for (size_t next = last == UNMATCHED ? place + 1 : last + 1; next <= place; next++)
-            sum =
-                cm_step_compose(sum, cm_step_from(&self->track->odometry[3 * row_at(self, next)]));
+            sum = cm_step_compose(sum, cm_step_from(&self->log->odometry[3 * row_at(self, next)]));
         cm_step_store(sum, &odometry[3 * i]);
         last = place;
     }
@@ -211,7 +209,7 @@ static void fill_gaps(const matching *self)
 
 static void take_episodes(const matching *self, cogmap_dataset *records)
 {
-    const int64_t *episodes = self->track->episodes;
+    const int64_t *episodes = self->log->episodes;
     for (size_t i = 1; i < self->frame_count; i++)
         if (episodes[row_at(self, self->pairs[i].place)] !=
             episodes[row_at(self, self->pairs[i - 1].place)])
@@ -226,42 +224,42 @@ static size_t count_unmatched(const matching *self)
     return count;
 }
 
-// What an earlier track gave stays.
-static cogmap_status take_track(cm_frame_list *frames, const cm_track *track,
-                                const cm_import_params *params, cm_arena *scratch,
-                                cogmap_dataset *records, cogmap_error *error)
+// What an earlier log gave stays.
+static cogmap_status take_log(cm_frame_list *frames, const cm_log *log,
+                              const cm_import_params *params, cm_arena *scratch,
+                              cogmap_dataset *records, cogmap_error *error)
 {
     const size_t count = frames->count;
     cm_arena *arena = &records->object.arena;
-    matching self = {track, CM_NEW(scratch, keyed_row, track->count),
-                     CM_NEW(scratch, pairing, count), count};
-    bool *is_used = CM_NEW(scratch, bool, track->count);
+    matching self = {log, CM_NEW(scratch, keyed_row, log->count), CM_NEW(scratch, pairing, count),
+                     count};
+    bool *is_used = CM_NEW(scratch, bool, log->count);
     CM_TRY(cm_arena_check(scratch, error));
     CM_TRY(match(&self, frames, params, error));
 
-    if (track->poses && !records->poses && (records->poses = CM_NEW(arena, double, 3 * count)))
+    if (log->poses && !records->poses && (records->poses = CM_NEW(arena, double, 3 * count)))
         take_poses(&self, records, is_used);
-    if (track->odometry && !records->odometry &&
+    if (log->odometry && !records->odometry &&
         (records->odometry = CM_NEW(arena, double, 3 * count)))
         take_odometry(&self, records->odometry);
-    if (track->times && !frames->times && !count_unmatched(&self)) {
+    if (log->times && !frames->times && !count_unmatched(&self)) {
         for (size_t i = 0; i < count; i++)
-            records->times[i] = track->times[row_at(&self, self.pairs[i].place)];
+            records->times[i] = log->times[row_at(&self, self.pairs[i].place)];
         frames->times = records->times;
     }
     fill_gaps(&self);
-    if (track->compass && !records->compass && (records->compass = CM_NEW(arena, double, count)))
+    if (log->compass && !records->compass && (records->compass = CM_NEW(arena, double, count)))
         for (size_t i = 0; i < count; i++)
-            records->compass[i] = track->compass[row_at(&self, self.pairs[i].place)];
-    if (track->episodes && records->episode_count == 1)
+            records->compass[i] = log->compass[row_at(&self, self.pairs[i].place)];
+    if (log->episodes && records->episode_count == 1)
         take_episodes(&self, records);
     return COGMAP_OK;
 }
 
-cogmap_status cm_match_tracks(cm_frame_list frames, const cm_track *tracks, size_t count,
-                              const cm_import_params *params, cogmap_dataset **records,
-                              cogmap_error *error)
+cogmap_status cm_match_logs(cm_recording *recording, const cm_import_params *params,
+                            cogmap_error *error)
 {
+    cm_frame_list frames = recording->frames;
     cogmap_dataset *self;
     const cm_dataset_layout layout = {
         .count = frames.count, .height = 1, .width = 1, .episode_count = 1};
@@ -273,12 +271,12 @@ cogmap_status cm_match_tracks(cm_frame_list frames, const cm_track *tracks, size
     cogmap_status status = cm_arena_check(arena, error);
     for (size_t i = 0; i < frames.count && status == COGMAP_OK; i++)
         self->times[i] = frames.times ? frames.times[i] : (int64_t)i * CM_DEFAULT_FRAME_INTERVAL;
-    for (size_t i = 0; i < count && status == COGMAP_OK; i++)
-        status = take_track(&frames, &tracks[i], params, &scratch, self, error);
+    for (size_t i = 0; i < recording->log_count && status == COGMAP_OK; i++)
+        status = take_log(&frames, &recording->logs[i], params, &scratch, self, error);
     cm_arena_free(&scratch);
     if (status == COGMAP_OK)
         cm_dataset_derive_motion(self);
-    status = cm_dataset_finish(self, status, records, error);
+    status = cm_dataset_finish(self, status, &recording->records, error);
     return status == COGMAP_ERROR_ARGUMENT
                ? cm_error_at(error, COGMAP_ERROR_FORMAT, "%s", frames.source)
                : status;

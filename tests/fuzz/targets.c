@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "data/dataset.h"
-#include "data/track.h"
+#include "data/log.h"
 #include "io/container.h"
 #include "io/npy.h"
 #include "io/yaml.h"
@@ -148,13 +148,13 @@ static cogmap_status run_poses(cm_bytes input, cm_arena *arena, cogmap_error *er
 {
     cm_text text = {.arena = arena};
     cm_text_append(&text, input.data, input.size);
-    cm_track track;
-    CM_TRY(cm_track_from_table("input", (cm_bytes){(uint8_t *)text.data, text.length},
-                               &(cm_table_params){0}, CM_TRACK_ANY, arena, &track, error));
-    PROMISE(track.count > 0 && track.count <= input.size);
-    for (size_t i = 0; i < 3 * track.count; i++) {
-        PROMISE(!track.poses || !isinf(track.poses[i]));
-        PROMISE(!track.odometry || isfinite(track.odometry[i]));
+    cm_log log;
+    CM_TRY(cm_log_from_table("input", (cm_bytes){(uint8_t *)text.data, text.length},
+                             &(cm_table_params){0}, CM_LOG_ANY, arena, &log, error));
+    PROMISE(log.count > 0 && log.count <= input.size);
+    for (size_t i = 0; i < 3 * log.count; i++) {
+        PROMISE(!log.poses || !isinf(log.poses[i]));
+        PROMISE(!log.odometry || isfinite(log.odometry[i]));
     }
     return COGMAP_OK;
 }

@@ -1,4 +1,4 @@
-// A track from a table's cells.
+// A log from a table's cells.
 #include "data/columns.h"
 
 typedef struct {
@@ -154,9 +154,9 @@ static cogmap_status check_z_is_up(const table_reader *self, double *poses, cogm
         index_of(self, CM_COLUMN_Y) + 1);
 }
 
-static cogmap_status read_poses(const table_reader *self, cm_track *track, cogmap_error *error)
+static cogmap_status read_poses(const table_reader *self, cm_log *log, cogmap_error *error)
 {
-    double *poses = track->poses = CM_NEW(self->arena, double, 3 * self->count);
+    double *poses = log->poses = CM_NEW(self->arena, double, 3 * self->count);
     CM_TRY(read_numbers(self, CM_COLUMN_X, poses, 3, error));
     CM_TRY(read_numbers(self, CM_COLUMN_Y, poses + 1, 3, error));
     CM_TRY(check_z_is_up(self, poses, error));
@@ -165,15 +165,15 @@ static cogmap_status read_poses(const table_reader *self, cm_track *track, cogma
     return read_angles(self, CM_COLUMN_YAW, poses + 2, 3, error);
 }
 
-static cogmap_status read_odometry(const table_reader *self, cm_track *track, cogmap_error *error)
+static cogmap_status read_odometry(const table_reader *self, cm_log *log, cogmap_error *error)
 {
-    double *odometry = track->odometry = CM_NEW(self->arena, double, 3 * self->count);
+    double *odometry = log->odometry = CM_NEW(self->arena, double, 3 * self->count);
     CM_TRY(read_numbers(self, CM_COLUMN_DX, odometry, 3, error));
     CM_TRY(read_numbers(self, CM_COLUMN_DY, odometry + 1, 3, error));
     CM_TRY(read_angles(self, CM_COLUMN_DYAW, odometry + 2, 3, error));
     // Differences leave the first row of an episode empty.
     for (size_t row = 0; row < self->count; row++)
-        if (row == 0 || (track->episodes && track->episodes[row] != track->episodes[row - 1]))
+        if (row == 0 || (log->episodes && log->episodes[row] != log->episodes[row - 1]))
             for (double *value = &odometry[3 * row]; value < &odometry[3 * row + 3]; value++)
                 *value = isnan(*value) ? 0 : *value;
     for (size_t i = 0; i < 3; i++)
@@ -181,8 +181,7 @@ static cogmap_status read_odometry(const table_reader *self, cm_track *track, co
     return COGMAP_OK;
 }
 
-static cogmap_status read_frame_numbers(const table_reader *self, cm_track *track,
-                                        cogmap_error *error)
+static cogmap_status read_frame_numbers(const table_reader *self, cm_log *log, cogmap_error *error)
 {
     double *numbers = CM_NEW(self->scratch, double, self->count);
     CM_TRY(read_numbers(self, CM_COLUMN_FRAME, numbers, 1, error));
@@ -190,69 +189,69 @@ static cogmap_status read_frame_numbers(const table_reader *self, cm_track *trac
         if (!(fabs(numbers[row]) < 1e15))
             return CM_TABLE_FAIL(&self->labelled.table, row, index_of(self, CM_COLUMN_FRAME),
                                  "it must be a frame's number", error);
-        track->frame_numbers[row] = (int64_t)numbers[row];
+        log->frame_numbers[row] = (int64_t)numbers[row];
     }
     return COGMAP_OK;
 }
 
 // Times, episodes, frame numbers and images: what says which frame a row is about.
-static cogmap_status read_labels(const table_reader *self, cm_track *track, cogmap_error *error)
+static cogmap_status read_labels(const table_reader *self, cm_log *log, cogmap_error *error)
 {
     cm_arena *arena = self->arena;
     const size_t count = self->count;
-    track->times = has(self, CM_COLUMN_T) ? CM_NEW(arena, int64_t, count) : NULL;
-    track->episodes = has(self, CM_COLUMN_EPISODE) ? CM_NEW(arena, int64_t, count) : NULL;
-    track->frame_numbers = has(self, CM_COLUMN_FRAME) ? CM_NEW(arena, int64_t, count) : NULL;
-    track->images = has(self, CM_COLUMN_IMAGE) ? CM_NEW(arena, const char *, count) : NULL;
+    log->times = has(self, CM_COLUMN_T) ? CM_NEW(arena, int64_t, count) : NULL;
+    log->episodes = has(self, CM_COLUMN_EPISODE) ? CM_NEW(arena, int64_t, count) : NULL;
+    log->frame_numbers = has(self, CM_COLUMN_FRAME) ? CM_NEW(arena, int64_t, count) : NULL;
+    log->images = has(self, CM_COLUMN_IMAGE) ? CM_NEW(arena, const char *, count) : NULL;
     const int power = cm_time_power(self->labelled.columns[CM_COLUMN_T].unit);
     for (size_t row = 0; row < count; row++) {
-        if (track->times)
+        if (log->times)
             CM_TRY(cm_table_time(&self->labelled.table, row, index_of(self, CM_COLUMN_T), power,
-                                 &track->times[row], error));
-        if (track->episodes && row)
-            track->episodes[row] =
-                track->episodes[row - 1] + (strcmp(cell_of(self, row, CM_COLUMN_EPISODE),
-                                                   cell_of(self, row - 1, CM_COLUMN_EPISODE)) != 0);
-        if (track->images)
-            track->images[row] = cm_arena_string(arena, cell_of(self, row, CM_COLUMN_IMAGE));
+                                 &log->times[row], error));
+        if (log->episodes && row)
+            log->episodes[row] =
+                log->episodes[row - 1] + (strcmp(cell_of(self, row, CM_COLUMN_EPISODE),
+                                                 cell_of(self, row - 1, CM_COLUMN_EPISODE)) != 0);
+        if (log->images)
+            log->images[row] = cm_arena_string(arena, cell_of(self, row, CM_COLUMN_IMAGE));
     }
     CM_TRY(cm_arena_check(arena, error));
-    return track->frame_numbers ? read_frame_numbers(self, track, error) : COGMAP_OK;
+    return log->frame_numbers ? read_frame_numbers(self, log, error) : COGMAP_OK;
 }
 
-static cogmap_status read_track(table_reader *self, cm_track_purpose purpose, cm_track *track,
-                                cogmap_error *error)
+static cogmap_status read_log(table_reader *self, cm_log_purpose purpose, cm_log *log,
+                              cogmap_error *error)
 {
     drop_empty_rows(self);
-    *track = (cm_track){.path = cm_arena_string(self->arena, self->labelled.table.path),
-                        .count = self->count};
+    *log = (cm_log){.path = cm_arena_string(self->arena, self->labelled.table.path),
+                    .count = self->count};
     if (!self->count)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: has no rows of numbers",
                        self->labelled.table.path);
-    CM_TRY(read_labels(self, track, error));
-    if (has(self, CM_COLUMN_X) && has(self, CM_COLUMN_Y) && purpose != CM_TRACK_ODOMETRY)
-        CM_TRY(read_poses(self, track, error));
-    if (purpose == CM_TRACK_POSES)
+    CM_TRY(read_labels(self, log, error));
+    if (has(self, CM_COLUMN_X) && has(self, CM_COLUMN_Y) && purpose != CM_LOG_ODOMETRY)
+        CM_TRY(read_poses(self, log, error));
+    if (purpose == CM_LOG_POSES)
         return COGMAP_OK;
     if (has(self, CM_COLUMN_DX) && has(self, CM_COLUMN_DY) && has(self, CM_COLUMN_DYAW))
-        CM_TRY(read_odometry(self, track, error));
+        CM_TRY(read_odometry(self, log, error));
     if (!has(self, CM_COLUMN_COMPASS))
         return COGMAP_OK;
-    track->compass = CM_NEW(self->arena, double, self->count);
-    CM_TRY(read_angles(self, CM_COLUMN_COMPASS, track->compass, 1, error));
-    return refuse_gaps(self, CM_COLUMN_COMPASS, track->compass, 1, error);
+    log->compass = CM_NEW(self->arena, double, self->count);
+    CM_TRY(read_angles(self, CM_COLUMN_COMPASS, log->compass, 1, error));
+    return refuse_gaps(self, CM_COLUMN_COMPASS, log->compass, 1, error);
 }
 
-cogmap_status cm_track_from_table(const char *path, cm_bytes text, const cm_table_params *params,
-                                  cm_track_purpose purpose, cm_arena *arena, cm_track *track,
-                                  cogmap_error *error)
+cogmap_status cm_log_from_table(const char *path, cm_bytes text, const cm_table_params *params,
+                                cm_log_purpose purpose, cm_arena *arena, cm_log *log,
+                                cogmap_error *error)
 {
     cm_arena scratch = {0};
     table_reader self = {.params = params, .scratch = &scratch, .arena = arena};
     cogmap_status status =
         cm_label_table(path, text, params, purpose, &scratch, &self.labelled, error);
     if (status == COGMAP_OK)
-        status = read_track(&self, purpose, track, error);
+        status = read_log(&self, purpose, log, error);
     cm_arena_free(&scratch);
     return status;
 }

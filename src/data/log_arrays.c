@@ -1,17 +1,17 @@
-// A track from the arrays of a .npy or .npz file.
+// A log from the arrays of a .npy or .npz file.
 #include <strings.h>
 
-#include "data/track.h"
+#include "data/log.h"
 #include "io/path.h"
 
 typedef struct {
     const cm_array_file *file;
     const cm_table_params *params;
     cm_arena *arena;
-    cm_track *track;
+    cm_log *log;
 } array_reader;
 
-// An array with a row for each of the track's, as exact numbers of any type.
+// An array with a row for each of the log's, as exact numbers of any type.
 typedef struct {
     const char *name; // NULL if the file has none
     size_t width;
@@ -56,7 +56,7 @@ static cogmap_status find(const array_reader *self, const char *choice, const ch
                    ? COGMAP_OK
                    : refuse(self, choice, "is not among its arrays", error);
     const cm_entry *array = &stored->layout.array;
-    const size_t width = array->rank == 2 ? array->shape[1] : 1, rows = self->track->count;
+    const size_t width = array->rank == 2 ? array->shape[1] : 1, rows = self->log->count;
     if (array->rank < 1 || array->rank > 2 || !array->count || width < min_width ||
         width > max_width || (rows && array->shape[0] != rows))
         return CM_FAIL(error, COGMAP_ERROR_FORMAT,
@@ -64,14 +64,14 @@ static cogmap_status find(const array_reader *self, const char *choice, const ch
                        "row for each frame, and %zu to %zu columns",
                        self->file->path, stored->name, array->rank, array->shape[0], width,
                        min_width, max_width);
-    self->track->count = array->shape[0];
+    self->log->count = array->shape[0];
     return load(self, stored, out, error);
 }
 
 static void copy_column(const array_reader *self, const matrix *from, size_t column, double *to,
                         size_t stride)
 {
-    for (size_t row = 0; row < self->track->count; row++)
+    for (size_t row = 0; row < self->log->count; row++)
         to[row * stride] =
             column < from->width ? (double)from->values[row * from->width + column] : NAN;
 }
@@ -80,8 +80,8 @@ static cogmap_status copy_angles(const array_reader *self, const matrix *from, s
                                  double *to, size_t stride, cogmap_error *error)
 {
     copy_column(self, from, column, to, stride);
-    const size_t row = cm_to_radians(to, self->track->count, stride, self->params->angle_unit);
-    if (row == self->track->count)
+    const size_t row = cm_to_radians(to, self->log->count, stride, self->params->angle_unit);
+    if (row == self->log->count)
         return COGMAP_OK;
     return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: \"%.80s\" has an angle of %g in row %zu; %s",
                    self->file->path, from->name, to[row * stride], row, CM_ANGLE_ADVICE);
@@ -89,11 +89,11 @@ static cogmap_status copy_angles(const array_reader *self, const matrix *from, s
 
 static cogmap_status read_yaw(const array_reader *self, const matrix *poses, cogmap_error *error)
 {
-    double *yaws = self->track->poses + 2;
+    double *yaws = self->log->poses + 2;
     matrix yaw;
     CM_TRY(find(self, self->params->yaw, "yaw theta heading agent_dir", 1, 2, &yaw, error));
     if (yaw.width == 2) { // a direction
-        for (size_t row = 0; row < self->track->count; row++)
+        for (size_t row = 0; row < self->log->count; row++)
             yaws[3 * row] = atan2((double)yaw.values[2 * row + 1], (double)yaw.values[2 * row]);
         return COGMAP_OK;
     }
@@ -114,7 +114,7 @@ static cogmap_status read_poses(const array_reader *self, const char *names, cog
     if (x.width < 2 && !(x.name && y.name))
         return COGMAP_OK;
 
-    double *values = self->track->poses = CM_NEW(self->arena, double, 3 * self->track->count);
+    double *values = self->log->poses = CM_NEW(self->arena, double, 3 * self->log->count);
     CM_TRY(cm_arena_check(self->arena, error));
     copy_column(self, &x, 0, values, 3);
     copy_column(self, x.width > 1 ? &x : &y, x.width > 1, values + 1, 3);
@@ -126,36 +126,36 @@ static cogmap_status read_minecraft_states(const array_reader *self, cogmap_erro
 {
     matrix states;
     CM_TRY(find(self, "arr_0", "", 3, 3, &states, error));
-    cm_track *track = self->track;
-    track->poses = CM_NEW(self->arena, double, 3 * track->count);
-    track->frame_numbers = CM_NEW(self->arena, int64_t, track->count);
+    cm_log *log = self->log;
+    log->poses = CM_NEW(self->arena, double, 3 * log->count);
+    log->frame_numbers = CM_NEW(self->arena, int64_t, log->count);
     CM_TRY(cm_arena_check(self->arena, error));
-    for (size_t row = 0; row < track->count; row++) {
+    for (size_t row = 0; row < log->count; row++) {
         const long double *state = &states.values[3 * row];
-        track->poses[3 * row] = (double)state[0];
-        track->poses[3 * row + 1] = (double)-state[1];
-        track->poses[3 * row + 2] = (double)(-90 - state[2]);
-        track->frame_numbers[row] = (int64_t)row;
+        log->poses[3 * row] = (double)state[0];
+        log->poses[3 * row + 1] = (double)-state[1];
+        log->poses[3 * row + 2] = (double)(-90 - state[2]);
+        log->frame_numbers[row] = (int64_t)row;
     }
-    cm_to_radians(track->poses + 2, track->count, 3, CM_DEGREES);
+    cm_to_radians(log->poses + 2, log->count, 3, CM_DEGREES);
     return COGMAP_OK;
 }
 
 static cogmap_status read_motion(const array_reader *self, const char *names, cogmap_error *error)
 {
-    cm_track *track = self->track;
+    cm_log *log = self->log;
     matrix odometry, compass;
     CM_TRY(find(self, "", names, 3, 3, &odometry, error));
     CM_TRY(find(self, "", "compass", 1, 1, &compass, error));
-    track->odometry = odometry.name ? CM_NEW(self->arena, double, 3 * track->count) : NULL;
-    track->compass = compass.name ? CM_NEW(self->arena, double, track->count) : NULL;
+    log->odometry = odometry.name ? CM_NEW(self->arena, double, 3 * log->count) : NULL;
+    log->compass = compass.name ? CM_NEW(self->arena, double, log->count) : NULL;
     CM_TRY(cm_arena_check(self->arena, error));
-    if (track->odometry) {
-        copy_column(self, &odometry, 0, track->odometry, 3);
-        copy_column(self, &odometry, 1, track->odometry + 1, 3);
-        CM_TRY(copy_angles(self, &odometry, 2, track->odometry + 2, 3, error));
+    if (log->odometry) {
+        copy_column(self, &odometry, 0, log->odometry, 3);
+        copy_column(self, &odometry, 1, log->odometry + 1, 3);
+        CM_TRY(copy_angles(self, &odometry, 2, log->odometry + 2, 3, error));
     }
-    return track->compass ? copy_angles(self, &compass, 0, track->compass, 1, error) : COGMAP_OK;
+    return log->compass ? copy_angles(self, &compass, 0, log->compass, 1, error) : COGMAP_OK;
 }
 
 // Integers named "times" are a data set's own nanoseconds.
@@ -169,29 +169,29 @@ static cogmap_status read_times(const array_reader *self, cogmap_error *error)
     if (!unit &&
         ((times.is_integer && strcmp(times.name, "times") == 0) || times.values[0] >= 1e17))
         unit = CM_NANOSECONDS;
-    if (!(self->track->times = CM_NEW(self->arena, int64_t, self->track->count)))
+    if (!(self->log->times = CM_NEW(self->arena, int64_t, self->log->count)))
         return CM_OUT_OF_MEMORY(error);
-    for (size_t row = 0; row < self->track->count; row++) {
+    for (size_t row = 0; row < self->log->count; row++) {
         const long double nanoseconds = times.values[row] * pow(10, cm_time_power(unit));
         if (!(fabsl(nanoseconds) < 9e18))
             return refuse(
                 self, times.name,
                 "holds NaN or is too large for its unit; set table.time_unit to ms, us or ns",
                 error);
-        self->track->times[row] = llroundl(nanoseconds);
+        self->log->times[row] = llroundl(nanoseconds);
     }
     return COGMAP_OK;
 }
 
 static cogmap_status read_episodes(const array_reader *self, cogmap_error *error)
 {
-    cm_track *track = self->track;
+    cm_log *log = self->log;
     matrix labels, starts = {0};
     const cm_stored_array *stored = cm_array_file_find(self->file, "episode_starts");
     CM_TRY(find(self, "", "episodes episode", 1, 1, &labels, error));
-    if (!track->count || (!labels.name && !stored))
+    if (!log->count || (!labels.name && !stored))
         return COGMAP_OK;
-    if (!(track->episodes = CM_NEW(self->arena, int64_t, track->count)))
+    if (!(log->episodes = CM_NEW(self->arena, int64_t, log->count)))
         return CM_OUT_OF_MEMORY(error);
     if (!labels.name)
         CM_TRY(load(self, stored, &starts, error));
@@ -199,38 +199,40 @@ static cogmap_status read_episodes(const array_reader *self, cogmap_error *error
     const bool are_flags = stored && stored->layout.kind == 'b';
     for (size_t i = 0; starts.name && i < stored->layout.array.count; i++) {
         const long double row = are_flags ? (long double)i * starts.values[i] : starts.values[i];
-        if (!(row >= 0 && row < track->count))
+        if (!(row >= 0 && row < log->count))
             return refuse(self, starts.name, "points outside the frames", error);
-        track->episodes[(size_t)row] = row > 0;
+        log->episodes[(size_t)row] = row > 0;
     }
-    for (size_t row = 1; row < track->count; row++)
-        track->episodes[row] += track->episodes[row - 1] +
-                                (labels.name && labels.values[row] != labels.values[row - 1]);
+    for (size_t row = 1; row < log->count; row++)
+        log->episodes[row] +=
+            log->episodes[row - 1] + (labels.name && labels.values[row] != labels.values[row - 1]);
     return COGMAP_OK;
 }
 
-cogmap_status cm_track_from_arrays(const cm_array_file *file, const cm_table_params *params,
-                                   cm_track_purpose purpose, cm_arena *arena, cm_track *track,
-                                   cogmap_error *error)
+cogmap_status cm_log_from_arrays(const cm_array_file *file, const cm_table_params *params,
+                                 cm_log_purpose purpose, cm_arena *arena, cm_log *log,
+                                 cogmap_error *error)
 {
-    const array_reader self = {file, params, arena, track};
-    *track = (cm_track){.path = cm_arena_string(arena, file->path)};
+    const array_reader self = {file, params, arena, log};
+    *log = (cm_log){.path = cm_arena_string(arena, file->path)};
     const cm_stored_array *lone = file->count == 1 ? file->arrays : NULL;
+    if (lone && purpose == CM_LOG_ANY && lone->layout.array.rank > 2) // frames
+        return COGMAP_OK;
     if (lone && strcmp(lone->name, "arr_0") == 0 &&
         strcmp(cm_path_name(file->path), "state.npz") == 0)
         return read_minecraft_states(&self, error);
 
-    // An array with no name of its own is what the caller asks for, unless it is frames.
-    const bool is_odometry = purpose == CM_TRACK_ODOMETRY;
-    const bool takes_lone = lone && (purpose != CM_TRACK_ANY || lone->layout.array.rank == 2);
+    // An array with no name of its own is what the caller asks for.
+    const bool is_odometry = purpose == CM_LOG_ODOMETRY;
+    const bool takes_lone = lone && (purpose != CM_LOG_ANY || lone->layout.array.rank == 2);
     if (!is_odometry)
         CM_TRY(read_poses(&self, takes_lone ? "poses pose array arr_0" : "poses pose", error));
-    if (purpose != CM_TRACK_POSES)
+    if (purpose != CM_LOG_POSES)
         CM_TRY(read_motion(&self, is_odometry && takes_lone ? "odometry array arr_0" : "odometry",
                            error));
     CM_TRY(read_times(&self, error));
     CM_TRY(read_episodes(&self, error));
-    if ((purpose == CM_TRACK_POSES && !track->poses) || (is_odometry && !track->odometry))
+    if ((purpose == CM_LOG_POSES && !log->poses) || (is_odometry && !log->odometry))
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: has no array named %s", file->path,
                        is_odometry
                            ? "odometry"

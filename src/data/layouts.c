@@ -1,0 +1,14 @@
+#include "data/layouts.h"
+
+const cm_file_layout cm_file_layouts[] = {
+    {".npy .npz", cm_open_frame_array, .stems = "frames images image rgb", .apart = ".npz",
+     .holds_log = true},
+    {0},
+};
+
+// The first row that fits applies. What it does not find is looked for under the usual names.
+const cm_folder_layout cm_folder_layouts[] = {
+    {.marks = "rgb.txt", .image_list = "rgb.txt"}, // TUM RGB-D
+    {.marks = "state.npz", .poses = "state.npz"},  // Gornet and Thomson
+    {0},
+};

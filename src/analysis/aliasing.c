@@ -1,8 +1,10 @@
-// Telling apart two regions that look alike, such as the corridor's red rooms.
+#include "analysis/aliasing.h"
+
 #include <string.h>
 
-#include "analysis/decoding.h"
 #include "analysis/ridge.h"
+
+static const char no_regions[] = "analysis.aliased names no look-alike regions";
 
 static const double *region_bounds(const cm_study *study, int region)
 {
@@ -30,28 +32,28 @@ static int region_of(const cm_study *study, const double *position)
 
 typedef struct {
     double frames[2], hits[2];
-} verdicts;
+} confusion;
 
-static void judge(verdicts *tally, int region, bool says_second)
+static void count_answer(confusion *tally, int region, bool says_second)
 {
     tally->frames[region]++;
     tally->hits[region] += says_second == (region == 1);
 }
 
-static double balanced_accuracy(const verdicts *tally)
+static double balanced_accuracy(const confusion *tally)
 {
     return (tally->hits[0] / tally->frames[0] + tally->hits[1] / tally->frames[1]) / 2;
 }
 
 void cm_score_aliasing(const cm_study *study, const double *decoded)
 {
-    verdicts tally = {0};
+    confusion tally = {0};
     for (size_t i = 0; study->params->aliased.count && i < study->walk->frames; i++) {
         const int region = region_of(study, study->walk->positions[i]);
         if (region >= 0)
-            judge(&tally, region,
-                  distance_to_region(study, 1, decoded + 2 * i) <
-                      distance_to_region(study, 0, decoded + 2 * i));
+            count_answer(&tally, region,
+                         distance_to_region(study, 1, decoded + 2 * i) <
+                             distance_to_region(study, 0, decoded + 2 * i));
     }
     if (tally.frames[0] > 0 && tally.frames[1] > 0)
         cm_result_real(study->result, "alias_accuracy", balanced_accuracy(&tally));
@@ -96,7 +98,7 @@ static cogmap_status gather_visits(const cm_study *study, const cm_walk *walk, v
 static cogmap_status aliasing(const cm_study *study)
 {
     if (study->params->aliased.count == 0)
-        return CM_REFUSE(study, "analysis.aliased names no look-alike regions");
+        return CM_REFUSE(study, no_regions);
     visits scored, fitting;
     CM_TRY(gather_visits(study, study->walk, &scored));
     fitting = scored;
@@ -109,13 +111,18 @@ static cogmap_status aliasing(const cm_study *study)
     CM_TRY(cm_ridge_predict(&within_regions, &(cm_ridge_problem){fitting.regions, 1, NULL},
                             predicted));
 
-    // The penalty draws predictions towards the share, so that is where the verdict turns.
-    verdicts tally = {0};
+    // The penalty draws predictions towards the share, so that is where the answer turns.
+    confusion tally = {0};
     for (size_t i = 0; i < scored.walk.frames; i++)
-        judge(&tally, (int)scored.regions[i], predicted[i] > fitting.share);
+        count_answer(&tally, (int)scored.regions[i], predicted[i] > fitting.share);
     cm_result_real(study->result, "accuracy", balanced_accuracy(&tally));
     cm_result_integer(study->result, "frames", (int64_t)scored.walk.frames);
     return COGMAP_OK;
 }
 
-CM_DEFINE_ANALYSIS(aliasing);
+static bool is_wanted(const cogmap_analyzer *analyzer)
+{
+    return analyzer->params.aliased.count > 0;
+}
+
+const cm_analysis cm_aliasing_analysis = {"aliasing", aliasing, CM_OF_CODE, is_wanted, no_regions};

@@ -91,16 +91,6 @@ static void destroy(void *object)
     cm_release(analyzer->context);
 }
 
-static cogmap_status set_up(cogmap_analyzer *self, const cogmap_config *config,
-                            const cm_walk_arrays *arrays, cogmap_error *error)
-{
-    CM_TRY(read_options(self, config, error));
-    CM_TRY(cm_walk_load(self->context, arrays, self->space.period, &self->object.arena, &self->walk,
-                        error));
-    cm_space_measure(&self->walk, &self->params.extent, self->params.block, &self->space);
-    return COGMAP_OK;
-}
-
 cogmap_status cogmap_analyzer_create(cogmap_context *context, const cogmap_config *config,
                                      const float *latents, size_t frames, size_t units,
                                      const double *poses, size_t pose_rows, size_t pose_columns,
@@ -118,7 +108,12 @@ cogmap_status cogmap_analyzer_create(cogmap_context *context, const cogmap_confi
     self->context = cm_retain(context);
     const cm_walk_arrays arrays = {latents,      frames,   units,         poses, pose_rows,
                                    pose_columns, episodes, episode_count, times, time_count};
-    const cogmap_status status = set_up(self, config, &arrays, error);
+    cogmap_status status = read_options(self, config, error);
+    if (status == COGMAP_OK)
+        status = cm_walk_load(context, &arrays, self->space.period, &self->object.arena,
+                              &self->walk, error);
+    if (status == COGMAP_OK)
+        cm_space_measure(&self->walk, &self->params.extent, self->params.block, &self->space);
     return CM_DELIVER(status, self, analyzer);
 }
 
@@ -151,8 +146,8 @@ cogmap_status cogmap_analyzer_set_training(cogmap_analyzer *analyzer, const floa
     return COGMAP_OK;
 }
 
-cogmap_status cm_analyze(const cogmap_analyzer *analyzer, cm_analysis *analysis,
-                         const void *argument, cogmap_result **result, cogmap_error *error)
+cogmap_status cm_run_study(const cogmap_analyzer *analyzer, cm_method *method, const void *argument,
+                           cogmap_result **result, cogmap_error *error)
 {
     CM_TRY(cm_check_cancelled(analyzer->context, error));
     cm_arena scratch = {0};
@@ -168,11 +163,20 @@ cogmap_status cm_analyze(const cogmap_analyzer *analyzer, cm_analysis *analysis,
                       .watch = &(cm_watch){.context = analyzer->context},
                       .error = error};
     CM_TRY(cm_result_create(&study.result, error));
-    cogmap_status status = analysis(&study);
+    cogmap_status status = method(&study);
     if (status == COGMAP_OK)
         status = cm_study_check(&study);
     cm_arena_free(&scratch);
     return cm_result_finish(study.result, status, result, error);
+}
+
+cogmap_status cm_analyze(const cogmap_analyzer *analyzer, cm_method *method, const void *argument,
+                         cogmap_result **result, cogmap_error *error)
+{
+    const cogmap_status status = cm_run_study(analyzer, method, argument, result, error);
+    if (status == CM_DOES_NOT_APPLY && error)
+        error->status = COGMAP_ERROR_ARGUMENT;
+    return status == CM_DOES_NOT_APPLY ? COGMAP_ERROR_ARGUMENT : status;
 }
 
 cogmap_status cm_study_check(const cm_study *study)

@@ -44,21 +44,32 @@ typedef struct {
     cogmap_error *error;
 } cm_study;
 
-typedef cogmap_status cm_analysis(const cm_study *study);
+typedef cogmap_status cm_method(const cm_study *study);
 
-cogmap_status cm_analyze(const cogmap_analyzer *analyzer, cm_analysis *analysis,
-                         const void *argument, cogmap_result **result, cogmap_error *error);
+typedef enum {
+    CM_OF_UNITS, // describes each unit, which an experiment does for its models alone
+    CM_OF_CODE,  // scores the units together, which it does for their controls too
+    CM_OF_GRIDS, // a slow decoder, which it runs by name and on whole latent grids, if at all
+} cm_analysis_scope;
 
-/** Define cogmap_analyzer_NAME as the analysis NAME. */
-#define CM_DEFINE_ANALYSIS(name)                                                                  \
-    cogmap_status cogmap_analyzer_##name(const cogmap_analyzer *analyzer, cogmap_result **result, \
-                                         cogmap_error *error)                                     \
-    {                                                                                             \
-        CM_REQUIRE(analyzer, error);                                                              \
-        CM_REQUIRE(result, error);                                                                \
-        return cm_analyze(analyzer, name, NULL, result, error);                                   \
-    }                                                                                             \
-    _Static_assert(true, "takes a semicolon")
+typedef struct {
+    const char *name; // of its entries' group
+    cm_method *method;
+    cm_analysis_scope scope;
+    bool (*is_wanted)(const cogmap_analyzer *analyzer); // when all are run; NULL if always
+    const char *unwanted;                               // what to note if not; may be NULL
+} cm_analysis;
+
+/** The arguments are right, but the data cannot support an analysis. Never crosses the ABI. */
+#define CM_DOES_NOT_APPLY ((cogmap_status)-1)
+#define CM_REFUSE(study, ...) CM_FAIL((study)->error, CM_DOES_NOT_APPLY, __VA_ARGS__)
+
+cogmap_status cm_run_study(const cogmap_analyzer *analyzer, cm_method *method, const void *argument,
+                           cogmap_result **result, cogmap_error *error);
+
+/** The same for a public function, where CM_DOES_NOT_APPLY is COGMAP_ERROR_ARGUMENT. */
+cogmap_status cm_analyze(const cogmap_analyzer *analyzer, cm_method *method, const void *argument,
+                         cogmap_result **result, cogmap_error *error);
 
 /** Fails if scratch memory or the result ran out, or the context was cancelled. */
 cogmap_status cm_study_check(const cm_study *study);
@@ -78,9 +89,6 @@ static inline const cm_walk *cm_fitting_walk(const cm_study *study)
 /** Add an array of doubles to the result, with the sizes that follow its name. */
 #define CM_OUTPUT(study, name, ...) \
     ((double *)cm_result_array((study)->result, name, COGMAP_FLOAT64, CM_SHAPE(__VA_ARGS__)))
-
-/** The data cannot support this analysis. */
-#define CM_REFUSE(study, ...) CM_FAIL((study)->error, COGMAP_ERROR_ARGUMENT, __VA_ARGS__)
 
 void cm_output_extent(const cm_study *study);
 

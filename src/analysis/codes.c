@@ -22,8 +22,8 @@ static float allow_saturation(float threshold, float low, float high)
 
 float cm_threshold_of(const cm_study *study, float *values, size_t count)
 {
-    const float low = cm_select_rank(values, count, 0);
-    const float high = cm_select_rank(values, count, count - 1);
+    const float low = cm_select_rank(values, count, 0),
+                high = cm_select_rank(values, count, count - 1);
     return allow_saturation(cm_select_rank(values, count, threshold_rank(study, count)), low, high);
 }
 

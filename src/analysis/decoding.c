@@ -51,11 +51,6 @@ cogmap_status cm_decode_linearly(const cm_study *study, const float *thresholds,
     return COGMAP_OK;
 }
 
-double *cm_output_decoded(const cm_study *study)
-{
-    return CM_OUTPUT(study, "decoded_positions", study->walk->frames, 2);
-}
-
 static cogmap_status linear_decoding(const cm_study *study)
 {
     double *decoded = cm_output_decoded(study);
@@ -63,4 +58,4 @@ static cogmap_status linear_decoding(const cm_study *study)
     return cm_score_positions(study, decoded);
 }
 
-CM_DEFINE_ANALYSIS(linear_decoding);
+const cm_analysis cm_linear_analysis = {"linear", linear_decoding, .scope = CM_OF_CODE};

@@ -1,7 +1,7 @@
 // What the position decoders share.
 #pragma once
 
-#include "analysis/analyzer.h"
+#include "analysis/scores.h"
 
 /** Positions as a decoder learns them: blocks from the middle, or cos and sin where an axis wraps.
  */
@@ -18,12 +18,3 @@ void cm_targets_decode(const cm_study *study, const cm_targets *targets, double 
 
 /** The linear read-out of the latents, or with thresholds of their binary code. */
 cogmap_status cm_decode_linearly(const cm_study *study, const float *thresholds, double *decoded);
-
-/** Add the array decoded_positions to the result, for a decoder to fill. May return NULL. */
-double *cm_output_decoded(const cm_study *study);
-
-/** Add the other entries of cogmap_analyzer_score_positions. */
-cogmap_status cm_score_positions(const cm_study *study, const double *decoded);
-
-/** Add alias_accuracy, if the walk visits both regions. */
-void cm_score_aliasing(const cm_study *study, const double *decoded);

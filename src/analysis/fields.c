@@ -146,4 +146,4 @@ static cogmap_status place_fields(const cm_study *study)
     return output_active_units(study, &job.codes);
 }
 
-CM_DEFINE_ANALYSIS(place_fields);
+const cm_analysis cm_fields_analysis = {"fields", place_fields, .scope = CM_OF_UNITS};

@@ -77,12 +77,13 @@ void cm_kernel(cm_apply_map)(const cm_regressors *features, const cm_linear_map 
 typedef struct {
     cm_vec scores;
     cm_ivec places;
-} leaders;
+} best_match;
 
-CM_INLINE leaders challenge(leaders best, const float *products, const float *biases, size_t first)
+CM_INLINE best_match keep_best(best_match best, const float *products, const float *biases,
+                               size_t first)
 {
     CM_UNROLL
-    for (size_t i = 0; i < CM_SHELF; i += CM_LANES) {
+    for (size_t i = 0; i < CM_BATCH; i += CM_LANES) {
         const cm_vec scores = cm_load(products + i) + cm_load(biases + first + i);
         const cm_ivec places = cm_lane_numbers() + (int32_t)(first + i);
         best.places = (cm_ivec)cm_select(scores > best.scores, (cm_vec)places, (cm_vec)best.places);
@@ -91,27 +92,27 @@ CM_INLINE leaders challenge(leaders best, const float *products, const float *bi
     return best;
 }
 
-void cm_kernel(cm_find_nearest)(const cm_library *library, const float *queries, size_t count,
+void cm_kernel(cm_find_nearest)(const cm_references *references, const float *queries, size_t count,
                                 size_t stride, size_t *nearest)
 {
-    _Alignas(CM_ALIGNMENT) float products[CM_QUERIES][CM_SHELF];
-    leaders best[CM_QUERIES];
+    _Alignas(CM_ALIGNMENT) float products[CM_QUERIES][CM_BATCH];
+    best_match best[CM_QUERIES];
     for (size_t query = 0; query < count; query++)
-        best[query] = (leaders){cm_splat(-INFINITY), {0}};
-    for (size_t shelf = 0; shelf < library->shelves; shelf++) {
+        best[query] = (best_match){cm_splat(-INFINITY), {0}};
+    for (size_t batch = 0; batch < references->batches; batch++) {
         const cm_product product = {.m = count,
-                                    .n = CM_SHELF,
-                                    .k = library->units,
+                                    .n = CM_BATCH,
+                                    .k = references->units,
                                     .a = queries,
-                                    .b = library->latents + shelf * library->units * CM_SHELF,
+                                    .b = references->latents + batch * references->units * CM_BATCH,
                                     .c = products[0],
                                     .a_stride = stride,
-                                    .b_stride = CM_SHELF,
-                                    .c_stride = CM_SHELF};
+                                    .b_stride = CM_BATCH,
+                                    .c_stride = CM_BATCH};
         cm_kernel(cm_gemm)(&product);
         for (size_t query = 0; query < count; query++)
             best[query] =
-                challenge(best[query], products[query], library->biases, shelf * CM_SHELF);
+                keep_best(best[query], products[query], references->biases, batch * CM_BATCH);
     }
     for (size_t query = 0; query < count; query++) {
         int winner = 0;

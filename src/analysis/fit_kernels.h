@@ -44,17 +44,17 @@ typedef void cm_apply_map_kernel(const cm_regressors *features, const cm_linear_
                                  cm_range frames, double *predicted);
 CM_DECLARE_KERNEL(cm_apply_map_kernel, cm_apply_map);
 
-#define CM_SHELF 64
+#define CM_BATCH 64
 #define CM_QUERIES 96
 
-/** Latents to search, CM_SHELF to a shelf. The nearest has the greatest q . r - |r|^2 / 2. */
+/** Latents to search, CM_BATCH to a batch. The nearest has the greatest q . r - |r|^2 / 2. */
 typedef struct {
-    size_t shelves, units;
-    float *latents; // shelves x units x CM_SHELF
+    size_t batches, units;
+    float *latents; // batches x units x CM_BATCH
     float *biases;  // -|r|^2 / 2, or minus infinity in an empty place
-} cm_library;
+} cm_references;
 
 /** The place of the nearest latent to each of up to CM_QUERIES, whose rows are `stride` apart. */
-typedef void cm_find_nearest_kernel(const cm_library *library, const float *queries, size_t count,
-                                    size_t stride, size_t *nearest);
+typedef void cm_find_nearest_kernel(const cm_references *references, const float *queries,
+                                    size_t count, size_t stride, size_t *nearest);
 CM_DECLARE_KERNEL(cm_find_nearest_kernel, cm_find_nearest);

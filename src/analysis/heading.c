@@ -61,4 +61,4 @@ static cogmap_status heading_tuning(const cm_study *study)
     return COGMAP_OK;
 }
 
-CM_DEFINE_ANALYSIS(heading_tuning);
+const cm_analysis cm_heading_analysis = {"heading", heading_tuning, .scope = CM_OF_UNITS};

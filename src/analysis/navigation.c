@@ -16,22 +16,22 @@ _Static_assert(PAIRS % CM_PADDING == 0, "kernels take whole vectors");
 // These hold x and y until they are turned into polar form.
 typedef struct {
     float distances[PAIRS], directions[PAIRS];
-} trips;
+} vectors;
 
 typedef struct {
     size_t count;
-    trips truth, decoded;
-} journeys;
+    vectors truth, decoded;
+} vector_pairs;
 
-static void set_trip(trips *list, size_t index, cm_vector way)
+static void set_vector(vectors *list, size_t index, cm_vector way)
 {
     list->distances[index] = (float)way.x;
     list->directions[index] = (float)way.y;
 }
 
-// Both ends of a trip are in one fold, so that one decoder, which has seen neither, places them.
-// A trip to the same spot has no direction, and is left out.
-static cogmap_status draw_trips(const cm_study *study, const double *decoded, journeys *drawn)
+// Both ends of a pair are in one fold, so that one decoder, which has seen neither, places them.
+// A pair at one spot has no direction, and is left out.
+static cogmap_status draw_pairs(const cm_study *study, const double *decoded, vector_pairs *drawn)
 {
     const cm_walk *walk = study->walk;
     const double *period = study->space->period;
@@ -46,9 +46,9 @@ static cogmap_status draw_trips(const cm_study *study, const double *decoded, jo
             const size_t to = frames[cm_random_below(&random, count)];
             const cm_vector way =
                 cm_displacement(period, walk->positions[from], walk->positions[to]);
-            set_trip(&drawn->truth, drawn->count, way);
-            set_trip(&drawn->decoded, drawn->count,
-                     cm_displacement(period, decoded + 2 * from, decoded + 2 * to));
+            set_vector(&drawn->truth, drawn->count, way);
+            set_vector(&drawn->decoded, drawn->count,
+                       cm_displacement(period, decoded + 2 * from, decoded + 2 * to));
             drawn->count += way.x != 0 || way.y != 0;
         }
     }
@@ -60,9 +60,9 @@ static cogmap_status draw_trips(const cm_study *study, const double *decoded, jo
     return COGMAP_OK;
 }
 
-static void output_errors(const cm_study *study, const journeys *drawn)
+static void output_errors(const cm_study *study, const vector_pairs *drawn)
 {
-    const trips *truth = &drawn->truth, *decoded = &drawn->decoded;
+    const vectors *truth = &drawn->truth, *decoded = &drawn->decoded;
     cm_moments distances = {0}, directions = {0};
     double distance_error = 0, direction_error = 0, chance_error = 0;
     for (size_t i = 0; i < drawn->count; i++) {
@@ -98,11 +98,11 @@ static void output_examples(const cm_study *study, const char *name, const float
 static cogmap_status vector_navigation(const cm_study *study)
 {
     double *decoded = CM_NEW(study->scratch, double, 2 * study->walk->frames);
-    journeys *drawn = CM_NEW(study->scratch, journeys, 1);
+    vector_pairs *drawn = CM_NEW(study->scratch, vector_pairs, 1);
     float *thresholds;
     CM_TRY(cm_find_thresholds(study, cm_fitting_walk(study), &thresholds));
     CM_TRY(cm_decode_linearly(study, thresholds, decoded));
-    CM_TRY(draw_trips(study, decoded, drawn));
+    CM_TRY(draw_pairs(study, decoded, drawn));
     output_errors(study, drawn);
     output_examples(study, "true_distances", drawn->truth.distances, drawn->count);
     output_examples(study, "decoded_distances", drawn->decoded.distances, drawn->count);
@@ -111,4 +111,4 @@ static cogmap_status vector_navigation(const cm_study *study)
     return COGMAP_OK;
 }
 
-CM_DEFINE_ANALYSIS(vector_navigation);
+const cm_analysis cm_navigation_analysis = {"navigation", vector_navigation, .scope = CM_OF_CODE};

@@ -2,18 +2,13 @@
 #include <string.h>
 
 #include "analysis/decoding.h"
+#include "analysis/list.h"
 #include "analysis/split.h"
 #include "model/position_decoder.h"
 
-/** The caller's grids, with a row for each frame that was given. */
-typedef struct {
-    const float *scored, *training;
-    size_t height, width;
-} given_grids;
-
 typedef struct {
     const cm_study *study;
-    const given_grids *grids; // NULL for the plain latents
+    const cm_given_grids *grids; // NULL for the plain latents
     cm_split split;
     cm_targets targets;
     size_t *frames;
@@ -22,7 +17,7 @@ typedef struct {
 static cm_latent_grids gather_inputs(const neural_job *job, const cm_walk *walk, size_t count,
                                      cm_arena *arena)
 {
-    const given_grids *grids = job->grids;
+    const cm_given_grids *grids = job->grids;
     cm_latent_grids inputs = {.frames = count,
                               .height = grids ? grids->height : 1,
                               .width = grids ? grids->width : 1,
@@ -85,10 +80,16 @@ static cogmap_status neural_decoding(const cm_study *study)
     return cm_score_positions(study, decoded);
 }
 
-CM_DEFINE_ANALYSIS(neural_decoding);
+static bool is_wanted(const cogmap_analyzer *analyzer)
+{
+    return analyzer->params.neural;
+}
+
+const cm_analysis cm_neural_analysis = {"neural", neural_decoding, CM_OF_GRIDS, is_wanted,
+                                        "analysis.neural is false"};
 
 static cogmap_status check_grids(const char *name, const cm_walk *walk, const float *values,
-                                 size_t count, const given_grids *grids, cogmap_error *error)
+                                 size_t count, const cm_given_grids *grids, cogmap_error *error)
 {
     const size_t size = cm_times(cm_times(grids->height, grids->width), walk->units);
     if (size == 0 || count != cm_times(walk->given_frames, size))
@@ -114,7 +115,7 @@ cogmap_status cogmap_analyzer_grid_decoding(const cogmap_analyzer *analyzer, con
     CM_REQUIRE(analyzer, error);
     CM_REQUIRE(grids, error);
     CM_REQUIRE(result, error);
-    const given_grids given = {grids, training_grids, height, width};
+    const cm_given_grids given = {grids, training_grids, height, width};
     CM_TRY(check_grids("grids", &analyzer->walk, grids, count, &given, error));
     if (analyzer->training.frames) {
         CM_REQUIRE(training_grids, error);

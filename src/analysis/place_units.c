@@ -193,10 +193,11 @@ static cogmap_status place_units(const cm_study *study)
         count += passes[unit];
     }
     cm_result_integer(study->result, "count", count);
+    cm_result_integer(study->result, "units", (int64_t)units);
     cm_result_integer(study->result, "spatial_units", spatial);
     cm_result_real(study->result, "bin_size", bin_size);
     cm_result_text(study->result, "heading_source", cm_heading_source(study->walk));
     return COGMAP_OK;
 }
 
-CM_DEFINE_ANALYSIS(place_units);
+const cm_analysis cm_place_units_analysis = {"place_units", place_units, .scope = CM_OF_CODE};

@@ -36,7 +36,7 @@ typedef struct {
     const cm_study *study;
     const cm_ridge_problem *regression;
     cm_regressors fitting, scored;
-    cm_spells spells;
+    cm_segments segments;
     size_t units, side, sets, parts;
     double *products[SETS * PARTS]; // part p of set s is at p * sets + s
     workspace *workspaces;
@@ -60,13 +60,13 @@ static void add_frames(const ridge_job *job, cm_range frames, size_t task, size_
 static void multiply_set(void *shared, size_t task, size_t worker)
 {
     const ridge_job *job = shared;
-    const cm_spells *spells = &job->spells;
+    const cm_segments *segments = &job->segments;
     const size_t set = task % job->sets;
-    for (size_t i = 0; i < spells->count; i++)
+    for (size_t i = 0; i < segments->count; i++)
         if (set == i % CM_FOLDS)
-            add_frames(job, spells->core[i], task, worker);
+            add_frames(job, segments->core[i], task, worker);
         else if (set == GAPS && i > 0)
-            add_frames(job, (cm_range){spells->core[i - 1].end, spells->core[i].begin}, task,
+            add_frames(job, (cm_range){segments->core[i - 1].end, segments->core[i].begin}, task,
                        worker);
 }
 
@@ -196,13 +196,13 @@ static void fit_fold(void *shared, size_t fold, size_t worker)
         fit->status = solve(job, chosen, ++fit->power, work, fit);
 }
 
-static void predict_spell(void *shared, size_t spell, size_t worker)
+static void predict_segment(void *shared, size_t segment, size_t worker)
 {
     (void)worker;
     const ridge_job *job = shared;
-    const fold_fit *fit = &job->fits[job->study->training ? 0 : spell % CM_FOLDS];
+    const fold_fit *fit = &job->fits[job->study->training ? 0 : segment % CM_FOLDS];
     cm_dispatch(job->study->context->isa, cm_apply_map)(
-        &job->scored, &fit->map, cm_share(job->scored.walk->frames, spell, job->spells.count),
+        &job->scored, &fit->map, cm_share(job->scored.walk->frames, segment, job->segments.count),
         job->predicted);
 }
 
@@ -260,11 +260,11 @@ cogmap_status cm_ridge_predict(const cm_study *study, const cm_ridge_problem *re
                      .sets = study->training ? SETS : CM_FOLDS,
                      .parts = fitting->units <= MOST_UNITS_FOR_PARTS ? PARTS : 1,
                      .predicted = predicted};
-    CM_TRY(cm_cut_spells(study, fitting, &job.spells));
+    CM_TRY(cm_cut_segments(study, fitting, &job.segments));
     CM_TRY(allocate(&job));
     cm_parallel_for(study->context, job.sets * job.parts, multiply_set, &job);
     cm_parallel_for(study->context, job.sets, join_parts, &job);
     CM_TRY(fit_folds(&job));
-    cm_parallel_for(study->context, job.spells.count, predict_spell, &job);
+    cm_parallel_for(study->context, job.segments.count, predict_segment, &job);
     return COGMAP_OK;
 }

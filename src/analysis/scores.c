@@ -1,5 +1,7 @@
-// The errors of decoded positions, beside those of chance, a shuffle and Gaussian noise.
-#include "analysis/decoding.h"
+#include "analysis/scores.h"
+
+#include "analysis/aliasing.h"
+#include "analysis/errors.h"
 #include "analysis/grid.h"
 #include "analysis/statistics.h"
 
@@ -8,46 +10,41 @@ enum {
     USUAL_WITHIN = 5 // blocks
 };
 
-typedef struct {
-    double frames, error, hits;
-} tally;
-
-static void count_error(tally *sum, double error, double within)
+static void output_group(const cm_study *study, const char *mean_name, const char *share_name,
+                         cm_error_summary errors)
 {
-    sum->frames++;
-    sum->error += error;
-    sum->hits += error <= within;
+    cm_result_real(study->result, mean_name, errors.mean);
+    cm_result_real(study->result, share_name, errors.share_within);
 }
 
-static void output_tally(const cm_study *study, const tally *sum, const char *error_name,
-                         const char *share_name)
-{
-    cm_result_real(study->result, error_name, sum->error / sum->frames);
-    cm_result_real(study->result, share_name, sum->hits / sum->frames);
-}
-
-static void output_means(const cm_study *study, const double *errors)
+static cogmap_status output_summary(const cm_study *study, const double *errors)
 {
     const cm_walk *walk = study->walk;
     const double block = study->space->block, still = study->params->still * block;
     const double within = study->params->within > 0 ? study->params->within : USUAL_WITHIN * block;
-    double center[2], squares = 0;
+    double center[2], *chance = CM_NEW(study->scratch, double, walk->frames);
+    bool *is_moving = CM_NEW(study->scratch, bool, walk->frames);
+    CM_TRY(cm_study_check(study));
     cm_space_mean(study->space, cm_fitting_walk(study), center);
-    tally all = {0}, moving = {0}, chance = {0};
     for (size_t i = 0; i < walk->frames; i++) {
-        count_error(&all, errors[i], within);
-        count_error(&chance, cm_distance(study->space, center, walk->positions[i]), within);
-        if (i > 0 && walk->path[i] - walk->path[i - 1] > still)
-            count_error(&moving, errors[i], within);
-        squares += errors[i] * errors[i];
+        chance[i] = cm_distance(study->space, center, walk->positions[i]);
+        is_moving[i] = i > 0 && walk->path[i] - walk->path[i - 1] > still;
     }
-    output_tally(study, &all, "mean_error", "share_within");
+    const cm_error_summary all = cm_summarize_errors(errors, NULL, walk->frames, within,
+                                                     study->scratch),
+                           moving = cm_summarize_errors(errors, is_moving, walk->frames, within,
+                                                        study->scratch);
+    output_group(study, "mean_error", "share_within", all);
     cm_result_real(study->result, "within", within);
-    cm_result_real(study->result, "rms_error", sqrt(squares / all.frames));
-    output_tally(study, &chance, "chance_error", "chance_share_within");
+    cm_result_real(study->result, "rms_error", all.rms);
+    cm_result_real(study->result, "median_error", all.median);
+    cm_result_real(study->result, "p80_error", all.p80);
+    output_group(study, "chance_error", "chance_share_within",
+                 cm_summarize_errors(chance, NULL, walk->frames, within, study->scratch));
     cm_result_integer(study->result, "moving_frames", (int64_t)moving.frames);
     if (moving.frames > 0)
-        output_tally(study, &moving, "moving_mean_error", "moving_share_within");
+        output_group(study, "moving_mean_error", "moving_share_within", moving);
+    return COGMAP_OK;
 }
 
 static void output_circular_error(const cm_study *study, const double *decoded)
@@ -93,17 +90,12 @@ static cogmap_status output_distribution(const cm_study *study, const double *de
                                          const double *errors)
 {
     const size_t frames = study->walk->frames;
-    float *ranked = CM_NEW(study->scratch, float, frames);
     double *shuffled = CM_NEW(study->scratch, double, frames);
     CM_TRY(cm_study_check(study));
     cm_random random = cm_random_seeded(study->seed, "shuffled positions", 0);
-    for (size_t i = 0; i < frames; i++) {
-        ranked[i] = (float)errors[i];
+    for (size_t i = 0; i < frames; i++)
         shuffled[i] = cm_distance(study->space, study->walk->positions[i],
                                   decoded + 2 * cm_random_below(&random, frames));
-    }
-    cm_result_real(study->result, "median_error", cm_quantile(ranked, frames, 0.5));
-    cm_result_real(study->result, "p80_error", cm_quantile(ranked, frames, 0.8));
     cm_result_real(study->result, "shuffle_error", cm_mean(shuffled, frames));
 
     // Bins that depend only on the arena let two decoders share a figure.
@@ -127,15 +119,35 @@ cogmap_status cm_score_positions(const cm_study *study, const double *decoded)
             truth[2 * i + axis] = cm_space_wrap(study->space, axis, walk->positions[i][axis]);
         errors[i] = cm_distance(study->space, walk->positions[i], decoded + 2 * i);
         if (!isfinite((float)errors[i]))
-            return CM_REFUSE(study,
-                             "the decoded position of frame %zu is %g, %g; it must be finite",
-                             (size_t)walk->rows[i], decoded[2 * i], decoded[2 * i + 1]);
+            return CM_FAIL(study->error, COGMAP_ERROR_ARGUMENT,
+                           "the decoded position of frame %zu is %g, %g; it must be finite",
+                           (size_t)walk->rows[i], decoded[2 * i], decoded[2 * i + 1]);
     }
-    output_means(study, errors);
+    CM_TRY(output_summary(study, errors));
     output_circular_error(study, decoded);
     cm_score_aliasing(study, decoded);
     CM_TRY(output_distribution(study, decoded, errors));
     return cm_output_mean_map(study, "error_map", errors);
+}
+
+typedef struct {
+    const double *decoded;
+    cm_range rows;
+} decoded_rows;
+
+static cogmap_status score_rows(const cm_study *study)
+{
+    const decoded_rows *given = study->argument;
+    const cm_walk part = cm_walk_part(study->walk, given->rows);
+    cm_study of_part = *study;
+    of_part.walk = &part;
+    return cm_score_positions(&of_part, given->decoded + 2 * (part.rows - study->walk->rows));
+}
+
+cogmap_status cm_score_rows(const cogmap_analyzer *analyzer, const double *decoded, cm_range rows,
+                            cogmap_result **result, cogmap_error *error)
+{
+    return cm_analyze(analyzer, score_rows, &(decoded_rows){decoded, rows}, result, error);
 }
 
 static cogmap_status score_given(const cm_study *study)

@@ -1,5 +1,5 @@
 // Rates are shifted around the walk as a whole, which keeps their autocorrelation.
-#include "analysis/shuffle_test.h"
+#include "analysis/maps.h"
 
 static const double significance = 0.05;
 

@@ -43,28 +43,18 @@ void cm_space_measure(const cm_walk *walk, const cm_list *extent, double block, 
         }
 }
 
-static double axis_mean(const cm_space *space, const cm_walk *walk, size_t axis)
-{
-    const double middle = cm_space_middle(space, axis);
-    double sum = 0;
-    for (size_t i = 0; i < walk->frames; i++)
-        sum += walk->positions[i][axis] - middle;
-    return middle + sum / (double)walk->frames;
-}
-
-static double circular_mean(const cm_space *space, const cm_walk *walk, size_t axis)
-{
-    cm_vector sum = {0, 0};
-    for (size_t i = 0; i < walk->frames; i++) {
-        const double angle = cm_space_angle(space, axis, walk->positions[i][axis]);
-        sum.x += cos(angle);
-        sum.y += sin(angle);
-    }
-    return cm_space_at_angle(space, axis, sum);
-}
-
 void cm_space_mean(const cm_space *space, const cm_walk *walk, double mean[2])
 {
-    for (size_t axis = 0; axis < 2; axis++)
-        mean[axis] = (space->period[axis] > 0 ? circular_mean : axis_mean)(space, walk, axis);
+    for (size_t axis = 0; axis < 2; axis++) {
+        const double middle = cm_space_middle(space, axis);
+        const bool wraps = space->period[axis] > 0;
+        cm_vector sum = {0, 0};
+        for (size_t i = 0; i < walk->frames; i++) {
+            const double value = walk->positions[i][axis];
+            sum.x += wraps ? cos(cm_space_angle(space, axis, value)) : value - middle;
+            sum.y += wraps ? sin(cm_space_angle(space, axis, value)) : 0;
+        }
+        mean[axis] =
+            wraps ? cm_space_at_angle(space, axis, sum) : middle + sum.x / (double)walk->frames;
+    }
 }

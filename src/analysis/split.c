@@ -14,7 +14,7 @@ static bool is_far_enough(const cm_study *study, const cm_walk *walk, size_t ear
            walk->path[later] - walk->path[earlier] >= study->params->gap * study->space->block;
 }
 
-// Each gap stops at a third of the spell, so that a short or slow walk has frames left to fit.
+// Each gap stops at a third of the segment, so that a short or slow walk has frames left to fit.
 static cm_range trim(const cm_study *study, const cm_walk *walk, cm_range whole)
 {
     const size_t most = (whole.end - whole.begin) / 3;
@@ -28,17 +28,17 @@ static cm_range trim(const cm_study *study, const cm_walk *walk, cm_range whole)
     return core;
 }
 
-cogmap_status cm_cut_spells(const cm_study *study, const cm_walk *walk, cm_spells *spells)
+cogmap_status cm_cut_segments(const cm_study *study, const cm_walk *walk, cm_segments *segments)
 {
     if (walk->frames < FEWEST_FRAMES)
         return CM_REFUSE(study,
                          "too few samples to hold some out: %zu frames to fit on, of at least %d",
                          walk->frames, FEWEST_FRAMES);
-    spells->count =
-        CM_FOLDS * CM_CLAMP(walk->frames / FRAMES_A_ROUND, 1, CM_MOST_SPELLS / CM_FOLDS);
-    for (size_t i = 0; i < spells->count; i++) {
-        spells->whole[i] = cm_share(walk->frames, i, spells->count);
-        spells->core[i] = trim(study, walk, spells->whole[i]);
+    segments->count =
+        CM_FOLDS * CM_CLAMP(walk->frames / FRAMES_A_ROUND, 1, CM_MOST_SEGMENTS / CM_FOLDS);
+    for (size_t i = 0; i < segments->count; i++) {
+        segments->whole[i] = cm_share(walk->frames, i, segments->count);
+        segments->core[i] = trim(study, walk, segments->whole[i]);
     }
     return COGMAP_OK;
 }
@@ -65,11 +65,11 @@ cogmap_status cm_split_frames(const cm_study *study, cm_split *split)
     label(split->fitting, (cm_range){0, fitting_frames}, study->training ? 1 : CM_IN_GAP);
     if (study->training)
         return COGMAP_OK;
-    cm_spells spells;
-    CM_TRY(cm_cut_spells(study, study->walk, &spells));
-    for (size_t i = 0; i < spells.count; i++) {
-        label(split->scored, spells.whole[i], i % CM_FOLDS);
-        label(split->fitting, spells.core[i], i % CM_FOLDS);
+    cm_segments segments;
+    CM_TRY(cm_cut_segments(study, study->walk, &segments));
+    for (size_t i = 0; i < segments.count; i++) {
+        label(split->scored, segments.whole[i], i % CM_FOLDS);
+        label(split->fitting, segments.core[i], i % CM_FOLDS);
     }
     return COGMAP_OK;
 }

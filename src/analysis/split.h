@@ -4,18 +4,18 @@
 #include "analysis/analyzer.h"
 
 #define CM_FOLDS 5
-#define CM_MOST_SPELLS 20
+#define CM_MOST_SEGMENTS 20
 
 /**
- * A walk cut into blocks of time, called spells here since a block is a length. Spell i is in fold
+ * A walk cut into blocks of time, or segments. Segment i is in fold
  * i % CM_FOLDS. Only its core is fitted to, which leaves a gap to every frame of another fold.
  */
 typedef struct {
     size_t count;
-    cm_range whole[CM_MOST_SPELLS], core[CM_MOST_SPELLS];
-} cm_spells;
+    cm_range whole[CM_MOST_SEGMENTS], core[CM_MOST_SEGMENTS];
+} cm_segments;
 
-cogmap_status cm_cut_spells(const cm_study *study, const cm_walk *walk, cm_spells *spells);
+cogmap_status cm_cut_segments(const cm_study *study, const cm_walk *walk, cm_segments *segments);
 
 #define CM_IN_GAP UINT8_MAX
 

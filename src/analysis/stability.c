@@ -1,6 +1,8 @@
 // The overlap of each unit's field before and after a change to the world.
+#include <string.h>
+
 #include "analysis/codes.h"
-#include "analysis/grid.h"
+#include "analysis/maps.h"
 #include "analysis/statistics.h"
 
 enum {
@@ -35,7 +37,7 @@ static size_t output_jaccard(const cm_study *study, const char *name, const over
 }
 
 typedef struct {
-    cm_totals totals[2];
+    cm_rate_maps of[2];
     size_t *bins, count; // those that both walks visit
     float *values;       // scratch
 } shared_maps;
@@ -47,9 +49,9 @@ static cogmap_status find_shared_bins(const cm_study *study, const cm_walk *cons
     *maps = (shared_maps){.bins = CM_NEW(study->scratch, size_t, grid.count),
                           .values = CM_NEW(study->scratch, float, grid.count)};
     for (size_t i = 0; i < 2; i++)
-        CM_TRY(cm_total_bins(study, &grid, walks[i], &maps->totals[i]));
+        CM_TRY(cm_build_rate_maps(study, walks[i], grid, 0, &maps->of[i]));
     for (size_t bin = 0; bin < grid.count; bin++)
-        if (maps->totals[0].counts[bin] > 0 && maps->totals[1].counts[bin] > 0)
+        if (!isnan(maps->of[0].rates[bin] + maps->of[1].rates[bin]))
             maps->bins[maps->count++] = bin;
     if (maps->count < FEWEST_BINS)
         return CM_REFUSE(study, "the two walks share %zu bins, and at least %d are needed",
@@ -59,7 +61,7 @@ static cogmap_status find_shared_bins(const cm_study *study, const cm_walk *cons
 
 static float rate(const shared_maps *maps, size_t walk, size_t unit, size_t place)
 {
-    return (float)cm_group_mean(&maps->totals[walk], maps->bins[place], unit);
+    return (float)maps->of[walk].rates[unit * maps->of->grid.count + maps->bins[place]];
 }
 
 // A field is the bins above the threshold of the unit's own map. Returns the maps' correlation.
@@ -97,22 +99,14 @@ static cogmap_status compare_frames(const cm_study *study, const cm_walk *const 
     return COGMAP_OK;
 }
 
-static bool have_same_positions(const cm_walk *one, const cm_walk *other)
-{
-    bool same = one->frames == other->frames;
-    for (size_t i = 0; same && i < one->frames; i++)
-        same = one->positions[i][0] == other->positions[i][0] &&
-               one->positions[i][1] == other->positions[i][1];
-    return same;
-}
-
 static cogmap_status stability(const cm_study *study)
 {
     const cm_walk *const walks[2] = {study->walk, study->argument};
     const size_t units = walks[0]->units;
     if (walks[1]->units != units)
-        return CM_REFUSE(study, "there are %zu units before the change but %zu after it", units,
-                         walks[1]->units);
+        return CM_FAIL(study->error, COGMAP_ERROR_ARGUMENT,
+                       "there are %zu units before the change but %zu after it", units,
+                       walks[1]->units);
     overlap *sets = CM_NEW(study->scratch, overlap, units);
     double *jaccard = CM_OUTPUT(study, "jaccard", units);
     double *correlations = CM_OUTPUT(study, "map_correlation", units);
@@ -131,8 +125,13 @@ static cogmap_status stability(const cm_study *study)
                    cm_mean(correlations, units) * (double)units / (double)compared);
     cm_result_integer(study->result, "shared_bins", (int64_t)maps.count);
     cm_result_integer(study->result, "compared_units", (int64_t)compared);
-    return have_same_positions(walks[0], walks[1]) ? compare_frames(study, walks) : COGMAP_OK;
+    const bool is_same_path = walks[0]->frames == walks[1]->frames &&
+                              !memcmp(walks[0]->positions, walks[1]->positions,
+                                      walks[0]->frames * sizeof *walks[0]->positions);
+    return is_same_path ? compare_frames(study, walks) : COGMAP_OK;
 }
+
+const cm_analysis cm_stability_analysis = {"stability", stability, .scope = CM_OF_CODE};
 
 cogmap_status cogmap_analyzer_stability(const cogmap_analyzer *analyzer,
                                         const cogmap_analyzer *changed, cogmap_result **result,

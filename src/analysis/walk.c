@@ -132,24 +132,6 @@ static cogmap_status summarise_units(const copy_job *job, cm_walk *walk, cogmap_
     return COGMAP_OK;
 }
 
-static cogmap_status copy_latents(cogmap_context *context, const float *latents, cm_walk *walk,
-                                  cogmap_error *error)
-{
-    cm_arena scratch = {0};
-    copy_job job = {.from = latents, .walk = walk, .isa = context->isa};
-    for (size_t part = 0; part < PARTS; part++)
-        job.parts[part] = (cm_unit_summary){CM_NEW(&scratch, double, walk->units),
-                                            CM_NEW(&scratch, float, walk->units),
-                                            CM_NEW(&scratch, float, walk->units)};
-    cogmap_status status = cm_arena_check(&scratch, error);
-    if (status == COGMAP_OK) {
-        cm_parallel_for(context, PARTS, copy_part, &job);
-        status = summarise_units(&job, walk, error);
-    }
-    cm_arena_free(&scratch);
-    return status;
-}
-
 cogmap_status cm_walk_load(cogmap_context *context, const cm_walk_arrays *arrays,
                            const double period[2], cm_arena *arena, cm_walk *walk,
                            cogmap_error *error)
@@ -171,8 +153,32 @@ cogmap_status cm_walk_load(cogmap_context *context, const cm_walk_arrays *arrays
         .rows = CM_NEW(arena, int64_t, frames),
         .starts_episode = CM_NEW(arena, bool, frames),
     };
+    copy_job job = {.from = arrays->latents, .walk = walk, .isa = context->isa};
+    for (size_t part = 0; part < PARTS; part++)
+        job.parts[part] =
+            (cm_unit_summary){CM_NEW(arena, double, stride), CM_NEW(arena, float, stride),
+                              CM_NEW(arena, float, stride)};
     CM_TRY(cm_arena_check(arena, error));
     CM_TRY(keep_placed_frames(arrays, walk, error));
     trace_path(arrays, period, walk);
-    return copy_latents(context, arrays->latents, walk, error);
+    cm_parallel_for(context, PARTS, copy_part, &job);
+    return summarise_units(&job, walk, error);
+}
+
+cm_walk cm_walk_part(const cm_walk *walk, cm_range rows)
+{
+    cm_walk part = *walk;
+    size_t first = part.frames = 0;
+    for (size_t i = 0; i < walk->frames; i++) {
+        first += (size_t)walk->rows[i] < rows.begin;
+        part.frames += (size_t)walk->rows[i] >= rows.begin && (size_t)walk->rows[i] < rows.end;
+    }
+    part.latents += first * walk->stride;
+    part.positions += first;
+    part.path += first;
+    part.headings += first;
+    part.seconds = walk->seconds ? walk->seconds + first : NULL;
+    part.rows += first;
+    part.starts_episode += first;
+    return part;
 }

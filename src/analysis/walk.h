@@ -36,6 +36,9 @@ cogmap_status cm_walk_load(cogmap_context *context, const cm_walk_arrays *arrays
                            const double period[2], cm_arena *arena, cm_walk *walk,
                            cogmap_error *error);
 
+/** A view of the frames that came from some rows. What it says of each unit is the whole walk's. */
+cm_walk cm_walk_part(const cm_walk *walk, cm_range rows);
+
 /** Refuse an array, such as "times", that is neither absent nor one entry a frame. */
 cogmap_status cm_check_column(const char *name, const void *values, size_t count, size_t frames,
                               cogmap_error *error);

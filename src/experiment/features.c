@@ -64,8 +64,22 @@ static cogmap_status add_latents(const cogmap_experiment *experiment, const cm_c
     return adopt(result, control, error);
 }
 
+static cogmap_status deliver(cogmap_result *result, cogmap_status status, const int64_t *episodes,
+                             cm_encoding *features, cogmap_error *error)
+{
+    const cm_entry *entry = cm_result_find(result, "features");
+    if (entry)
+        *features = (cm_encoding){NULL,
+                                  entry->data,
+                                  episodes,
+                                  entry->rank == 4 ? entry->shape[1] : 1,
+                                  entry->rank == 4 ? entry->shape[2] : 1,
+                                  entry->shape[entry->rank - 1]};
+    return cm_result_finish(result, status, &features->owner, error);
+}
+
 cogmap_status cm_features_of(const cogmap_experiment *experiment, const cm_contender *contender,
-                             const cogmap_dataset *dataset, cogmap_result **features,
+                             const cogmap_dataset *dataset, cm_encoding *features,
                              cogmap_error *error)
 {
     cogmap_result *result;
@@ -75,7 +89,7 @@ cogmap_status cm_features_of(const cogmap_experiment *experiment, const cm_conte
         contender->role == CM_PIXELS || contender->role == CM_PATCHES
             ? add_pixels(experiment, contender->role, dataset, result, error)
             : add_latents(experiment, contender, dataset, episodes, result, error);
-    return cm_result_finish(result, status, features, error);
+    return deliver(result, status, episodes, features, error);
 }
 
 typedef struct {
@@ -141,19 +155,19 @@ static cogmap_status add_grids(const cogmap_experiment *experiment, const cm_con
                         CM_SHAPE(dataset->count, shape.height, shape.width, shape.units));
     CM_TRY(cm_arena_check(&result->object.arena, error));
     CM_TRY(cogmap_model_encode_grids(model_of(contender), dataset, grids,
-                                     cm_result_find(result, "features")->count, error));
+                                     dataset->count * shape.height * shape.width * shape.units,
+                                     error));
     return contender->role == CM_STACKED
                ? stack_grids((size_t)experiment->params.stack, dataset, grids, shape, result, error)
                : COGMAP_OK;
 }
 
 cogmap_status cm_grids_of(const cogmap_experiment *experiment, const cm_contender *contender,
-                          const cogmap_dataset *dataset, cogmap_result **features,
-                          cogmap_error *error)
+                          const cogmap_dataset *dataset, cm_encoding *features, cogmap_error *error)
 {
     cogmap_result *result;
     CM_TRY(cm_result_create(&result, error));
-    add_episodes(result, dataset);
-    return cm_result_finish(result, add_grids(experiment, contender, dataset, result, error),
-                            features, error);
+    const int64_t *episodes = add_episodes(result, dataset);
+    return deliver(result, add_grids(experiment, contender, dataset, result, error), episodes,
+                   features, error);
 }

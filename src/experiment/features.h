@@ -20,16 +20,21 @@ typedef struct {
     bool uses_motion;
 } cm_contender;
 
-/** Gives "features" (float32, with a row for each frame) and "episodes" (int64, one a frame). */
+typedef struct {
+    cogmap_result *owner; // of the arrays, for the caller to release
+    const float *values;  // frames x height x width x units
+    const int64_t *episodes;
+    size_t height, width, units;
+} cm_encoding;
+
 typedef cogmap_status cm_feature_maker(const cogmap_experiment *experiment,
                                        const cm_contender *contender, const cogmap_dataset *dataset,
-                                       cogmap_result **features, cogmap_error *error);
+                                       cm_encoding *features, cogmap_error *error);
 
-/** Frames x units. */
+/** With a grid of 1 x 1. */
 cm_feature_maker cm_features_of;
 
 /** Whether the contender's latents have a grid, which position decoders then get whole. */
 bool cm_has_grids(const cm_contender *contender);
 
-/** Frames x height x width x units. */
 cm_feature_maker cm_grids_of;

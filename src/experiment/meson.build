@@ -2,7 +2,7 @@ sources += files('experiment.c', 'options.c', 'sources.c')
 option_tables += ['cm_experiment_options']
 
 # The kind "maps".
-sources += files('features.c', 'models.c', 'parts.c', 'recording_scores.c', 'recordings.c',
+sources += files('features.c', 'models.c', 'parts.c', 'recordings.c',
                  'scoring.c', 'survey.c', 'training.c', 'walks.c')
 
 # The kinds "tones", "flash-lag" and "tracking".

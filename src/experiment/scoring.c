@@ -1,11 +1,10 @@
 // The same analyses for each model and each control, fitted on one walk and scored on another.
 #include <string.h>
 
-#include "analysis/analyzer.h"
+#include "analysis/list.h"
+#include "analysis/scores.h"
 #include "experiment/features.h"
 #include "model/presets.h"
-
-typedef cogmap_status analysis_call(const cogmap_analyzer *, cogmap_result **, cogmap_error *);
 
 // Make an analyzer of a walk, or give it the fitting walk.
 static cogmap_status give_walk(const cogmap_experiment *experiment, const cm_contender *contender,
@@ -14,19 +13,18 @@ static cogmap_status give_walk(const cogmap_experiment *experiment, const cm_con
 {
     const cm_candidate *candidate = contender->candidate;
     const cogmap_dataset *walk = candidate->source->parts[part];
-    cogmap_result *features;
+    cm_encoding features;
     CM_TRY(make(experiment, contender, walk, &features, error));
-    const cm_entry *values = cm_result_find(features, "features");
-    const int64_t *episodes = cm_result_find(features, "episodes")->data;
-    const size_t frames = walk->count, units = values->count / frames;
+    const int64_t *episodes = features.episodes;
+    const size_t frames = walk->count, units = features.height * features.width * features.units;
     const cogmap_status status =
         part == CM_FITTING
-            ? cogmap_analyzer_set_training(*analyzer, values->data, frames, units, walk->poses,
+            ? cogmap_analyzer_set_training(*analyzer, features.values, frames, units, walk->poses,
                                            frames, 3, episodes, frames, error)
-            : cogmap_analyzer_create(experiment->context, candidate->config, values->data, frames,
-                                     units, walk->poses, frames, 3, episodes, frames, walk->times,
-                                     frames, analyzer, error);
-    cm_release(features);
+            : cogmap_analyzer_create(experiment->context, candidate->config, features.values,
+                                     frames, units, walk->poses, frames, 3, episodes, frames,
+                                     walk->times, frames, analyzer, error);
+    cm_release(features.owner);
     return status;
 }
 
@@ -50,115 +48,79 @@ static cogmap_status encode(cogmap_experiment *experiment, void *state, cogmap_e
     return open_analyzer(experiment, contender, cm_features_of, error);
 }
 
-// Keep what an analysis gave. Data that cannot support it, as a short walk may not, is only noted.
-static cogmap_status keep(cogmap_experiment *experiment, const cm_contender *contender,
-                          const char *name, cogmap_status status, cogmap_result *scores,
-                          const cogmap_error *cause, cogmap_error *error)
+// Each held-out recording's own share of a decoder's scores.
+static cogmap_status score_recordings(cogmap_experiment *experiment, const cm_entry *decoded,
+                                      const char *prefix, cogmap_error *error)
 {
     const cm_survey *survey = experiment->state;
-    const char *prefix = cm_experiment_format(experiment, "%s.%s", contender->prefix, name);
-    if (status == COGMAP_ERROR_ARGUMENT) {
-        cm_result_text(experiment->result,
-                       cm_experiment_format(experiment, "%s.skipped.%s", contender->prefix, name),
-                       cause->message);
-        return COGMAP_OK;
+    for (size_t i = 0; decoded && i < survey->recording_count; i++) {
+        const cm_recording *recording = &survey->recordings[i];
+        cogmap_result *own;
+        if (recording->part != CM_TEST)
+            continue;
+        CM_TRY(cm_score_rows(survey->analyzer, decoded->data, recording->frames, &own, error));
+        cm_experiment_take_numbers(experiment, own, "tests.%s.%s", recording->name, prefix);
     }
-    if (status != COGMAP_OK)
-        return CM_FAIL(error, status, "%s", cause->message);
-    if (survey->recordings && cm_result_find(scores, "decoded_positions"))
-        status = cm_survey_score_recordings(experiment, contender->candidate->config, scores,
-                                            prefix, error);
-    const cm_entry *judged = cm_result_find(scores, "is_place_unit");
-    if (judged) // controls are wider than models, so their counts need this beside them
-        cm_result_integer(experiment->result, cm_experiment_format(experiment, "%s.units", prefix),
-                          (int64_t)judged->count);
-    if (contender->role == CM_TRAINED)
+    return COGMAP_OK;
+}
+
+// Data that cannot support an analysis, as a short walk may not, is only noted.
+static cogmap_status measure(cogmap_experiment *experiment, const cm_contender *contender,
+                             const cm_analysis *analysis, const void *argument, cogmap_error *error)
+{
+    const cm_survey *survey = experiment->state;
+    const char *prefix = contender->prefix, *name = analysis->name;
+    cogmap_result *scores;
+    CM_TRY(cm_result_create(&scores, error));
+    cogmap_status status = cm_add_analysis(survey->analyzer, analysis, argument, scores, error);
+    if (status == COGMAP_OK)
+        status = score_recordings(
+            experiment,
+            cm_result_find(scores, cm_experiment_format(experiment, "%s.decoded_positions", name)),
+            cm_experiment_format(experiment, "%s.%s", prefix, name), error);
+    if (contender->role == CM_TRAINED ||
+        cm_result_find(scores, cm_experiment_format(experiment, "skipped.%s", name)))
         cm_experiment_take(experiment, scores, "%s", prefix);
     else
         cm_experiment_take_numbers(experiment, scores, "%s", prefix);
     return status;
 }
 
-static cogmap_status measure(cogmap_experiment *experiment, const cm_contender *contender,
-                             const char *name, analysis_call *run, cogmap_error *error)
-{
-    const cm_survey *survey = experiment->state;
-    cogmap_result *scores = NULL;
-    cogmap_error cause;
-    const cogmap_status status = run(survey->analyzer, &scores, &cause);
-    return keep(experiment, contender, name, status, scores, &cause, error);
-}
-
-static cogmap_status measure_stability(cogmap_experiment *experiment, const cm_contender *contender,
-                                       cogmap_error *error)
-{
-    const cm_survey *survey = experiment->state;
-    cogmap_analyzer *moved = NULL;
-    CM_TRY(give_walk(experiment, contender, cm_features_of, CM_MOVED, &moved, error));
-    cogmap_result *scores = NULL;
-    cogmap_error cause;
-    const cogmap_status status =
-        cogmap_analyzer_stability(survey->analyzer, moved, &scores, &cause);
-    cm_release(moved);
-    return keep(experiment, contender, "stability", status, scores, &cause, error);
-}
-
-// What only a model's own figures show.
-static cogmap_status measure_fields(cogmap_experiment *experiment, const cm_contender *contender,
-                                    cogmap_error *error)
-{
-    const cm_survey *survey = experiment->state;
-    cogmap_result *maps;
-    CM_TRY(cogmap_analyzer_rate_maps(survey->analyzer, &maps, error));
-    cm_experiment_take(experiment, maps, "%s", contender->prefix);
-    CM_TRY(measure(experiment, contender, "fields", cogmap_analyzer_place_fields, error));
-    return measure(experiment, contender, "heading", cogmap_analyzer_heading_tuning, error);
-}
-
 static cogmap_status analyse(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
     const cm_contender *contender = state;
-    const cm_candidate *candidate = contender->candidate;
-    if (contender->role == CM_TRAINED)
-        CM_TRY(measure_fields(experiment, contender, error));
-    CM_TRY(measure(experiment, contender, "linear", cogmap_analyzer_linear_decoding, error));
-    CM_TRY(measure(experiment, contender, "distances", cogmap_analyzer_distances, error));
-    CM_TRY(measure(experiment, contender, "place_units", cogmap_analyzer_place_units, error));
-    CM_TRY(measure(experiment, contender, "navigation", cogmap_analyzer_vector_navigation, error));
-    if (cogmap_config_get(candidate->config, "analysis.aliased"))
-        CM_TRY(measure(experiment, contender, "aliasing", cogmap_analyzer_aliasing, error));
-    if (candidate->source->parts[CM_MOVED] && contender->role != CM_SHUFFLED)
-        CM_TRY(measure_stability(experiment, contender, error));
-    return COGMAP_OK;
-}
-
-static cogmap_status decode_grids(cogmap_experiment *experiment, const cm_contender *contender,
-                                  const cm_entry *fitting, cogmap_error *error)
-{
     const cm_survey *survey = experiment->state;
-    cogmap_result *grids, *scores = NULL;
-    CM_TRY(cm_grids_of(experiment, contender, contender->candidate->source->parts[CM_TEST], &grids,
-                       error));
-    const cm_entry *test = cm_result_find(grids, "features");
-    cogmap_error cause;
-    const cogmap_status status = cogmap_analyzer_grid_decoding(
-        survey->analyzer, test->data, test->count, fitting->data, fitting->count, test->shape[1],
-        test->shape[2], &scores, &cause);
-    cm_release(grids);
-    return keep(experiment, contender, "neural", status, scores, &cause, error);
+    for (const cm_analysis *const *each = cm_analyses; *each; each++) {
+        const cm_analysis_scope scope = (*each)->scope;
+        if ((scope == CM_OF_CODE || (scope == CM_OF_UNITS && contender->role == CM_TRAINED)) &&
+            cm_is_wanted(*each, survey->analyzer))
+            CM_TRY(measure(experiment, contender, *each, NULL, error));
+    }
+    if (!contender->candidate->source->parts[CM_MOVED] || contender->role == CM_SHUFFLED)
+        return COGMAP_OK;
+    cogmap_analyzer *moved = NULL;
+    CM_TRY(give_walk(experiment, contender, cm_features_of, CM_MOVED, &moved, error));
+    const cogmap_status status =
+        measure(experiment, contender, &cm_stability_analysis, &moved->walk, error);
+    cm_release(moved);
+    return status;
 }
 
 static cogmap_status decode(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
     const cm_contender *contender = state;
     if (!cm_has_grids(contender))
-        return measure(experiment, contender, "neural", cogmap_analyzer_neural_decoding, error);
-    cogmap_result *fitting;
-    CM_TRY(cm_grids_of(experiment, contender, contender->candidate->source->parts[CM_FITTING],
-                       &fitting, error));
-    const cogmap_status status =
-        decode_grids(experiment, contender, cm_result_find(fitting, "features"), error);
-    cm_release(fitting);
+        return measure(experiment, contender, &cm_neural_analysis, NULL, error);
+    cogmap_dataset *const *parts = contender->candidate->source->parts;
+    cm_encoding fitting = {0}, test = {0};
+    cogmap_status status = cm_grids_of(experiment, contender, parts[CM_FITTING], &fitting, error);
+    if (status == COGMAP_OK)
+        status = cm_grids_of(experiment, contender, parts[CM_TEST], &test, error);
+    const cm_given_grids grids = {test.values, fitting.values, test.height, test.width};
+    if (status == COGMAP_OK)
+        status = measure(experiment, contender, &cm_neural_analysis, &grids, error);
+    cm_release(fitting.owner);
+    cm_release(test.owner);
     return status;
 }
 
@@ -168,7 +130,7 @@ static cogmap_status match(cogmap_experiment *experiment, void *state, cogmap_er
     const cm_contender *contender = state;
     if (cm_has_grids(contender))
         CM_TRY(open_analyzer(experiment, contender, cm_grids_of, error));
-    return measure(experiment, contender, "nearest", cogmap_analyzer_nearest_decoding, error);
+    return measure(experiment, contender, &cm_nearest_analysis, NULL, error);
 }
 
 typedef struct {

@@ -72,11 +72,6 @@ cogmap_status cm_survey_plan_recordings(cogmap_experiment *experiment, const cm_
 void cm_survey_plan_training(cogmap_experiment *experiment, cm_candidate *candidate);
 cogmap_status cm_survey_plan_scoring(cogmap_experiment *experiment, cogmap_error *error);
 
-/** Add a held-out recording's own share of a decoder's scores, for each of them. */
-cogmap_status cm_survey_score_recordings(cogmap_experiment *experiment, const cogmap_config *config,
-                                         const cogmap_result *scores, const char *prefix,
-                                         cogmap_error *error);
-
 /** A number in a candidate's description. */
 double cm_candidate_number(const cm_candidate *candidate, const char *name);
 

@@ -17,10 +17,10 @@ static cm_plot arena_plot(cm_page *page, const char *title, cm_values extent, do
     return plot;
 }
 
-static void draw_track(cm_page *page, const char *group, const char *decoder)
+static void draw_track(cm_page *page, cm_group group, const char *decoder)
 {
-    const cm_entry *truth = cm_page_entry(page, "%strue_positions", group);
-    const cm_entry *decoded = cm_page_entry(page, "%sdecoded_positions", group);
+    const cm_entry *truth = cm_group_entry(group, "true_positions");
+    const cm_entry *decoded = cm_group_entry(group, "decoded_positions");
     const size_t frames = cm_entry_side(truth, 0);
     const size_t step = CM_MAX(frames / SHOWN_FRAMES, 1);
     cm_values columns[4];
@@ -28,11 +28,10 @@ static void draw_track(cm_page *page, const char *group, const char *decoder)
         columns[i] =
             cm_values_slice(cm_values_column(i < 2 ? truth : decoded, i % 2), 0, SIZE_MAX, step);
 
-    cm_plot plot = arena_plot(page, decoder, CM_PAGE_VALUES(page, "%sextent", group), NARROW);
+    cm_plot plot = arena_plot(page, decoder, CM_VALUES(group, "extent"), NARROW);
     plot.caption = cm_page_format(page, "Mean error %s, median %s and 80th percentile %s.",
-                                  cm_brief(CM_PAGE_NUMBER(page, "%smean_error", group)).text,
-                                  cm_brief(CM_PAGE_NUMBER(page, "%smedian_error", group)).text,
-                                  cm_brief(CM_PAGE_NUMBER(page, "%sp80_error", group)).text);
+                                  CM_BRIEF(group, "mean_error"), CM_BRIEF(group, "median_error"),
+                                  CM_BRIEF(group, "p80_error"));
     cm_plot_add(&plot, (cm_mark){CM_SEGMENTS, columns[0], columns[1], columns[2], columns[3],
                                  .colour = CM_GREY, .size = 0.8});
     cm_plot_add(&plot, (cm_mark){CM_POINTS, columns[0], columns[1], .label = "True",
@@ -42,46 +41,45 @@ static void draw_track(cm_page *page, const char *group, const char *decoder)
     cm_page_plot(page, &plot);
 }
 
-static void draw_error_map(cm_page *page, const char *group)
+static void draw_error_map(cm_page *page, cm_group group)
 {
-    const cm_values extent = CM_PAGE_VALUES(page, "%sextent", group);
+    const cm_values extent = CM_VALUES(group, "extent");
     cm_plot plot = arena_plot(page, "Where it errs", extent, BROAD);
     plot.shade = (cm_axis){cm_length_label(page, "Mean error"), .from_zero = true};
     plot.caption = "Grey places were not visited.";
-    cm_plot_add(&plot, cm_heat_mark(cm_page_entry(page, "%serror_map", group), extent));
+    cm_plot_add(&plot, cm_heat_mark(cm_group_entry(group, "error_map"), extent));
     cm_page_plot(page, &plot);
 }
 
-static void draw_error_distribution(cm_page *page, const char *group, cm_colour colour)
+static void draw_error_distribution(cm_page *page, cm_group group, cm_colour colour)
 {
-    const cm_values edges = CM_PAGE_VALUES(page, "%serror_edges", group);
+    const cm_values edges = CM_VALUES(group, "error_edges");
     double *centres = CM_NEW(page->arena, double, edges.count);
     for (size_t i = 0; centres && i < edges.count; i++)
         centres[i] = (cm_values_at(edges, i) + cm_values_at(edges, i + 1)) / 2;
     const cm_values x = cm_values_from(centres, edges.count);
 
-    cm_plot plot = {
-        .title = "Errors",
-        .caption = cm_page_format(page, "Always answering the centre errs by %s.",
-                                  cm_brief(CM_PAGE_NUMBER(page, "%schance_error", group)).text),
-        .x = {.label = cm_length_label(page, "Error"), .from_zero = true},
-        .y = {.label = "Share of frames", .from_zero = true},
-        .width = NARROW};
-    cm_plot_add(&plot, (cm_mark){CM_LINE, x, CM_PAGE_VALUES(page, "%sshuffle_histogram", group),
+    cm_plot plot = {.title = "Errors",
+                    .caption = cm_page_format(page, "Always answering the centre errs by %s.",
+                                              CM_BRIEF(group, "chance_error")),
+                    .x = {.label = cm_length_label(page, "Error"), .from_zero = true},
+                    .y = {.label = "Share of frames", .from_zero = true},
+                    .width = NARROW};
+    cm_plot_add(&plot, (cm_mark){CM_LINE, x, CM_VALUES(group, "shuffle_histogram"),
                                  .label = "Shuffled", .colour = CM_GREY});
-    cm_plot_add(&plot, (cm_mark){CM_LINE, x, CM_PAGE_VALUES(page, "%snoise_histogram", group),
+    cm_plot_add(&plot, (cm_mark){CM_LINE, x, CM_VALUES(group, "noise_histogram"),
                                  .label = "Gaussian noise", .colour = CM_BLACK, .dashed = true,
                                  .size = 1});
-    cm_plot_add(&plot, (cm_mark){CM_LINE, x, CM_PAGE_VALUES(page, "%serror_histogram", group),
+    cm_plot_add(&plot, (cm_mark){CM_LINE, x, CM_VALUES(group, "error_histogram"),
                                  .label = "Decoded", .colour = colour});
     cm_page_plot(page, &plot);
 }
 
 // Each frame goes where the read-out puts it, in the colour of where it truly was.
-static void draw_redrawn_arena(cm_page *page, const char *group)
+static void draw_redrawn_arena(cm_page *page, cm_group group)
 {
-    const cm_entry *truth = cm_page_entry(page, "%strue_positions", group);
-    const cm_values extent = CM_PAGE_VALUES(page, "%sextent", group);
+    const cm_entry *truth = cm_group_entry(group, "true_positions");
+    const cm_values extent = CM_VALUES(group, "extent");
     const size_t axis = cm_values_at(extent, 3) - cm_values_at(extent, 2) >
                         cm_values_at(extent, 1) - cm_values_at(extent, 0);
     cm_plot plot = arena_plot(page, "The arena, redrawn", extent, BROAD);
@@ -90,23 +88,22 @@ static void draw_redrawn_arena(cm_page *page, const char *group)
         page,
         "Each frame where the linear read-out puts it; mean error %s. A metric map keeps "
         "the arena's shape, in even bands of colour.",
-        cm_brief(CM_PAGE_NUMBER(page, "%smean_error", group)).text);
+        CM_BRIEF(group, "mean_error"));
     cm_mark points =
-        cm_positions_mark(CM_POINTS, cm_page_entry(page, "%sdecoded_positions", group), NULL, 0);
+        cm_positions_mark(CM_POINTS, cm_group_entry(group, "decoded_positions"), NULL, 0);
     points.shades = cm_values_column(truth, axis);
     cm_plot_add(&plot, points);
     cm_page_plot(page, &plot);
 }
 
 // In a world that wraps, look-alike rooms show as blocks off the diagonal.
-static void draw_around(cm_page *page, const cm_subject *subject, const char *group)
+static void draw_around(cm_page *page, const cm_subject *subject, cm_group group)
 {
-    const double accuracy = CM_PAGE_NUMBER(page, "%salias_accuracy", group);
-    const size_t axis = CM_PAGE_NUMBER(page, "%speriod", group) == 0; // y, if x does not wrap
+    const double accuracy = CM_NUMBER(group, "alias_accuracy");
+    const size_t axis = CM_NUMBER(group, "period") == 0; // y, if x does not wrap
     cm_plot plot = {.title = "Around the loop",
                     .caption = cm_page_format(
-                        page, "Circular error %s.%s",
-                        cm_brief(CM_PAGE_NUMBER(page, "%scircular_error", group)).text,
+                        page, "Circular error %s.%s", CM_BRIEF(group, "circular_error"),
                         isnan(accuracy)
                             ? ""
                             : cm_page_format(page,
@@ -115,24 +112,28 @@ static void draw_around(cm_page *page, const cm_subject *subject, const char *gr
                                              100 * accuracy)),
                     .x = {.label = cm_length_label(page, axis ? "True y" : "True x")},
                     .y = {.label = cm_length_label(page, axis ? "Decoded y" : "Decoded x")}};
-    cm_page_agreement(
-        page, &plot, cm_values_column(cm_page_entry(page, "%strue_positions", group), axis),
-        cm_values_column(cm_page_entry(page, "%sdecoded_positions", group), axis), subject->colour);
+    cm_page_agreement(page, &plot, cm_values_column(cm_group_entry(group, "true_positions"), axis),
+                      cm_values_column(cm_group_entry(group, "decoded_positions"), axis),
+                      subject->colour);
 }
 
 static void draw_subject(cm_page *page, const cm_subject *subject)
 {
-    const char *neural = cm_subject_group(page, subject, "neural", "decoded_positions");
-    const char *linear = cm_subject_group(page, subject, "linear", "decoded_positions");
-    const char *group = neural ? neural : linear;
-    const bool alone = neural == linear; // one decoder's result, which does not say whose
-    if (cm_page_entry(page, "%scircular_error", group))
+    const cm_group neural = cm_subject_group(page, subject, "neural", "decoded_positions");
+    const cm_group linear = cm_subject_group(page, subject, "linear", "decoded_positions");
+    const cm_group group = neural.prefix ? neural : linear;
+    const bool alone =
+        neural.prefix == linear.prefix; // one decoder's result, which does not say whose
+    if (cm_group_entry(group, "circular_error"))
         draw_around(page, subject, group);
     else
-        draw_track(page, group, alone ? "Decoder" : neural ? "Neural decoder" : "Linear read-out");
+        draw_track(page, group,
+                   alone           ? "Decoder"
+                   : neural.prefix ? "Neural decoder"
+                                   : "Linear read-out");
     draw_error_map(page, group);
     draw_error_distribution(page, group, subject->colour);
-    if (linear && cm_page_entry(page, "%sridge_strength", linear))
+    if (cm_group_entry(linear, "ridge_strength"))
         draw_redrawn_arena(page, linear);
 }
 
@@ -141,9 +142,8 @@ void cm_draw_decoding(cm_page *page)
     static const cm_topic topic = {
         "Position",
         "Where the latents say that the agent is, on frames that no decoder was fitted to. A "
-        "neural "
-        "decoder shows that the position is in there; a linear read-out that it is laid out as a "
-        "map.",
+        "neural decoder shows that the position is in there; a linear read-out that it is laid "
+        "out as a map.",
         {{"neural", "decoded_positions"}, {"linear", "decoded_positions"}},
         draw_subject};
     cm_page_topic(page, &topic);

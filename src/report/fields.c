@@ -36,10 +36,11 @@ static ranked_unit *rank_units(cm_page *page, cm_values scores, size_t units)
 
 static void draw_gallery(cm_page *page, const cm_subject *subject)
 {
-    const cm_entry *maps = cm_page_entry(page, "%srate_maps", subject->prefix);
-    const cm_values bits = CM_PAGE_VALUES(page, "%sspatial_information", subject->prefix);
-    const cm_values placed = CM_PAGE_VALUES(page, "%splace_units.is_place_unit", subject->prefix);
-    const cm_values extent = CM_PAGE_VALUES(page, "%sextent", subject->prefix);
+    const cm_group own = {page, subject->prefix};
+    const cm_entry *maps = cm_group_entry(own, "rate_maps");
+    const cm_values bits = CM_VALUES(own, "spatial_information");
+    const cm_values placed = CM_VALUES(own, "place_units.is_place_unit");
+    const cm_values extent = CM_VALUES(own, "extent");
     const size_t units = cm_entry_side(maps, 0);
     const ranked_unit *ranking = units ? rank_units(page, bits, units) : NULL;
     if (!ranking)
@@ -90,38 +91,34 @@ static void draw_unit_histogram(cm_page *page, const char *title, const char *la
 
 static void draw_information(cm_page *page, const cm_subject *subject)
 {
-    const char *prefix = subject->prefix;
-    draw_unit_histogram(
-        page, "Spatial information", "Skaggs information (bits a spike)",
-        cm_page_format(page, "Mean %s.",
-                       cm_brief(CM_PAGE_NUMBER(page, "%smean_spatial_information", prefix)).text),
-        (cm_mark){CM_HISTOGRAM, CM_PAGE_VALUES(page, "%sspatial_information", prefix),
-                  .label = "Units", .colour = subject->colour},
-        (cm_mark){CM_HISTOGRAM, CM_PAGE_VALUES(page, "%sshuffled_information", prefix),
-                  .label = "Shuffled", .colour = CM_GREY});
+    const cm_group own = {page, subject->prefix};
+    draw_unit_histogram(page, "Spatial information", "Skaggs information (bits a spike)",
+                        cm_page_format(page, "Mean %s.", CM_BRIEF(own, "mean_spatial_information")),
+                        (cm_mark){CM_HISTOGRAM, CM_VALUES(own, "spatial_information"),
+                                  .label = "Units", .colour = subject->colour},
+                        (cm_mark){CM_HISTOGRAM, CM_VALUES(own, "shuffled_information"),
+                                  .label = "Shuffled", .colour = CM_GREY});
 }
 
-static void draw_areas(cm_page *page, const char *group, cm_colour colour)
+static void draw_areas(cm_page *page, cm_group group, cm_colour colour)
 {
     draw_unit_histogram(
         page, "Field areas", cm_page_format(page, "Area (square %s)", cm_page_unit(page)),
         cm_page_format(page,
                        "Of a Gaussian fitted above each unit's 90th percentile. Means %s and %s.",
-                       cm_brief(CM_PAGE_NUMBER(page, "%smean_sigma_area", group)).text,
-                       cm_brief(CM_PAGE_NUMBER(page, "%smean_area", group)).text),
-        (cm_mark){CM_HISTOGRAM, CM_PAGE_VALUES(page, "%sareas", group),
-                  .label = "Above the density", .colour = colour},
-        (cm_mark){CM_HISTOGRAM, CM_PAGE_VALUES(page, "%ssigma_areas", group), .label = "One sigma",
+                       CM_BRIEF(group, "mean_sigma_area"), CM_BRIEF(group, "mean_area")),
+        (cm_mark){CM_HISTOGRAM, CM_VALUES(group, "areas"), .label = "Above the density",
+                  .colour = colour},
+        (cm_mark){CM_HISTOGRAM, CM_VALUES(group, "sigma_areas"), .label = "One sigma",
                   .colour = CM_GREY});
 }
 
-static void draw_place_units(cm_page *page, const char *group, cm_colour colour)
+static void draw_place_units(cm_page *page, cm_group group, cm_colour colour)
 {
     const double half = 0.5;
     cm_plot plot = {.title = "Place units",
-                    .caption =
-                        cm_page_format(page, "Those above and right of the lines: %s.",
-                                       cm_brief(CM_PAGE_NUMBER(page, "%scount", group)).text),
+                    .caption = cm_page_format(page, "Those above and right of the lines: %s.",
+                                              CM_BRIEF(group, "count")),
                     .x = {.label = "Held-out R² of position", {-0.25, 1.03}},
                     .y = {.label = "Opposite headings' correlation", {-1.05, 1.05}},
                     .width = QUARTER,
@@ -129,13 +126,13 @@ static void draw_place_units(cm_page *page, const char *group, cm_colour colour)
     const cm_values threshold = cm_values_from(&half, 1);
     cm_plot_add(&plot, (cm_mark){CM_VERTICAL, .x = threshold, .colour = CM_GREY, .dashed = true});
     cm_plot_add(&plot, (cm_mark){CM_HORIZONTAL, .y = threshold, .colour = CM_GREY, .dashed = true});
-    cm_plot_add(&plot, (cm_mark){CM_POINTS, CM_PAGE_VALUES(page, "%sposition_r2", group),
-                                 CM_PAGE_VALUES(page, "%sheading_correlation", group),
-                                 .colour = colour, .size = 4});
+    cm_plot_add(&plot,
+                (cm_mark){CM_POINTS, CM_VALUES(group, "position_r2"),
+                          CM_VALUES(group, "heading_correlation"), .colour = colour, .size = 4});
     cm_page_plot(page, &plot);
 }
 
-static void draw_heading_tuning(cm_page *page, const char *group, cm_colour colour)
+static void draw_heading_tuning(cm_page *page, cm_group group, cm_colour colour)
 {
     cm_plot plot = {.title = "Heading tuning",
                     .caption = "Length 0 means no tuning.",
@@ -143,19 +140,18 @@ static void draw_heading_tuning(cm_page *page, const char *group, cm_colour colo
                     .y = {.label = "Mean vector length", .from_zero = true},
                     .width = QUARTER,
                     .height = 240};
-    cm_plot_add(&plot, (cm_mark){CM_POINTS, CM_PAGE_VALUES(page, "%spreferred_heading", group),
-                                 CM_PAGE_VALUES(page, "%svector_length", group), .colour = colour,
-                                 .size = 4});
+    cm_plot_add(&plot, (cm_mark){CM_POINTS, CM_VALUES(group, "preferred_heading"),
+                                 CM_VALUES(group, "vector_length"), .colour = colour, .size = 4});
     cm_page_plot(page, &plot);
 }
 
-static void draw_map(cm_page *page, const char *group, const char *name, const char *title,
+static void draw_map(cm_page *page, cm_group group, const char *name, const char *title,
                      const char *label)
 {
-    const cm_entry *map = cm_page_entry(page, "%s%s", group, name);
+    const cm_entry *map = cm_group_entry(group, name);
     if (!map)
         return;
-    const cm_values extent = CM_PAGE_VALUES(page, "%sextent", group);
+    const cm_values extent = CM_VALUES(group, "extent");
     cm_plot plot = cm_map_plot(page, title, extent);
     plot.shade = (cm_axis){label, .from_zero = true};
     cm_plot_add(&plot, cm_heat_mark(map, extent));
@@ -164,22 +160,22 @@ static void draw_map(cm_page *page, const char *group, const char *name, const c
 
 static void draw_fields(cm_page *page, const cm_subject *subject)
 {
-    const char *fields = cm_subject_group(page, subject, "fields", "areas");
-    const char *places = cm_subject_group(page, subject, "place_units", "position_r2");
-    const char *heading = cm_subject_group(page, subject, "heading", "vector_length");
+    const cm_group fields = cm_subject_group(page, subject, "fields", "areas");
+    const cm_group places = cm_subject_group(page, subject, "place_units", "position_r2");
+    const cm_group heading = cm_subject_group(page, subject, "heading", "vector_length");
     draw_gallery(page, subject);
     draw_information(page, subject);
-    if (places)
+    if (places.prefix)
         draw_place_units(page, places, subject->colour);
-    if (fields)
+    if (fields.prefix)
         draw_areas(page, fields, subject->colour);
-    if (heading)
+    if (heading.prefix)
         draw_heading_tuning(page, heading, subject->colour);
 
     if (subject->label)
         cm_page_fold(page, "Occupancy and active units");
-    draw_map(page, subject->prefix, "occupancy", "Occupancy", "Frames");
-    if (fields)
+    draw_map(page, (cm_group){page, subject->prefix}, "occupancy", "Occupancy", "Frames");
+    if (fields.prefix)
         draw_map(page, fields, "active_units_map", "Active units at each place", "Mean number");
     if (subject->label)
         cm_page_fold_end(page);
@@ -199,28 +195,24 @@ void cm_draw_fields(cm_page *page)
     cm_page_topic(page, &topic);
 }
 
+static void draw_stability(cm_page *page, const cm_subject *subject)
+{
+    const cm_group group = cm_subject_group(page, subject, "stability", "jaccard");
+    draw_unit_histogram(page, NULL, "Jaccard index of the field",
+                        cm_page_format(page, "Mean %s.", CM_BRIEF(group, "mean_jaccard")),
+                        (cm_mark){CM_HISTOGRAM, CM_VALUES(group, "jaccard"), .label = "Units",
+                                  .colour = subject->colour},
+                        (cm_mark){CM_VERTICAL, CM_VALUES(group, "chance_jaccard"),
+                                  .label = "Chance", .colour = CM_BLACK, .dashed = true});
+}
+
 void cm_draw_stability(cm_page *page)
 {
-    const cm_subjects subjects = cm_page_subjects(page);
-    size_t drawn = 0;
-    for (size_t i = 0; i < subjects.model_count; i++) {
-        const cm_subject *subject = &subjects.items[i];
-        const char *group = cm_subject_group(page, subject, "stability", "jaccard");
-        if (!group)
-            continue;
-        if (drawn++ == 0) {
-            cm_page_section(page, "Stability");
-            cm_page_paragraph(page, "How far each unit's field stays put when the world changes. "
-                                    "In an experiment, the trees are scattered afresh and the "
-                                    "held-out walk is taken again.");
-        }
-        draw_unit_histogram(
-            page, subject->label, "Jaccard index of the field",
-            cm_page_format(page, "Mean %s.",
-                           cm_brief(CM_PAGE_NUMBER(page, "%smean_jaccard", group)).text),
-            (cm_mark){CM_HISTOGRAM, CM_PAGE_VALUES(page, "%sjaccard", group), .label = "Units",
-                      .colour = subject->colour},
-            (cm_mark){CM_VERTICAL, CM_PAGE_VALUES(page, "%schance_jaccard", group),
-                      .label = "Chance", .colour = CM_BLACK, .dashed = true});
-    }
+    static const cm_topic topic = {
+        "Stability",
+        "How far each unit's field stays put when the world changes. In an experiment, the trees "
+        "are scattered afresh and the held-out walk is taken again.",
+        {{"stability", "jaccard"}},
+        draw_stability};
+    cm_page_topic(page, &topic);
 }

@@ -26,14 +26,14 @@ static cm_mark widen_to_whole_numbers(cm_page *page, cm_mark map)
     return map;
 }
 
-static void draw_density(cm_page *page, const char *group, const char *title, bool is_hamming,
+static void draw_density(cm_page *page, cm_group group, const char *title, bool is_hamming,
                          const char *caption)
 {
-    const cm_entry *density = cm_page_entry(page, "%sjoint_density", group);
+    const cm_entry *density = cm_group_entry(group, "joint_density");
     if (!density)
         return;
-    const cm_values across = CM_PAGE_VALUES(page, "%sphysical_edges", group);
-    const cm_values up = CM_PAGE_VALUES(page, "%slatent_edges", group);
+    const cm_values across = CM_VALUES(group, "physical_edges");
+    const cm_values up = CM_VALUES(group, "latent_edges");
     const double extent[] = {cm_values_at(across, 0), cm_values_at(across, across.count - 1),
                              cm_values_at(up, 0), cm_values_at(up, up.count - 1)};
     cm_mark map = cm_heat_mark(density, cm_values_from(extent, 4));
@@ -48,8 +48,8 @@ static void draw_density(cm_page *page, const char *group, const char *title, bo
         .shade = {.label = "Share of pairs", .from_zero = true}};
     cm_plot_add(&plot, map);
 
-    const double slope = CM_PAGE_NUMBER(page, "%sslope", group);
-    const double intercept = CM_PAGE_NUMBER(page, "%sintercept", group);
+    const double slope = CM_NUMBER(group, "slope");
+    const double intercept = CM_NUMBER(group, "intercept");
     double x[FIT_POINTS], y[FIT_POINTS];
     for (size_t i = 0; i < FIT_POINTS; i++) {
         x[i] = extent[0] + (extent[1] - extent[0]) * (double)(i + 1) / FIT_POINTS;
@@ -61,28 +61,24 @@ static void draw_density(cm_page *page, const char *group, const char *title, bo
     cm_page_plot(page, &plot);
 }
 
-static const char *describe_fit(cm_page *page, const char *group)
+static const char *describe_fit(cm_page *page, cm_group group)
 {
     return cm_page_format(page,
                           "%s bits. The dashed logarithmic fit has r = %s and diverges by %s bits.",
-                          cm_brief(CM_PAGE_NUMBER(page, "%smutual_information", group)).text,
-                          cm_brief(CM_PAGE_NUMBER(page, "%spearson_r", group)).text,
-                          cm_brief(CM_PAGE_NUMBER(page, "%skl_divergence", group)).text);
+                          CM_BRIEF(group, "mutual_information"), CM_BRIEF(group, "pearson_r"),
+                          CM_BRIEF(group, "kl_divergence"));
 }
 
 static void draw_distances(cm_page *page, const cm_subject *subject)
 {
-    const char *near = cm_subject_group(page, subject, "distances", "joint_density");
-    const char *random = cm_page_format(page, "%srandom.", near);
+    const cm_group near = cm_subject_group(page, subject, "distances", "joint_density");
+    const cm_group random = cm_subgroup(near, "random");
     draw_density(page, near, "Pairs close in time", false,
                  cm_page_format(page, "%s Elapsed time alone scores %s bits.",
-                                describe_fit(page, near),
-                                cm_brief(CM_PAGE_NUMBER(page, "%stime_information", near)).text));
+                                describe_fit(page, near), CM_BRIEF(near, "time_information")));
     draw_density(page, random, "Pairs from anywhere", false, describe_fit(page, random));
-    draw_density(
-        page, cm_page_format(page, "%shamming.", near), "Binary codes", true,
-        cm_page_format(page, "%s bits.",
-                       cm_brief(CM_PAGE_NUMBER(page, "%shamming_information", near)).text));
+    draw_density(page, cm_subgroup(near, "hamming"), "Binary codes", true,
+                 cm_page_format(page, "%s bits.", CM_BRIEF(near, "hamming_information")));
 }
 
 void cm_draw_distances(cm_page *page)
@@ -97,25 +93,24 @@ void cm_draw_distances(cm_page *page)
     cm_page_topic(page, &topic);
 }
 
-static void draw_vector_part(cm_page *page, const cm_subject *subject, const char *part,
-                             const char *unit)
-{
-    const char *group = cm_subject_group(page, subject, "navigation", "true_distances");
-    cm_plot plot = {.caption = cm_page_format(
-                        page, "Mean error %s, against %s by chance; r = %s.",
-                        cm_brief(CM_PAGE_NUMBER(page, "%s%s_error", group, part)).text,
-                        cm_brief(CM_PAGE_NUMBER(page, "%schance_%s_error", group, part)).text,
-                        cm_brief(CM_PAGE_NUMBER(page, "%s%s_r", group, part)).text),
-                    .x = {.label = cm_page_format(page, "True %s (%s)", part, unit)},
-                    .y = {.label = cm_page_format(page, "Decoded %s (%s)", part, unit)}};
-    cm_page_agreement(page, &plot, CM_PAGE_VALUES(page, "%strue_%ss", group, part),
-                      CM_PAGE_VALUES(page, "%sdecoded_%ss", group, part), subject->colour);
-}
-
 static void draw_navigation(cm_page *page, const cm_subject *subject)
 {
-    draw_vector_part(page, subject, "distance", cm_page_unit(page));
-    draw_vector_part(page, subject, "direction", "degrees");
+    static const char caption[] = "Mean error %s, against %s by chance; r = %s.";
+    const cm_group group = cm_subject_group(page, subject, "navigation", "true_distances");
+    cm_plot lengths = {.caption = cm_page_format(page, caption, CM_BRIEF(group, "distance_error"),
+                                                 CM_BRIEF(group, "chance_distance_error"),
+                                                 CM_BRIEF(group, "distance_r")),
+                       .x = {.label = cm_length_label(page, "True distance")},
+                       .y = {.label = cm_length_label(page, "Decoded distance")}};
+    cm_page_agreement(page, &lengths, CM_VALUES(group, "true_distances"),
+                      CM_VALUES(group, "decoded_distances"), subject->colour);
+    cm_plot angles = {.caption = cm_page_format(page, caption, CM_BRIEF(group, "direction_error"),
+                                                CM_BRIEF(group, "chance_direction_error"),
+                                                CM_BRIEF(group, "direction_r")),
+                      .x = {.label = "True direction (degrees)"},
+                      .y = {.label = "Decoded direction (degrees)"}};
+    cm_page_agreement(page, &angles, CM_VALUES(group, "true_directions"),
+                      CM_VALUES(group, "decoded_directions"), subject->colour);
 }
 
 void cm_draw_navigation(cm_page *page)

@@ -45,18 +45,30 @@ const char *cm_subject_name(cm_page *page, const cm_subject *subject)
     return subject->uses_motion ? cm_page_format(page, "%s †", subject->label) : subject->label;
 }
 
-const char *cm_subject_group(cm_page *page, const cm_subject *subject, const char *group,
-                             const char *entry)
+cm_group cm_subgroup(cm_group group, const char *name)
 {
-    if (cm_page_entry(page, "%s%s.%s", subject->prefix, group, entry))
-        return cm_page_format(page, "%s%s.", subject->prefix, group);
-    return cm_page_entry(page, "%s%s", subject->prefix, entry) ? subject->prefix : NULL;
+    group.prefix = group.prefix ? cm_page_format(group.page, "%s%s.", group.prefix, name) : NULL;
+    return group;
+}
+
+const cm_entry *cm_group_entry(cm_group group, const char *name)
+{
+    return group.prefix ? cm_page_entry(group.page, "%s%s", group.prefix, name) : NULL;
+}
+
+cm_group cm_subject_group(cm_page *page, const cm_subject *subject, const char *name,
+                          const char *entry)
+{
+    const cm_group alone = {page, subject->prefix}, named = cm_subgroup(alone, name);
+    return cm_group_entry(named, entry)   ? named
+           : cm_group_entry(alone, entry) ? alone
+                                          : (cm_group){page, NULL};
 }
 
 static bool applies(cm_page *page, const cm_topic *topic, const cm_subject *subject)
 {
     for (size_t i = 0; i < CM_COUNT(topic->needs) && topic->needs[i].entry; i++)
-        if (cm_subject_group(page, subject, topic->needs[i].group, topic->needs[i].entry))
+        if (cm_subject_group(page, subject, topic->needs[i].group, topic->needs[i].entry).prefix)
             return true;
     return false;
 }

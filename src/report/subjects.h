@@ -24,12 +24,21 @@ cm_subjects cm_page_family(cm_page *page, const char *family);
 /** The label, with a dagger if the subject also gets odometry and a compass. */
 const char *cm_subject_name(cm_page *page, const cm_subject *subject);
 
-/**
- * The prefix of a subject's analysis, such as "models.coder.fields.", if it has `entry`, or else
- * NULL. The result of that analysis alone has the prefix "".
- */
-const char *cm_subject_group(cm_page *page, const cm_subject *subject, const char *group,
-                             const char *entry);
+/** The entries of one analysis. A group that was not found has no prefix, and reads as empty. */
+typedef struct {
+    cm_page *page;
+    const char *prefix; // such as "models.coder.fields.", or "" for that analysis's result alone
+} cm_group;
+
+/** A subject's analysis `name`, if it has `entry`. */
+cm_group cm_subject_group(cm_page *page, const cm_subject *subject, const char *name,
+                          const char *entry);
+cm_group cm_subgroup(cm_group group, const char *name);
+
+const cm_entry *cm_group_entry(cm_group group, const char *name);
+#define CM_VALUES(group, name) cm_values_of(cm_group_entry(group, name))
+#define CM_NUMBER(group, name) cm_values_at(CM_VALUES(group, name), 0)
+#define CM_BRIEF(group, name) cm_brief(CM_NUMBER(group, name)).text
 
 /** A section that is drawn for each model that has `entry` in one of its groups. */
 typedef struct {

@@ -89,8 +89,8 @@ static void draw_frames(cm_page *page, const char *group)
 
 static void draw_subject(cm_page *page, const cm_subject *subject)
 {
-    const char *history = cm_subject_group(page, subject, "training", "validation_loss");
-    const char *scores = cm_subject_group(page, subject, "prediction", "predicted");
+    const char *history = cm_subject_group(page, subject, "training", "validation_loss").prefix;
+    const char *scores = cm_subject_group(page, subject, "prediction", "predicted").prefix;
     if (history)
         draw_loss(page, subject, history);
     if (scores)

@@ -26,11 +26,8 @@ static cogmap_status expect_scores(const adaptation *job, const cogmap_ddc *ddc,
                                    const cm_sequences *data, double *mean, double *information,
                                    cogmap_error *error)
 {
-    cogmap_result *beliefs;
-    CM_TRY(cogmap_ddc_infer(ddc, data->count, data->steps, data->observations,
-                            data->sizes.observation, data->controls, data->sizes.control, 0,
-                            &beliefs, error));
-    const double *scores = cm_result_find(beliefs, "functions")->data;
+    cm_beliefs beliefs;
+    CM_TRY(cm_ddc_infer(ddc, data, false, &beliefs, error));
     const size_t n = job->count, lags = (size_t)job->params.lags, steps = data->steps;
     const double total = (double)(data->count * steps);
     memset(mean, 0, n * sizeof *mean);
@@ -39,7 +36,7 @@ static cogmap_status expect_scores(const adaptation *job, const cogmap_ddc *ddc,
         for (size_t t = 0; t < steps; t++) {
             const size_t lag = CM_MIN(lags, steps - 1 - t), now = sequence * steps + t + lag;
             for (size_t i = 0; i < n; i++)
-                job->sum[i] += scores[(now * (lags + 1) + lag) * n + i];
+                job->sum[i] += cm_functions_at(&beliefs, now, lag)[i];
         }
         for (size_t i = 0; i < n; i++)
             mean[i] += job->sum[i] / total;
@@ -50,17 +47,16 @@ static cogmap_status expect_scores(const adaptation *job, const cogmap_ddc *ddc,
         for (size_t j = 0; j < n; j++)
             information[i * n + j] =
                 information[i * n + j] / total - mean[i] * mean[j] * (double)steps;
-    cm_release(beliefs);
+    cm_release(beliefs.owner);
     return COGMAP_OK;
 }
 
 static cogmap_status sleep_and_wake(const adaptation *job, const double *parameters, uint64_t seed,
                                     cogmap_error *error)
 {
-    cogmap_result *samples;
+    cm_sequences dreamt;
     cogmap_ddc *ddc = NULL;
-    CM_TRY(cm_ddc_dream(job->system, parameters, &job->params, 1, seed, &samples, error));
-    const cm_sequences dreamt = cm_sequences_of(samples);
+    CM_TRY(cm_ddc_dream(job->system, parameters, &job->params, 1, seed, &dreamt, error));
     cogmap_status status =
         cm_ddc_fit(job->system->context, &job->params, seed, &dreamt, &ddc, error);
     if (status == COGMAP_OK)
@@ -68,7 +64,7 @@ static cogmap_status sleep_and_wake(const adaptation *job, const double *paramet
     if (status == COGMAP_OK)
         status = expect_scores(job, ddc, &job->waking, job->awake, NULL, error);
     cm_release(ddc);
-    cm_release(samples);
+    cm_release(dreamt.owner);
     return status;
 }
 

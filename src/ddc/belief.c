@@ -2,34 +2,33 @@
 
 #include <string.h>
 
-#include "ddc/code.h"
 #include "tensor/linalg.h"
 
-#define DOUBT_KEPT 0.7F   // by an observation
-#define DOUBT_GAINED 0.2F // of what is left, by a step without one
-#define LEAST_DOUBT 0.004F
+#define UNCERTAINTY_KEPT 0.7F   // by an observation
+#define UNCERTAINTY_GAINED 0.2F // of what is left, by a step without one
+#define LEAST_UNCERTAINTY 0.004F
 #define FORMAL_RIDGE 0.01
 
 enum {
-    FIXED_RUNS = 8 // besides one for each unit of sigma
+    FIXED_SEGMENTS = 8 // besides one for each unit of sigma
 };
 
 cm_workspace cm_workspace_create(const cogmap_ddc *ddc, cm_arena *arena)
 {
-    const size_t units = CM_MAX(ddc->seeing.sigma.units, ddc->blind.sigma.units);
-    const bool is_formal = ddc->seeing.form == CM_UPDATE_FORMAL;
+    const size_t units = CM_MAX(ddc->observed.sigma.units, ddc->unobserved.sigma.units);
+    const bool is_formal = ddc->observed.form == CM_UPDATE_FORMAL;
     return (cm_workspace){
-        .projected = cm_new_vector(arena, ddc->seeing.projection.units),
+        .projected = cm_new_vector(arena, ddc->observed.projection.units),
         .sigma = cm_new_vector(arena, units),
         .matched = cm_new_vector(arena, units),
-        .runs = CM_NEW(arena, cm_run, FIXED_RUNS + units),
-        .product = cm_new_vector(arena, ddc->seeing.width),
+        .segments = CM_NEW(arena, cm_segment, FIXED_SEGMENTS + units),
+        .product = cm_new_vector(arena, ddc->observed.width),
         .carried = cm_new_vector(arena, is_formal ? ddc->code.width : 0),
         .equations = CM_NEW(arena, double, is_formal ? (units + 1) * units : 0),
     };
 }
 
-static bool uses_doubt(const cm_update *update)
+static bool uses_uncertainty(const cm_update *update)
 {
     return update->projection.units > 0 && update->form == CM_UPDATE_BILINEAR;
 }
@@ -40,28 +39,28 @@ static void list_terms(const cm_code *code, const cm_update *update, const float
                        cm_workspace *work)
 {
     const size_t projected = update->projection.units, units = update->sigma.units;
-    cm_run *run = work->runs;
-    *run++ = (cm_run){belief + code->size, CM_BELIEF_EXTRAS, 1};
-    *run++ = (cm_run){belief, code->past, 1};
+    cm_segment *segment = work->segments;
+    *segment++ = (cm_segment){belief + code->size, CM_BELIEF_EXTRAS, 1};
+    *segment++ = (cm_segment){belief, code->past, 1};
     if (update->form != CM_UPDATE_FORMAL) {
-        *run++ = (cm_run){work->projected, projected, 1};
-        *run++ = (cm_run){work->sigma, units, 1};
+        *segment++ = (cm_segment){work->projected, projected, 1};
+        *segment++ = (cm_segment){work->sigma, units, 1};
     }
-    if (uses_doubt(update)) {
-        const float doubt = belief[code->size + CM_BELIEF_DOUBT];
-        *run++ = (cm_run){belief, code->present, doubt};
-        *run++ = (cm_run){work->projected, projected, doubt};
-        *run++ = (cm_run){work->sigma, units, doubt};
+    if (uses_uncertainty(update)) {
+        const float uncertainty = belief[code->size + CM_BELIEF_UNCERTAINTY];
+        *segment++ = (cm_segment){belief, code->present, uncertainty};
+        *segment++ = (cm_segment){work->projected, projected, uncertainty};
+        *segment++ = (cm_segment){work->sigma, units, uncertainty};
     }
     if (update->form == CM_UPDATE_HYBRID) {
         const size_t count = CM_MIN(units, code->size);
         for (size_t i = 0; i < count; i++)
             work->matched[i] = belief[i] * work->sigma[i];
-        *run++ = (cm_run){work->matched, count, 1};
+        *segment++ = (cm_segment){work->matched, count, 1};
     }
     for (size_t unit = 0; update->form == CM_UPDATE_BILINEAR && unit < units; unit++)
-        *run++ = (cm_run){belief, update->gated, work->sigma[unit]};
-    work->run_count = (size_t)(run - work->runs);
+        *segment++ = (cm_segment){belief, update->gated, work->sigma[unit]};
+    work->segment_count = (size_t)(segment - work->segments);
 }
 
 size_t cm_update_count_terms(const cm_code *code, const cm_update *update)
@@ -76,7 +75,7 @@ size_t cm_update_count_terms(const cm_code *code, const cm_update *update)
     case CM_UPDATE_HYBRID:
         return belief + sensed + CM_MIN(units, code->size);
     default:
-        return belief + sensed + (uses_doubt(update) ? code->present + sensed : 0) +
+        return belief + sensed + (uses_uncertainty(update) ? code->present + sensed : 0) +
                units * update->gated;
     }
 }
@@ -102,8 +101,8 @@ void cm_add_neural_noise(const cogmap_ddc *ddc, float *units, size_t count, cm_r
 static cogmap_status solve_formally(const cogmap_ddc *ddc, const float *previous,
                                     cm_workspace *work, float *next, cogmap_error *error)
 {
-    const size_t units = ddc->seeing.sigma.units, width = ddc->code.width;
-    const size_t stride = ddc->seeing.width / units;
+    const size_t units = ddc->observed.sigma.units, width = ddc->code.width;
+    const size_t stride = ddc->observed.width / units;
     double *matrix = work->equations, *shares = matrix + units * units, total = 0;
     for (size_t i = 0; i < units; i++) {
         for (size_t j = 0; j < units; j++)
@@ -115,7 +114,7 @@ static cogmap_status solve_formally(const cogmap_ddc *ddc, const float *previous
     CM_TRY(cm_solve(units, 1, matrix, shares, error));
 
     memset(work->carried, 0, width * sizeof *next);
-    cm_code_carry(ddc, previous, next, work->carried);
+    cm_code_carry(&ddc->code, previous, next, work->carried);
     memset(next, 0, width * sizeof *next);
     for (size_t i = 0; i < units; i++)
         for (size_t j = 0; j < width; j++)
@@ -146,11 +145,11 @@ static void project_onto_simplex(float *values, size_t count)
         values[i] = CM_MAX(values[i] - level, 0);
 }
 
-static float next_doubt(float doubt, bool is_seen)
+static float next_uncertainty(float uncertainty, bool is_seen)
 {
     if (!is_seen)
-        return doubt + DOUBT_GAINED * (1 - doubt);
-    return doubt > LEAST_DOUBT ? doubt * DOUBT_KEPT : 0;
+        return uncertainty + UNCERTAINTY_GAINED * (1 - uncertainty);
+    return uncertainty > LEAST_UNCERTAINTY ? uncertainty * UNCERTAINTY_KEPT : 0;
 }
 
 cogmap_status cm_belief_advance(const cogmap_ddc *ddc, const float *previous, const float *inputs,
@@ -158,7 +157,7 @@ cogmap_status cm_belief_advance(const cogmap_ddc *ddc, const float *previous, co
                                 cogmap_error *error)
 {
     const cm_code *code = &ddc->code;
-    const cm_update *update = is_seen ? &ddc->seeing : &ddc->blind;
+    const cm_update *update = is_seen ? &ddc->observed : &ddc->unobserved;
     const float *sensed = is_seen ? inputs : inputs + ddc->sizes.observation;
     cm_features_apply_kernel *apply_features = cm_dispatch(ddc->isa, cm_features_apply);
     apply_features(&update->projection, sensed, work->projected);
@@ -167,22 +166,22 @@ cogmap_status cm_belief_advance(const cogmap_ddc *ddc, const float *previous, co
     cm_add_neural_noise(ddc, work->sigma, update->sigma.units, random);
 
     list_terms(code, update, previous, work);
-    cm_apply_runs_kernel *apply_runs = cm_dispatch(ddc->isa, cm_apply_runs);
-    apply_runs(update->weights, update->width, work->runs, work->run_count, work->product);
+    cm_apply_segments_kernel *apply_runs = cm_dispatch(ddc->isa, cm_apply_segments);
+    apply_runs(update->weights, update->width, work->segments, work->segment_count, work->product);
     const bool is_solved = update->form == CM_UPDATE_FORMAL;
     if (is_solved)
         CM_TRY(solve_formally(ddc, previous, work, next, error));
     else
-        cm_code_carry(ddc, previous, next, work->product);
+        cm_code_carry(&ddc->code, previous, next, work->product);
 
     // A stuck sensor makes the update a fixed linear map, which can grow without bound.
     cm_limit_kernel *limit = cm_dispatch(ddc->isa, cm_limit);
     limit(is_solved ? next : work->product, code->low, code->high, code->width, next);
-    if (ddc->seeing.form == CM_UPDATE_FORMAL)
+    if (ddc->observed.form == CM_UPDATE_FORMAL)
         project_onto_simplex(next + code->carried, code->gamma.units);
     cm_add_neural_noise(ddc, next, code->size, random);
     next[code->size + CM_BELIEF_ONE] = 1;
-    next[code->size + CM_BELIEF_DOUBT] =
-        next_doubt(previous[code->size + CM_BELIEF_DOUBT], is_seen);
+    next[code->size + CM_BELIEF_UNCERTAINTY] =
+        next_uncertainty(previous[code->size + CM_BELIEF_UNCERTAINTY], is_seen);
     return COGMAP_OK;
 }

@@ -6,8 +6,8 @@
 /** What one step works in. Afterwards it holds the step's terms and its belief before the clamp. */
 typedef struct {
     float *projected, *sigma, *matched; // the last is a hybrid update's r_i sigma_i
-    cm_run *runs;
-    size_t run_count;
+    cm_segment *segments;
+    size_t segment_count;
     float *product;
     float *carried;    // U r, and
     double *equations; // the system that the formal solution solves

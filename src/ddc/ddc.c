@@ -48,7 +48,7 @@ static void add_features(cogmap_ddc *ddc, const char *name, cm_features *feature
 static void add_arrays(cogmap_ddc *ddc)
 {
     cm_code *code = &ddc->code;
-    cm_update *seeing = &ddc->seeing, *blind = &ddc->blind;
+    cm_update *observed = &ddc->observed, *unobserved = &ddc->unobserved;
     cm_readouts *readouts = &ddc->readouts;
     const size_t slots = readouts->slots, size = ddc->sizes.state;
     const size_t mixed = ddc->params.memory == CM_MEMORY_RANDOM ? code->size : 0;
@@ -59,13 +59,13 @@ static void add_arrays(cogmap_ddc *ddc)
     code->low = add_array(ddc, "code.low", COGMAP_FLOAT32, 1, code->width);
     code->high = add_array(ddc, "code.high", COGMAP_FLOAT32, 1, code->width);
     code->prior = add_array(ddc, "code.prior", COGMAP_FLOAT32, 1, ddc->belief_width);
-    add_features(ddc, "seeing.projection", &seeing->projection);
-    add_features(ddc, "seeing.sigma", &seeing->sigma);
-    seeing->weights =
-        add_array(ddc, "seeing.weights", COGMAP_FLOAT32, seeing->terms, seeing->width);
-    add_features(ddc, "blind.projection", &blind->projection);
-    add_features(ddc, "blind.sigma", &blind->sigma);
-    blind->weights = add_array(ddc, "blind.weights", COGMAP_FLOAT32, blind->terms, blind->width);
+    add_features(ddc, "seeing.projection", &observed->projection);
+    add_features(ddc, "seeing.sigma", &observed->sigma);
+    observed->weights =
+        add_array(ddc, "seeing.weights", COGMAP_FLOAT32, observed->terms, observed->width);
+    add_features(ddc, "blind.projection", &unobserved->projection);
+    add_features(ddc, "blind.sigma", &unobserved->sigma);
+    unobserved->weights = add_array(ddc, "blind.weights", COGMAP_FLOAT32, unobserved->terms, unobserved->width);
     readouts->mean_weights = add_array(ddc, "readouts.mean", COGMAP_FLOAT32,
                                        slots * readouts->mean_terms, readouts->mean_width);
     readouts->shape_weights = add_array(ddc, "readouts.shape", COGMAP_FLOAT32,
@@ -73,17 +73,17 @@ static void add_arrays(cogmap_ddc *ddc)
     readouts->variances = add_array(ddc, "readouts.variances", COGMAP_FLOAT64, slots, size);
     readouts->correlations =
         add_array(ddc, "readouts.correlations", COGMAP_FLOAT64, slots * size, size);
-    readouts->leeway = add_array(ddc, "readouts.leeway", COGMAP_FLOAT64, 1, slots);
+    readouts->least_eigenvalues = add_array(ddc, "readouts.leeway", COGMAP_FLOAT64, 1, slots);
     ddc->support = add_array(ddc, "support", COGMAP_FLOAT32, CM_SUPPORT_POINTS, size);
     ddc->held_out_rmse =
         add_array(ddc, "held_out_rmse", COGMAP_FLOAT64, slots - 1, ddc->targets.size);
 }
 
-static cm_code plan_code(const cm_ddc_params *params, size_t state_size, size_t targets)
+static cm_code plan_code(cm_isa isa, const cm_ddc_params *params, size_t state_size, size_t targets)
 {
     const bool is_delay = params->memory == CM_MEMORY_DELAY;
     const size_t units = (size_t)params->state_units;
-    cm_code code = {.gamma = {params->state_features, state_size, units, NULL}};
+    cm_code code = {.isa = isa, .is_delay = is_delay, .pairs = (size_t)params->pairs, .gamma = {params->state_features, state_size, units, NULL}};
     code.carried = is_delay || params->linear_terms ? targets : 0;
     code.present = code.carried + units;
     const size_t remembered =
@@ -127,12 +127,12 @@ static void plan(cogmap_ddc *ddc)
         params->observation_units = OBSERVATION_UNITS + (int64_t)control_units;
     ddc->targets.size = sizes.state + sizes.function;
     ddc->inputs.size = sizes.observation + sizes.control;
-    ddc->code = plan_code(params, sizes.state, ddc->targets.size);
+    ddc->code = plan_code(ddc->isa, params, sizes.state, ddc->targets.size);
     ddc->belief_width = cm_padded(ddc->code.size + CM_BELIEF_EXTRAS) + CM_PADDING;
-    ddc->seeing =
+    ddc->observed =
         plan_update(ddc, params->update, sizes.observation, (size_t)params->observation_units);
-    const int blind_form = params->update == CM_UPDATE_FORMAL ? CM_UPDATE_BILINEAR : params->update;
-    ddc->blind = plan_update(ddc, blind_form, 0, control_units);
+    const int unobserved_form = params->update == CM_UPDATE_FORMAL ? CM_UPDATE_BILINEAR : params->update;
+    ddc->unobserved = plan_update(ddc, unobserved_form, 0, control_units);
     ddc->readouts = (cm_readouts){
         .slots = (size_t)(params->ahead + params->lags) + 2,
         .mean_terms = ddc->code.size + CM_BELIEF_EXTRAS,
@@ -145,7 +145,7 @@ static void plan(cogmap_ddc *ddc)
 static cogmap_status check_plan(const cogmap_ddc *ddc, cogmap_error *error)
 {
     const cm_readouts *readouts = &ddc->readouts;
-    const size_t terms = CM_MAX(CM_MAX(ddc->seeing.terms, ddc->blind.terms), readouts->shape_terms);
+    const size_t terms = CM_MAX(CM_MAX(ddc->observed.terms, ddc->unobserved.terms), readouts->shape_terms);
     if (ddc->code.size < ddc->code.present)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "ddc.code_size is %zu, but must hold the %zu features of one step",
@@ -155,7 +155,7 @@ static cogmap_status check_plan(const cogmap_ddc *ddc, cogmap_error *error)
                        "an observation has %zu numbers, and the limit is %d; shrink it, or set "
                        "ddc.linear_terms=false",
                        ddc->sizes.observation, MOST_PROJECTED);
-    if (terms > MOST_TERMS || ddc->seeing.terms * ddc->seeing.width > MOST_WEIGHTS ||
+    if (terms > MOST_TERMS || ddc->observed.terms * ddc->observed.width > MOST_WEIGHTS ||
         readouts->slots * readouts->shape_terms * readouts->shape_width > MOST_WEIGHTS)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "a code of %zu numbers with %zu terms is too large to fit; use a smaller "
@@ -232,7 +232,7 @@ cogmap_status cogmap_ddc_describe(const cogmap_ddc *ddc, cogmap_result **descrip
     cm_result_integer(result, "code_size", (int64_t)ddc->code.size);
     cm_result_integer(result, "lags", ddc->params.lags);
     cm_result_integer(result, "ahead", ddc->params.ahead);
-    cm_result_integer(result, "weights", (int64_t)(ddc->seeing.terms * ddc->seeing.width));
+    cm_result_integer(result, "weights", (int64_t)(ddc->observed.terms * ddc->observed.width));
     describe_errors(ddc, result);
     cm_config_record(&cm_ddc_options, &ddc->params, result);
     return cm_result_finish(result, COGMAP_OK, description, error);

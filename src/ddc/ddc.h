@@ -4,9 +4,9 @@
 
 #include <cogmap/ddc.h>
 
-#include "ddc/features.h"
+#include "ddc/code.h"
 #include "ddc/params.h"
-#include "ddc/sequences.h"
+#include "ddc/system.h"
 
 enum {
     CM_SUPPORT_POINTS = 4096,
@@ -20,26 +20,12 @@ typedef struct {
 } cm_scaling;
 
 /**
- * The temporal code psi. A delay line holds the targets, gamma, any pairs, and then the targets at
- * each lag. Random memory adds the first two of those to U psi.
- */
-typedef struct {
-    size_t carried, present; // entries for the targets; for those and gamma
-    size_t past;             // where a delay line's first lag begins; else the size
-    size_t size, width;      // the width is padded
-    cm_features gamma;
-    float *mixing;     // a random U, transposed: size x width
-    float *low, *high; // the range that each entry took in training
-    float *prior;      // a belief
-} cm_code;
-
-/**
- * A belief is the expected code, then the constant 1, then its doubt: 1 at the start, falling with
- * each observation and rising without one. The doubt lets the gain vary as a Kalman filter's does.
+ * A belief is the expected code, then the constant 1, then its uncertainty: 1 at the start, falling with
+ * each observation and rising without one. The uncertainty lets the gain vary as a Kalman filter's does.
  */
 enum {
     CM_BELIEF_ONE,
-    CM_BELIEF_DOUBT,
+    CM_BELIEF_UNCERTAINTY,
     CM_BELIEF_EXTRAS
 };
 
@@ -59,7 +45,7 @@ typedef struct {
     size_t shape_terms, shape_width; // to gamma, each log variance, and each pair's correlation
     float *mean_weights, *shape_weights;
     double *variances, *correlations; // the typical ones, which the shape departs from
-    double *leeway;                   // the least eigenvalue of those correlations
+    double *least_eigenvalues; // of those correlations
 } cm_readouts;
 
 /** One of the arrays that a DDC is made of, for copying and saving. */
@@ -80,7 +66,7 @@ struct cogmap_ddc {
     cm_scaling targets, inputs;
     cm_code code;
     size_t belief_width;
-    cm_update seeing, blind; // for steps with and without an observation
+    cm_update observed, unobserved; // for steps with and without an observation
     cm_readouts readouts;
     float *support;        // CM_SUPPORT_POINTS states, on which densities are decoded
     double *held_out_rmse; // a row of targets for each lag
@@ -96,10 +82,12 @@ cogmap_status cm_ddc_copy(const cogmap_ddc *ddc, cogmap_ddc **copy, cogmap_error
 cogmap_status cm_ddc_fit(cogmap_context *context, const cm_ddc_params *params, uint64_t seed,
                          const cm_sequences *sequences, cogmap_ddc **ddc, cogmap_error *error);
 
+cogmap_status cm_ddc_infer(const cogmap_ddc *ddc, const cm_sequences *sequences, bool with_covariance, cm_beliefs *beliefs, cogmap_error *error);
+
 /** As many steps as the options ask for, in sequences that are `windows` windows long. */
 cogmap_status cm_ddc_dream(const cogmap_system *system, const double *parameters,
                            const cm_ddc_params *params, size_t windows, uint64_t seed,
-                           cogmap_result **samples, cogmap_error *error);
+                           cm_sequences *samples, cogmap_error *error);
 
 /** Standardise `count` values, which are the scaling's from `first`, into `to` at the same place.
  */

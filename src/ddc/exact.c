@@ -1,7 +1,7 @@
 // The exact fixed-lag smoothers: Kalman's for a linear system, and forward-backward for the tones.
 #include <string.h>
 
-#include "ddc/sequences.h"
+#include "ddc/system.h"
 #include "tensor/linalg.h"
 
 enum {
@@ -11,8 +11,7 @@ enum {
 typedef struct {
     const cogmap_system *system;
     cm_sequences sequences;
-    size_t lags;
-    double *means, *covariances, *functions;
+    cm_beliefs beliefs;
 } inference;
 
 // For each lag, the state's mean, its covariance, and its covariance with the present state.
@@ -83,8 +82,8 @@ static cogmap_status smooth_linear(const inference *job, cm_range steps, cm_aren
                                    cogmap_error *error)
 {
     const size_t n = job->system->sizes.state, m = job->system->sizes.observation;
-    const size_t rows = (job->lags + 1) * n;
-    kalman k = {.n = n, .m = m, .slots = job->lags + 1};
+    const size_t rows = (job->beliefs.lags + 1) * n;
+    kalman k = {.n = n, .m = m, .slots = job->beliefs.lags + 1};
     k.means = CM_NEW(arena, double, rows);
     k.covariances = CM_NEW(arena, double, (rows * n));
     k.crosses = CM_NEW(arena, double, (rows * n));
@@ -100,8 +99,8 @@ static cogmap_status smooth_linear(const inference *job, cm_range steps, cm_aren
         kalman_predict(&k, &job->system->linear, step % job->sequences.steps == 0);
         if (observation)
             CM_TRY(kalman_update(&k, &job->system->linear, observation, error));
-        memcpy(job->means + step * rows, k.means, rows * sizeof(double));
-        memcpy(job->covariances + step * rows * n, k.covariances, rows * n * sizeof(double));
+        memcpy(job->beliefs.means + step * rows, k.means, rows * sizeof(double));
+        memcpy(job->beliefs.covariances + step * rows * n, k.covariances, rows * n * sizeof(double));
     }
     return COGMAP_OK;
 }
@@ -153,9 +152,9 @@ static void record_tones(const inference *job, size_t slot, const double belief[
 {
     for (size_t state = 0; state < TONE_STATES; state++) {
         const size_t tone = state / CM_TONE_LEVELS, mask = state % CM_TONE_LEVELS;
-        job->means[slot * 2] += belief[state] * (double)tone;
-        job->means[slot * 2 + 1] += belief[state] * (double)mask;
-        job->functions[slot * CM_TONE_LEVELS + tone] += belief[state];
+        job->beliefs.means[slot * 2] += belief[state] * (double)tone;
+        job->beliefs.means[slot * 2 + 1] += belief[state] * (double)mask;
+        job->beliefs.functions[slot * CM_TONE_LEVELS + tone] += belief[state];
     }
 }
 
@@ -163,7 +162,7 @@ static cogmap_status smooth_tones(const inference *job, cm_range steps, cm_arena
                                   cogmap_error *error)
 {
     static const double silence[TONE_STATES] = {1};
-    const size_t slots = job->lags + 1;
+    const size_t slots = job->beliefs.lags + 1;
     double *forwards = CM_NEW(arena, double, (slots * TONE_STATES));
     double *likelihoods = CM_NEW(arena, double, (slots * TONE_STATES));
     CM_TRY(cm_arena_check(arena, error));
@@ -203,6 +202,17 @@ static cogmap_status smooth_part(void *data, size_t part, size_t parts, cogmap_e
     return status;
 }
 
+cogmap_status cm_infer_exactly(const cogmap_system *system, const cm_sequences *sequences, size_t lags, cm_beliefs *beliefs, cogmap_error *error)
+{
+    const bool is_linear = system->kind == CM_SYSTEM_LINEAR;
+    if (!is_linear && system->kind != CM_SYSTEM_TONES)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "only linear systems and the tones can be inferred exactly; use particles");
+    inference job = {.system = system, .sequences = *sequences};
+    CM_TRY(cm_beliefs_create(sequences, system->sizes, lags, !is_linear, is_linear, &job.beliefs, error));
+    return cm_infer_in_parts(system->context, sequences->count, smooth_part, &job, &job.beliefs, beliefs, error);
+}
+
 cogmap_status cogmap_system_infer_exactly(const cogmap_system *system, size_t sequences,
                                           size_t steps, const double *observations,
                                           size_t observation_size, size_t lags,
@@ -210,24 +220,9 @@ cogmap_status cogmap_system_infer_exactly(const cogmap_system *system, size_t se
 {
     CM_REQUIRE(system, error);
     CM_REQUIRE(beliefs, error);
-    if (system->kind != CM_SYSTEM_LINEAR && system->kind != CM_SYSTEM_TONES)
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                       "only linear systems and the tones can be inferred exactly; use particles");
-    inference job = {.system = system,
-                     .sequences =
-                         cm_observed(sequences, steps, observations, observation_size, NULL, 0),
-                     .lags = lags};
-    CM_TRY(cm_check_lags(lags, error));
-    CM_TRY(cm_sequences_check(&job.sequences, system->sizes, error));
-
-    cogmap_result *result;
-    CM_TRY(cm_result_create(&result, error));
-    const size_t size = system->sizes.state;
-    job.means = cm_add_beliefs(result, "mean", &job.sequences, lags, size, false);
-    if (system->kind == CM_SYSTEM_LINEAR)
-        job.covariances = cm_add_beliefs(result, "covariance", &job.sequences, lags, size, true);
-    else
-        job.functions =
-            cm_add_beliefs(result, "functions", &job.sequences, lags, CM_TONE_LEVELS, false);
-    return cm_infer_in_parts(system->context, sequences, smooth_part, &job, result, beliefs, error);
+    const cm_sequences observed = cm_observed(sequences, steps, observations, observation_size, NULL, 0);
+    cm_beliefs inferred;
+    CM_TRY(cm_infer_exactly(system, &observed, lags, &inferred, error));
+    *beliefs = inferred.owner;
+    return COGMAP_OK;
 }

@@ -9,28 +9,28 @@ enum {
 };
 
 // `vectors` is a constant once inlined. Even and odd rows are summed apart, to hide latency.
-CM_INLINE void apply_to_columns(const float *matrix, size_t width, const cm_run *runs,
-                                size_t run_count, float *product, const int vectors)
+CM_INLINE void apply_to_columns(const float *matrix, size_t width, const cm_segment *segments,
+                                size_t segment_count, float *product, const int vectors)
 {
     cm_vec totals[MOST_VECTORS] = {0};
-    for (const cm_run *run = runs; run < runs + run_count; matrix += run++->count * width) {
-        if (run->gain == 0)
+    for (const cm_segment *segment = segments; segment < segments + segment_count; matrix += segment++->count * width) {
+        if (segment->gain == 0)
             continue;
         cm_vec even[MOST_VECTORS] = {0}, odd[MOST_VECTORS] = {0};
         const float *row = matrix;
         size_t i = 0;
-        for (; i + 2 <= run->count; i += 2, row += 2 * width) {
+        for (; i + 2 <= segment->count; i += 2, row += 2 * width) {
             CM_UNROLL
             for (int j = 0; j < vectors; j++) {
-                even[j] += run->values[i] * cm_load(row + j * CM_LANES);
-                odd[j] += run->values[i + 1] * cm_load(row + width + j * CM_LANES);
+                even[j] += segment->values[i] * cm_load(row + j * CM_LANES);
+                odd[j] += segment->values[i + 1] * cm_load(row + width + j * CM_LANES);
             }
         }
         CM_UNROLL
         for (int j = 0; j < vectors; j++) {
-            if (i < run->count)
-                even[j] += run->values[i] * cm_load(row + j * CM_LANES);
-            totals[j] += run->gain * (even[j] + odd[j]);
+            if (i < segment->count)
+                even[j] += segment->values[i] * cm_load(row + j * CM_LANES);
+            totals[j] += segment->gain * (even[j] + odd[j]);
         }
     }
     CM_UNROLL
@@ -38,27 +38,27 @@ CM_INLINE void apply_to_columns(const float *matrix, size_t width, const cm_run 
         cm_store(product + j * CM_LANES, totals[j]);
 }
 
-void cm_kernel(cm_apply_runs)(const float *matrix, size_t width, const cm_run *runs,
-                              size_t run_count, float *product)
+void cm_kernel(cm_apply_segments)(const float *matrix, size_t width, const cm_segment *segments,
+                              size_t segment_count, float *product)
 {
     for (size_t column = 0; column < width; column += MOST_VECTORS * CM_LANES) {
         const size_t left = (width - column) / CM_LANES;
         if (left >= MOST_VECTORS)
-            apply_to_columns(matrix + column, width, runs, run_count, product + column, 4);
+            apply_to_columns(matrix + column, width, segments, segment_count, product + column, 4);
         else if (left == 3)
-            apply_to_columns(matrix + column, width, runs, run_count, product + column, 3);
+            apply_to_columns(matrix + column, width, segments, segment_count, product + column, 3);
         else if (left == 2)
-            apply_to_columns(matrix + column, width, runs, run_count, product + column, 2);
+            apply_to_columns(matrix + column, width, segments, segment_count, product + column, 2);
         else
-            apply_to_columns(matrix + column, width, runs, run_count, product + column, 1);
+            apply_to_columns(matrix + column, width, segments, segment_count, product + column, 1);
     }
 }
 
-void cm_kernel(cm_join_runs)(const cm_run *runs, size_t run_count, float *joined)
+void cm_kernel(cm_join_segments)(const cm_segment *segments, size_t segment_count, float *joined)
 {
-    for (const cm_run *run = runs; run < runs + run_count; joined += run++->count)
-        for (size_t i = 0; i < run->count; i += CM_LANES)
-            cm_store(joined + i, run->gain * cm_load(run->values + i));
+    for (const cm_segment *segment = segments; segment < segments + segment_count; joined += segment++->count)
+        for (size_t i = 0; i < segment->count; i += CM_LANES)
+            cm_store(joined + i, segment->gain * cm_load(segment->values + i));
 }
 
 void cm_kernel(cm_limit)(const float *from, const float *low, const float *high, size_t count,
@@ -90,8 +90,8 @@ void cm_kernel(cm_features_apply)(const cm_features *features, const float *inpu
 {
     static const float one = 1;
     const size_t units = features->units;
-    const cm_run runs[] = {{input, features->inputs, 1}, {&one, 1, 1}};
-    cm_kernel(cm_apply_runs)(features->weights, cm_padded(units), runs, CM_COUNT(runs), output);
+    const cm_segment segments[] = {{input, features->inputs, 1}, {&one, 1, 1}};
+    cm_kernel(cm_apply_segments)(features->weights, cm_padded(units), segments, CM_COUNT(segments), output);
     if (features->kind == CM_FEATURES_BUMPS && units > 0)
         normalize_bumps(output, units);
     else if (features->kind == CM_FEATURES_TANH)

@@ -10,16 +10,16 @@ typedef struct {
     const float *values;
     size_t count;
     float gain;
-} cm_run;
+} cm_segment;
 
-/** product = the runs, end to end, times a matrix whose width is padded. Skips gains of 0. */
-typedef void cm_apply_runs_kernel(const float *matrix, size_t width, const cm_run *runs,
-                                  size_t run_count, float *product);
-CM_DECLARE_KERNEL(cm_apply_runs_kernel, cm_apply_runs);
+/** product = the segments, end to end, times a matrix whose width is padded. Skips gains of 0. */
+typedef void cm_apply_segments_kernel(const float *matrix, size_t width, const cm_segment *segments,
+                                  size_t segment_count, float *product);
+CM_DECLARE_KERNEL(cm_apply_segments_kernel, cm_apply_segments);
 
-/** Write the runs end to end. */
-typedef void cm_join_runs_kernel(const cm_run *runs, size_t run_count, float *joined);
-CM_DECLARE_KERNEL(cm_join_runs_kernel, cm_join_runs);
+/** Write the segments end to end. */
+typedef void cm_join_segments_kernel(const cm_segment *segments, size_t segment_count, float *joined);
+CM_DECLARE_KERNEL(cm_join_segments_kernel, cm_join_segments);
 
 /** to = from, held within low and high. NaN becomes low. */
 typedef void cm_limit_kernel(const float *from, const float *low, const float *high, size_t count,
@@ -29,7 +29,7 @@ CM_DECLARE_KERNEL(cm_limit_kernel, cm_limit);
 static inline void cm_apply_matrix(cm_isa isa, const float *matrix, size_t rows, size_t width,
                                    const float *vector, float *product)
 {
-    cm_dispatch(isa, cm_apply_runs)(matrix, width, &(cm_run){vector, rows, 1}, 1, product);
+    cm_dispatch(isa, cm_apply_segments)(matrix, width, &(cm_segment){vector, rows, 1}, 1, product);
 }
 
 /** A vector with the room that kernels need after it. */

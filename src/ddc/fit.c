@@ -1,7 +1,6 @@
 // Fitting, from start to end: place the features, choose the settings left open, sleep, read out.
 #include <string.h>
 
-#include "ddc/code.h"
 #include "ddc/readout.h"
 #include "ddc/sleep.h"
 
@@ -25,18 +24,18 @@ enum {
 };
 
 // Up to `most` steps, spread evenly over those learned from.
-static cm_points spread_points(const cm_corpus *corpus, const float *values, size_t size,
+static cm_points spread_points(const cm_training_set *set, const float *values, size_t size,
                                size_t most)
 {
-    const size_t steps = cm_corpus_steps(corpus, corpus->learned).end;
+    const size_t steps = cm_steps_in(set, set->learned).end;
     const size_t period = (steps / most) | 1; // odd, as a window's length seldom is
     return (cm_points){values, cm_divide_up(steps, period), period * size};
 }
 
-static cogmap_status place_gamma(cogmap_ddc *ddc, const cm_corpus *corpus, cogmap_error *error)
+static cogmap_status place_gamma(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error)
 {
     const cm_points states =
-        spread_points(corpus, corpus->targets, ddc->targets.size, CLUSTERED_POINTS);
+        spread_points(set, set->targets, ddc->targets.size, CLUSTERED_POINTS);
     return cm_features_place(&ddc->code.gamma, states, ddc->params.state_scale,
                              ddc->params.centers == CM_CENTERS_BOX,
                              cm_random_seeded(ddc->seed, "gamma", 0), error);
@@ -65,10 +64,10 @@ static cogmap_status place_sigma(cogmap_ddc *ddc, cm_update *update, size_t obse
                              cm_random_seeded(ddc->seed, "sigma", observed), error);
 }
 
-static cogmap_status place_senses(cogmap_ddc *ddc, const cm_corpus *corpus, cm_arena *arena,
+static cogmap_status place_sigmas(cogmap_ddc *ddc, const cm_training_set *set, cm_arena *arena,
                                   cogmap_error *error)
 {
-    const size_t steps = cm_corpus_steps(corpus, corpus->learned).end;
+    const size_t steps = cm_steps_in(set, set->learned).end;
     const size_t size = ddc->inputs.size, carried = ddc->targets.size;
     const size_t stride = carried + cm_padded(ddc->code.gamma.units);
     const size_t most = CM_MIN(steps, PROJECTED_POINTS);
@@ -78,25 +77,25 @@ static cogmap_status place_senses(cogmap_ddc *ddc, const cm_corpus *corpus, cm_a
     cm_features_apply_kernel *apply = cm_dispatch(ddc->isa, cm_features_apply);
     size_t count = 0;
     for (size_t step = 0; step < steps && count < most; step++) {
-        if (!corpus->is_seen[step])
+        if (!set->is_seen[step])
             continue;
-        const float *targets = corpus->targets + step * carried;
-        memcpy(inputs + count * size, corpus->inputs + step * size, size * sizeof *inputs);
+        const float *targets = set->targets + step * carried;
+        memcpy(inputs + count * size, set->inputs + step * size, size * sizeof *inputs);
         memcpy(features + count * stride, targets, carried * sizeof *features);
         apply(&ddc->code.gamma, targets, features + count++ * stride + carried);
     }
     const cm_points seen = {inputs, count, size}, coded = {features, count, stride};
-    CM_TRY(place_sigma(ddc, &ddc->seeing, ddc->sizes.observation, seen, coded, arena, error));
-    return place_sigma(ddc, &ddc->blind, 0, seen, coded, arena, error);
+    CM_TRY(place_sigma(ddc, &ddc->observed, ddc->sizes.observation, seen, coded, arena, error));
+    return place_sigma(ddc, &ddc->unobserved, 0, seen, coded, arena, error);
 }
 
-static void choose_support(cogmap_ddc *ddc, const cm_corpus *corpus)
+static void choose_support(cogmap_ddc *ddc, const cm_training_set *set)
 {
-    const size_t steps = cm_corpus_steps(corpus, corpus->learned).end, size = ddc->sizes.state;
+    const size_t steps = cm_steps_in(set, set->learned).end, size = ddc->sizes.state;
     cm_random random = cm_random_seeded(ddc->seed, "support", 0);
     for (size_t n = 0; n < CM_SUPPORT_POINTS; n++)
         memcpy(ddc->support + n * size,
-               corpus->targets + cm_random_below(&random, steps) * ddc->targets.size,
+               set->targets + cm_random_below(&random, steps) * ddc->targets.size,
                size * sizeof *ddc->support);
 }
 
@@ -109,22 +108,22 @@ static void adopt(cogmap_ddc *ddc, setting chosen)
 // Short fits, each judged on the held-out windows.
 typedef struct {
     const cogmap_ddc *ddc;
-    const cm_corpus *corpus;
+    const cm_training_set *set;
     setting settings[CM_COUNT(candidates)];
     double losses[CM_COUNT(candidates)];
 } search;
 
 // The squared error of the targets that a delay line holds, now and at one lag.
-static double delay_line_loss(const cogmap_ddc *ddc, const cm_corpus *corpus,
+static double delay_line_loss(const cogmap_ddc *ddc, const cm_training_set *set,
                               const cm_replay *replay)
 {
     const size_t size = ddc->targets.size, lags = (size_t)CM_MIN(ddc->params.lags, TRIAL_LAG);
     const size_t oldest = lags ? ddc->code.past + (lags - 1) * size : 0;
     double loss = 0;
     for (size_t window = replay->windows.begin; window < replay->windows.end; window++)
-        for (size_t step = corpus->windows[window].begin + lags; step < corpus->windows[window].end;
+        for (size_t step = set->windows[window].begin + lags; step < set->windows[window].end;
              step++) {
-            const float *belief = cm_replay_at(replay, step), *now = corpus->targets + step * size;
+            const float *belief = cm_replay_at(replay, step), *now = set->targets + step * size;
             for (size_t i = 0; i < size; i++)
                 loss += pow(belief[i] - now[i], 2) +
                         pow(belief[oldest + i] - (now - lags * size)[i], 2);
@@ -132,17 +131,17 @@ static double delay_line_loss(const cogmap_ddc *ddc, const cm_corpus *corpus,
     return loss;
 }
 
-static cogmap_status judge(cogmap_ddc *ddc, const cm_corpus *corpus, cm_arena *arena, double *loss,
+static cogmap_status score_trial(cogmap_ddc *ddc, const cm_training_set *set, cm_arena *arena, double *loss,
                            cogmap_error *error)
 {
-    const cm_sleep_plan plan = {corpus->learned, CM_MIN(TRIAL_SAMPLES, (size_t)ddc->params.samples),
+    const cm_sleep_plan plan = {set->learned, CM_MIN(TRIAL_SAMPLES, (size_t)ddc->params.samples),
                                 TRIAL_ROUNDS, 1, 0};
     cm_replay replay;
-    CM_TRY(place_gamma(ddc, corpus, error));
-    CM_TRY(cm_sleep(ddc, corpus, plan, error));
-    CM_TRY(cm_corpus_replay(ddc, corpus, cm_corpus_first(corpus, corpus->held_out, TRIAL_HELD_OUT),
+    CM_TRY(place_gamma(ddc, set, error));
+    CM_TRY(cm_sleep(ddc, set, plan, error));
+    CM_TRY(cm_replay_create(ddc, set, cm_first_windows(set, set->held_out, TRIAL_HELD_OUT),
                             0, arena, &replay, error));
-    *loss = delay_line_loss(ddc, corpus, &replay);
+    *loss = delay_line_loss(ddc, set, &replay);
     return COGMAP_OK;
 }
 
@@ -154,7 +153,7 @@ static cogmap_status run_trial(void *data, size_t index, size_t count, cogmap_er
     CM_TRY(cm_ddc_copy(job->ddc, &ddc, error));
     adopt(ddc, job->settings[index]);
     const cogmap_status status =
-        judge(ddc, job->corpus, &ddc->object.arena, &job->losses[index], error);
+        score_trial(ddc, job->set, &ddc->object.arena, &job->losses[index], error);
     cm_release(ddc);
     return status;
 }
@@ -165,13 +164,13 @@ static setting unless_asked(const cm_ddc_params *asked, setting candidate)
                      asked->ridge > 0 ? asked->ridge : candidate.ridge};
 }
 
-static cogmap_status choose_setting(cogmap_ddc *ddc, const cm_corpus *corpus,
+static cogmap_status choose_setting(cogmap_ddc *ddc, const cm_training_set *set,
                                     const cm_ddc_params *asked, cogmap_error *error)
 {
     if ((asked->state_scale > 0 && asked->ridge > 0) || asked->memory != CM_MEMORY_DELAY ||
         asked->training != CM_TRAINING_CLOSED_FORM)
         return COGMAP_OK;
-    search job = {.ddc = ddc, .corpus = corpus};
+    search job = {.ddc = ddc, .set = set};
     for (size_t i = 0; i < CM_COUNT(candidates); i++)
         job.settings[i] = unless_asked(asked, candidates[i]);
     CM_TRY(cm_run_parts(ddc->context, CM_COUNT(candidates), run_trial, &job, error));
@@ -179,7 +178,7 @@ static cogmap_status choose_setting(cogmap_ddc *ddc, const cm_corpus *corpus,
     for (size_t i = 1; i < CM_COUNT(candidates); i++)
         best = job.losses[i] < job.losses[best] ? i : best;
     adopt(ddc, job.settings[best]);
-    return place_gamma(ddc, corpus, error);
+    return place_gamma(ddc, set, error);
 }
 
 static cogmap_status learn(cogmap_ddc *ddc, const cm_sequences *sequences, cm_arena *arena,
@@ -188,18 +187,18 @@ static cogmap_status learn(cogmap_ddc *ddc, const cm_sequences *sequences, cm_ar
     const cm_ddc_params asked = ddc->params;
     adopt(ddc, unless_asked(&asked, candidates[0]));
 
-    cm_corpus corpus;
+    cm_training_set set;
     CM_TRY(cm_sequences_check(sequences, ddc->sizes, error));
-    CM_TRY(cm_corpus_create(ddc, sequences, arena, &corpus, error));
-    CM_TRY(cm_code_make_memory(ddc, error));
-    CM_TRY(place_gamma(ddc, &corpus, error));
-    CM_TRY(place_senses(ddc, &corpus, arena, error));
-    choose_support(ddc, &corpus);
-    CM_TRY(choose_setting(ddc, &corpus, &asked, error));
-    const cm_sleep_plan plan = {corpus.learned, (size_t)asked.samples, ROUNDS,
+    CM_TRY(cm_training_set_create(ddc, sequences, arena, &set, error));
+    CM_TRY(cm_code_make_memory(&ddc->code, ddc->seed, error));
+    CM_TRY(place_gamma(ddc, &set, error));
+    CM_TRY(place_sigmas(ddc, &set, arena, error));
+    choose_support(ddc, &set);
+    CM_TRY(choose_setting(ddc, &set, &asked, error));
+    const cm_sleep_plan plan = {set.learned, (size_t)asked.samples, ROUNDS,
                                 ddc->context->threads, asked.gaps};
-    CM_TRY(cm_sleep(ddc, &corpus, plan, error));
-    return cm_readouts_fit(ddc, &corpus, error);
+    CM_TRY(cm_sleep(ddc, &set, plan, error));
+    return cm_readouts_fit(ddc, &set, error);
 }
 
 cogmap_status cm_ddc_fit(cogmap_context *context, const cm_ddc_params *params, uint64_t seed,
@@ -229,13 +228,13 @@ cogmap_status cogmap_ddc_fit(cogmap_context *context, const cogmap_config *confi
         sequences, steps,
         lengths,   {state_size, observation_size, control_size, function_size},
         states,    observations,
-        controls,  functions};
+        controls,  functions, NULL};
     return cm_ddc_fit(context, &params, cm_config_seed(config), &recorded, ddc, error);
 }
 
 cogmap_status cm_ddc_dream(const cogmap_system *system, const double *parameters,
                            const cm_ddc_params *params, size_t windows, uint64_t seed,
-                           cogmap_result **samples, cogmap_error *error)
+                           cm_sequences *samples, cogmap_error *error)
 {
     const size_t total = (size_t)params->samples, steps = windows * cm_window_length(params, total);
 
@@ -253,11 +252,10 @@ cogmap_status cogmap_ddc_fit_system(const cogmap_system *system, const cogmap_co
     CM_REQUIRE(ddc, error);
     const cm_ddc_params params = cm_ddc_params_read(config);
     const uint64_t seed = cm_config_seed(config);
-    cogmap_result *samples;
+    cm_sequences dreamt;
     CM_TRY(
-        cm_ddc_dream(system, system->parameters, &params, DREAMT_WINDOWS, seed, &samples, error));
-    const cm_sequences dreamt = cm_sequences_of(samples);
+        cm_ddc_dream(system, system->parameters, &params, DREAMT_WINDOWS, seed, &dreamt, error));
     const cogmap_status status = cm_ddc_fit(system->context, &params, seed, &dreamt, ddc, error);
-    cm_release(samples);
+    cm_release(dreamt.owner);
     return status;
 }

@@ -1,10 +1,12 @@
-// Filtering whole sequences at once.
+// Filtering and encoding whole sequences at once.
+#include <string.h>
+
 #include "ddc/ddc.h"
 
 typedef struct {
     const cogmap_ddc *ddc;
     cm_sequences sequences;
-    double *means, *functions, *covariances;
+    cm_beliefs beliefs;
 } inference;
 
 static cogmap_status record_lags(const inference *job, cogmap_filter *filter, size_t step,
@@ -14,12 +16,12 @@ static cogmap_status record_lags(const inference *job, cogmap_filter *filter, si
     const size_t size = job->ddc->sizes.state, functions = job->ddc->sizes.function;
     size_t slot = step * ((size_t)lags + 1);
     for (int64_t lag = 0; lag <= lags; lag++, slot++) {
-        CM_TRY(cogmap_filter_mean(filter, lag, job->means + slot * size, size, error));
+        CM_TRY(cogmap_filter_mean(filter, lag, job->beliefs.means + slot * size, size, error));
         if (functions)
-            CM_TRY(cogmap_filter_functions(filter, lag, job->functions + slot * functions,
+            CM_TRY(cogmap_filter_functions(filter, lag, job->beliefs.functions + slot * functions,
                                            functions, error));
-        if (job->covariances)
-            CM_TRY(cogmap_filter_covariance(filter, lag, job->covariances + slot * size * size,
+        if (job->beliefs.covariances)
+            CM_TRY(cogmap_filter_covariance(filter, lag, job->beliefs.covariances + slot * size * size,
                                             size * size, error));
     }
     return COGMAP_OK;
@@ -55,6 +57,13 @@ static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_e
     return status;
 }
 
+cogmap_status cm_ddc_infer(const cogmap_ddc *ddc, const cm_sequences *sequences, bool with_covariance, cm_beliefs *beliefs, cogmap_error *error)
+{
+    inference job = {.ddc = ddc, .sequences = *sequences};
+    CM_TRY(cm_beliefs_create(sequences, ddc->sizes, (size_t)ddc->params.lags, true, with_covariance, &job.beliefs, error));
+    return cm_infer_in_parts(ddc->context, sequences->count, filter_part, &job, &job.beliefs, beliefs, error);
+}
+
 cogmap_status cogmap_ddc_infer(const cogmap_ddc *ddc, size_t sequences, size_t steps,
                                const double *observations, size_t observation_size,
                                const double *controls, size_t control_size, int32_t with_covariance,
@@ -62,18 +71,40 @@ cogmap_status cogmap_ddc_infer(const cogmap_ddc *ddc, size_t sequences, size_t s
 {
     CM_REQUIRE(ddc, error);
     CM_REQUIRE(beliefs, error);
-    inference job = {.ddc = ddc,
-                     .sequences = cm_observed(sequences, steps, observations, observation_size,
-                                              controls, control_size)};
-    CM_TRY(cm_sequences_check(&job.sequences, ddc->sizes, error));
+    const cm_sequences observed = cm_observed(sequences, steps, observations, observation_size, controls, control_size);
+    cm_beliefs inferred;
+    CM_TRY(cm_ddc_infer(ddc, &observed, with_covariance, &inferred, error));
+    *beliefs = inferred.owner;
+    return COGMAP_OK;
+}
 
-    cogmap_result *result;
-    CM_TRY(cm_result_create(&result, error));
-    const size_t lags = (size_t)ddc->params.lags, size = ddc->sizes.state;
-    job.means = cm_add_beliefs(result, "mean", &job.sequences, lags, size, false);
-    job.functions =
-        cm_add_beliefs(result, "functions", &job.sequences, lags, ddc->sizes.function, false);
-    if (with_covariance)
-        job.covariances = cm_add_beliefs(result, "covariance", &job.sequences, lags, size, true);
-    return cm_infer_in_parts(ddc->context, sequences, filter_part, &job, result, beliefs, error);
+cogmap_status cogmap_ddc_encode(const cogmap_ddc *ddc, size_t steps, const double *states,
+                                size_t state_size, const double *functions, size_t function_size,
+                                double *codes, size_t count, cogmap_error *error)
+{
+    CM_REQUIRE(ddc, error);
+    const size_t size = ddc->code.size, width = ddc->belief_width;
+    CM_TRY(cm_check_size("state", states, state_size, ddc->sizes.state, error));
+    CM_TRY(cm_check_size("functions", functions, function_size, ddc->sizes.function, error));
+    CM_TRY(cm_check_size("array of codes", codes, count, cm_times(steps, size), error));
+    CM_TRY(cm_check_values("states", states, steps * state_size, error));
+    CM_TRY(cm_check_values("functions", functions, steps * function_size, error));
+
+    cm_arena arena = {0};
+    float *pair = cm_new_vector(&arena, 3 * width + ddc->targets.size);
+    if (!pair)
+        return CM_OUT_OF_MEMORY(error);
+    float *scratch = pair + 2 * width, *targets = scratch + width;
+    memcpy(pair, ddc->code.prior, size * sizeof *pair);
+    for (size_t t = 0; t < steps; t++) {
+        float *next = pair + (t + 1) % 2 * width;
+        cm_standardize(&ddc->targets, 0, states + t * state_size, state_size, targets);
+        cm_standardize(&ddc->targets, state_size, cm_step_of(functions, t, function_size),
+                       function_size, targets);
+        cm_code_advance(&ddc->code, pair + t % 2 * width, targets, scratch, next);
+        for (size_t i = 0; i < size; i++)
+            codes[t * size + i] = next[i];
+    }
+    cm_arena_free(&arena);
+    return COGMAP_OK;
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "ddc/matrix_power.h"
-#include "ddc/sequences.h"
+#include "ddc/system.h"
 #include "tensor/linalg.h"
 
 enum {

@@ -4,21 +4,21 @@
 
 #include "ddc/features.h"
 #include "ddc/resampling.h"
-#include "ddc/sequences.h"
+#include "ddc/system.h"
 
 #define MOST_PARTICLES 10000000
 
 typedef struct {
     const cogmap_system *system;
     cm_sequences sequences;
-    size_t lags, particles;
+    size_t particles;
     uint64_t seed;
-    double *means;
+    cm_beliefs beliefs;
 } inference;
 
 typedef struct {
     cm_isa isa;
-    cm_swarm swarm;
+    cm_ensemble ensemble;
     size_t size, lags, width; // of a state; of a row of the past
     float *log_weights, *weights, *past, *mean_past, *spare_states, *spare_past;
     uint32_t *ancestors;
@@ -26,15 +26,15 @@ typedef struct {
 
 static void resample(particle_filter *filter)
 {
-    cm_swarm *swarm = &filter->swarm;
-    const size_t count = swarm->count;
+    cm_ensemble *ensemble = &filter->ensemble;
+    const size_t count = ensemble->count;
     cm_inherit_kernel *inherit = cm_dispatch(filter->isa, cm_inherit);
-    const double offset = cm_random_uniform(&swarm->random);
+    const double offset = cm_random_uniform(&ensemble->random);
     cm_dispatch(filter->isa, cm_resample)(filter->weights, count, offset, filter->ancestors);
     for (size_t i = 0; i < filter->size; i++)
-        inherit(swarm->states + i * count, filter->ancestors, count, 1,
+        inherit(ensemble->states + i * count, filter->ancestors, count, 1,
                 filter->spare_states + i * count);
-    cm_swap_vectors(&swarm->states, &filter->spare_states);
+    cm_swap_vectors(&ensemble->states, &filter->spare_states);
     if (filter->lags) {
         inherit(filter->past, filter->ancestors, count, filter->width, filter->spare_past);
         cm_swap_vectors(&filter->past, &filter->spare_past);
@@ -45,8 +45,8 @@ static void resample(particle_filter *filter)
 // Write the mean at each lag, and then add the present to each particle's past.
 static void estimate(particle_filter *filter, size_t t, double *means)
 {
-    const size_t count = filter->swarm.count, size = filter->size;
-    const float *states = filter->swarm.states;
+    const size_t count = filter->ensemble.count, size = filter->size;
+    const float *states = filter->ensemble.states;
     for (size_t i = 0; i < size; i++)
         means[i] =
             cm_dispatch(filter->isa, cm_weighted_sum)(filter->weights, states + i * count, count);
@@ -72,21 +72,21 @@ static cogmap_status filter_sequence(const inference *job, particle_filter *filt
 {
     const cm_sequences *sequences = &job->sequences;
     const cm_isa isa = filter->isa;
-    cm_swarm *swarm = &filter->swarm;
-    swarm->random = cm_random_seeded(job->seed, "particles", sequence);
-    cm_dispatch(isa, cm_swarm_start)(swarm);
-    memset(filter->log_weights, 0, swarm->count * sizeof(float));
+    cm_ensemble *ensemble = &filter->ensemble;
+    ensemble->random = cm_random_seeded(job->seed, "particles", sequence);
+    cm_dispatch(isa, cm_ensemble_start)(ensemble);
+    memset(filter->log_weights, 0, ensemble->count * sizeof(float));
     for (size_t t = 0, step = sequence * sequences->steps; t < sequences->steps; t++, step++) {
         CM_TRY(cm_check_cancelled(job->system->context, error));
         const double *observation = cm_observation_of(sequences, step);
         const float control = sequences->sizes.control ? (float)sequences->controls[step] : 0;
-        cm_dispatch(isa, cm_swarm_move)(swarm, control);
+        cm_dispatch(isa, cm_ensemble_move)(ensemble, control);
         if (observation)
-            cm_dispatch(isa, cm_swarm_weigh)(swarm, observation, filter->log_weights);
+            cm_dispatch(isa, cm_ensemble_weigh)(ensemble, observation, filter->log_weights);
         const float effective = cm_dispatch(isa, cm_normalize_weights)(
-            filter->log_weights, swarm->count, filter->weights);
-        estimate(filter, t, job->means + step * (job->lags + 1) * filter->size);
-        if (2 * effective < (float)swarm->count)
+            filter->log_weights, ensemble->count, filter->weights);
+        estimate(filter, t, cm_mean_at(&job->beliefs, step, 0));
+        if (2 * effective < (float)ensemble->count)
             resample(filter);
     }
     return COGMAP_OK;
@@ -96,13 +96,13 @@ static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_e
 {
     const inference *job = data;
     const size_t count = job->particles, size = job->system->sizes.state;
-    const size_t width = cm_padded(job->lags * size);
+    const size_t width = cm_padded(job->beliefs.lags * size);
     cm_arena arena = {0};
     particle_filter filter = {
         .isa = job->system->context->isa,
-        .swarm = {job->system, count, CM_NEW(&arena, float, cm_times(size, count)), {0}},
+        .ensemble = {job->system, count, CM_NEW(&arena, float, cm_times(size, count)), {0}},
         .size = size,
-        .lags = job->lags,
+        .lags = job->beliefs.lags,
         .width = width,
         .log_weights = CM_NEW(&arena, float, count),
         .weights = CM_NEW(&arena, float, count),
@@ -120,6 +120,19 @@ static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_e
     return status;
 }
 
+cogmap_status cm_infer_by_particles(const cogmap_system *system, const cm_sequences *sequences, size_t lags, size_t particles, uint64_t seed, cm_beliefs *beliefs, cogmap_error *error)
+{
+    if (system->kind == CM_SYSTEM_CUSTOM)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "particles need a likelihood, which a custom system lacks; fit a DDC to it");
+    if (particles == 0 || particles > MOST_PARTICLES)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "particles is %zu, but must be from 1 to %d",
+                       particles, MOST_PARTICLES);
+    inference job = {system, *sequences, cm_padded(particles), seed, {0}};
+    CM_TRY(cm_beliefs_create(sequences, system->sizes, lags, false, false, &job.beliefs, error));
+    return cm_infer_in_parts(system->context, sequences->count, filter_part, &job, &job.beliefs, beliefs, error);
+}
+
 cogmap_status cogmap_system_infer_by_particles(const cogmap_system *system, size_t sequences,
                                                size_t steps, const double *observations,
                                                size_t observation_size, const double *controls,
@@ -129,25 +142,9 @@ cogmap_status cogmap_system_infer_by_particles(const cogmap_system *system, size
 {
     CM_REQUIRE(system, error);
     CM_REQUIRE(beliefs, error);
-    if (system->kind == CM_SYSTEM_CUSTOM)
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                       "particles need a likelihood, which a custom system lacks; fit a DDC to it");
-    if (particles == 0 || particles > MOST_PARTICLES)
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "particles is %zu, but must be from 1 to %d",
-                       particles, MOST_PARTICLES);
-    inference job = {
-        .system = system,
-        .sequences =
-            cm_observed(sequences, steps, observations, observation_size, controls, control_size),
-        .lags = lags,
-        .particles = cm_padded(particles),
-        .seed = seed,
-    };
-    CM_TRY(cm_check_lags(lags, error));
-    CM_TRY(cm_sequences_check(&job.sequences, system->sizes, error));
-
-    cogmap_result *result;
-    CM_TRY(cm_result_create(&result, error));
-    job.means = cm_add_beliefs(result, "mean", &job.sequences, lags, system->sizes.state, false);
-    return cm_infer_in_parts(system->context, sequences, filter_part, &job, result, beliefs, error);
+    const cm_sequences observed = cm_observed(sequences, steps, observations, observation_size, controls, control_size);
+    cm_beliefs inferred;
+    CM_TRY(cm_infer_by_particles(system, &observed, lags, particles, seed, &inferred, error));
+    *beliefs = inferred.owner;
+    return COGMAP_OK;
 }

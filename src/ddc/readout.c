@@ -47,7 +47,7 @@ void cm_shape_covariance(const cogmap_ddc *ddc, size_t slot, const float *shape,
     for (size_t pair = 0; pair < n * (n - 1) / 2; pair++)
         squares += departures[pair] * departures[pair];
     const double bound = sqrt(2 * squares * (double)(n - 1) / (double)n);
-    const double allowed = 0.9 * ddc->readouts.leeway[slot];
+    const double allowed = 0.9 * ddc->readouts.least_eigenvalues[slot];
     const double shrink = bound > allowed ? allowed / bound : 1;
 
     for (size_t i = 0; i < n; i++) {

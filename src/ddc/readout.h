@@ -4,7 +4,7 @@
 // as a delay line carries only means. Variances are log-linear, and so always positive.
 #pragma once
 
-#include "ddc/corpus.h"
+#include "ddc/training_set.h"
 
 #define CM_LEAST_LOG_VARIANCE (-6.F) // relative to the typical variance
 #define CM_MOST_LOG_VARIANCE 3.F
@@ -49,4 +49,4 @@ void cm_shape_covariance(const cogmap_ddc *ddc, size_t slot, const float *shape,
                          double *covariance);
 
 /** Fit every read-out to the updates as they are, and measure the held-out error. */
-cogmap_status cm_readouts_fit(cogmap_ddc *ddc, const cm_corpus *corpus, cogmap_error *error);
+cogmap_status cm_readouts_fit(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error);

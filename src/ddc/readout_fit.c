@@ -6,7 +6,7 @@
 #include "ddc/regression.h"
 
 #define SHAPE_RIDGE 10.0     // in samples
-#define LARGEST_SURPRISE 9.F // a squared error, in variances, beyond which a step would overshoot
+#define LARGEST_SQUARE 9.F // a squared error, in variances, beyond which a step would overshoot
 #define MEAN_LOG_SQUARE (-1.27F) // of a standard normal number
 #define LEAST_VARIANCE 1e-12
 
@@ -19,7 +19,7 @@ enum {
 
 typedef struct {
     cogmap_ddc *ddc;
-    const cm_corpus *corpus;
+    const cm_training_set *set;
     cm_replay learned, held_out;
 } fitting;
 
@@ -35,9 +35,9 @@ typedef struct {
     example *examples;
     float *mean, *terms, *shape, *gamma;
     float *errors; // of the mean state: examples x state size
-} lesson;
+} slot_fit;
 
-static void list_examples(const fitting *job, const cm_replay *replay, lesson *l)
+static void list_examples(const fitting *job, const cm_replay *replay, slot_fit *l)
 {
     const cogmap_ddc *ddc = job->ddc;
     const bool is_prior = l->slot == cm_prior_slot(ddc);
@@ -45,17 +45,17 @@ static void list_examples(const fitting *job, const cm_replay *replay, lesson *l
     const size_t back = (size_t)CM_MAX(lag, 0), ahead = (size_t)CM_MAX(-lag, 0);
     l->count = 0;
     for (size_t i = replay->windows.begin; i < replay->windows.end; i++) {
-        const cm_range window = job->corpus->windows[i];
+        const cm_range window = job->set->windows[i];
         for (size_t step = window.begin + back; step + ahead < window.end; step++)
             l->examples[l->count++] =
                 (example){{l->slot, is_prior ? ddc->code.prior : cm_replay_at(replay, step),
                            is_prior ? ddc->code.prior : cm_replay_at(replay, step - back)},
-                          job->corpus->targets + (step + ahead - back) * ddc->targets.size};
+                          job->set->targets + (step + ahead - back) * ddc->targets.size};
     }
 }
 
 // A delay line already holds each past mean, learned from far more steps than are replayed here.
-static bool select_mean(const lesson *l)
+static bool select_mean(const slot_fit *l)
 {
     const cogmap_ddc *ddc = l->ddc;
     const cm_ddc_params *params = &ddc->params;
@@ -69,34 +69,34 @@ static bool select_mean(const lesson *l)
     return true;
 }
 
-static cogmap_status regress_mean(const lesson *l, cm_arena *arena, cogmap_error *error)
+static cogmap_status regress_mean(const slot_fit *l, cm_arena *arena, cogmap_error *error)
 {
     const cogmap_ddc *ddc = l->ddc;
     const size_t terms = ddc->readouts.mean_terms, width = ddc->readouts.mean_width;
-    cm_tally tally = cm_tally_create(ddc->isa, terms, width, arena);
+    cm_accumulator accumulator = cm_accumulator_create(ddc->isa, terms, width, arena);
     cm_regression regression = cm_regression_create(terms, width, arena);
     CM_TRY(cm_arena_check(arena, error));
 
     // Random memory holds old steps faintly, in directions that one damped solution would shrink.
     float *weights = cm_mean_weights(&ddc->readouts, l->slot);
     const int passes = ddc->params.memory == CM_MEMORY_RANDOM ? FAINT_PASSES : 1;
-    for (int pass = 0; pass < passes; pass++, tally.skips_gram = true) {
+    for (int pass = 0; pass < passes; pass++, accumulator.skips_gram = true) {
         CM_TRY(cm_check_cancelled(ddc->context, error));
         for (size_t n = 0; n < l->count; n++) {
-            const cm_tally_row row = cm_tally_add(&tally);
+            const cm_accumulator_row row = cm_accumulator_add(&accumulator);
             memcpy(row.terms, l->examples[n].query.belief, terms * sizeof(float));
             cm_apply_matrix(ddc->isa, weights, terms, width, row.terms, l->mean);
             for (size_t i = 0; i < ddc->targets.size; i++)
                 row.residuals[i] = l->examples[n].targets[i] - l->mean[i];
         }
-        cm_regression_absorb(&regression, &tally);
+        cm_regression_absorb(&regression, &accumulator);
         CM_TRY(cm_regression_solve(ddc->context, &regression, 1, weights, error));
     }
     return COGMAP_OK;
 }
 
 // Neighbouring steps say much the same, so the shape learns from examples that are spread out.
-static void thin_examples(lesson *l)
+static void thin_examples(slot_fit *l)
 {
     const size_t kept = CM_MIN(l->count, SHAPE_EXAMPLES), size = l->ddc->sizes.state;
     for (size_t n = 0; n < kept; n++) {
@@ -108,7 +108,7 @@ static void thin_examples(lesson *l)
     l->count = kept;
 }
 
-static cogmap_status measure_typical_errors(const lesson *l, cm_arena *arena, cogmap_error *error)
+static cogmap_status measure_typical_errors(const slot_fit *l, cm_arena *arena, cogmap_error *error)
 {
     const cm_readouts *readouts = &l->ddc->readouts;
     const size_t size = l->ddc->sizes.state;
@@ -126,13 +126,13 @@ static cogmap_status measure_typical_errors(const lesson *l, cm_arena *arena, co
     for (size_t i = 0; i < size * size; i++)
         correlations[i] /= sqrt(variances[i / size] * variances[i % size]);
     CM_TRY(cm_matrix_power(size, correlations, 1, unused, &least, error));
-    readouts->leeway[l->slot] = fmax(least, 0);
+    readouts->least_eigenvalues[l->slot] = fmax(least, 0);
     return COGMAP_OK;
 }
 
 // For a log variance this is a step of Fisher scoring, whose equations are those of least squares.
 // Such a step falls by at most 1, so the first one regresses the log of the squared error instead.
-static void write_shape_residuals(const lesson *l, size_t n, bool is_first, float *residuals)
+static void write_shape_residuals(const slot_fit *l, size_t n, bool is_first, float *residuals)
 {
     const cogmap_ddc *ddc = l->ddc;
     const size_t units = ddc->code.gamma.units, size = ddc->sizes.state;
@@ -143,7 +143,7 @@ static void write_shape_residuals(const lesson *l, size_t n, bool is_first, floa
 
     float *scores = l->mean;
     for (size_t i = 0, pair = units + size; i < size; i++) {
-        const float largest = sqrtf(LARGEST_SURPRISE), departure = l->shape[units + i];
+        const float largest = sqrtf(LARGEST_SQUARE), departure = l->shape[units + i];
         const float score =
             l->errors[n * size + i] / sqrtf((float)cm_shape_variance(ddc, l->slot, l->shape, i));
         scores[i] = CM_CLAMP(score, -largest, largest);
@@ -158,7 +158,7 @@ static void write_shape_residuals(const lesson *l, size_t n, bool is_first, floa
 }
 
 // Scale the variances so that the mean squared error is one variance.
-static cogmap_status calibrate(const lesson *l, cm_arena *arena, cogmap_error *error)
+static cogmap_status calibrate(const slot_fit *l, cm_arena *arena, cogmap_error *error)
 {
     const size_t size = l->ddc->sizes.state;
     double *sums = CM_NEW(arena, double, size);
@@ -174,31 +174,31 @@ static cogmap_status calibrate(const lesson *l, cm_arena *arena, cogmap_error *e
     return COGMAP_OK;
 }
 
-static cogmap_status regress_shape(const lesson *l, cm_arena *arena, cogmap_error *error)
+static cogmap_status regress_shape(const slot_fit *l, cm_arena *arena, cogmap_error *error)
 {
     const cogmap_ddc *ddc = l->ddc;
     const size_t terms = ddc->readouts.shape_terms, width = ddc->readouts.shape_width;
-    cm_tally tally = cm_tally_create(ddc->isa, terms, width, arena);
+    cm_accumulator accumulator = cm_accumulator_create(ddc->isa, terms, width, arena);
     cm_regression regression = cm_regression_create(terms, width, arena);
     CM_TRY(cm_arena_check(arena, error));
     for (size_t i = 0; i < terms; i++)
         if (i != ddc->code.size + CM_BELIEF_ONE)
             regression.penalties[i] = SHAPE_RIDGE / (double)l->count;
-    for (int pass = 0; pass < SHAPE_PASSES; pass++, tally.skips_gram = true) {
+    for (int pass = 0; pass < SHAPE_PASSES; pass++, accumulator.skips_gram = true) {
         CM_TRY(cm_check_cancelled(ddc->context, error));
         for (size_t n = 0; n < l->count; n++) {
-            const cm_tally_row row = cm_tally_add(&tally);
+            const cm_accumulator_row row = cm_accumulator_add(&accumulator);
             cm_read_shape(ddc, l->examples[n].query, row.terms, l->shape);
             write_shape_residuals(l, n, pass == 0, row.residuals);
         }
-        cm_regression_absorb(&regression, &tally);
+        cm_regression_absorb(&regression, &accumulator);
         CM_TRY(cm_regression_solve(ddc->context, &regression, 1,
                                    cm_shape_weights(&ddc->readouts, l->slot), error));
     }
     return calibrate(l, arena, error);
 }
 
-static void measure_held_out(const lesson *l)
+static void measure_held_out(const slot_fit *l)
 {
     const size_t size = l->ddc->targets.size;
     double *rmse = l->ddc->held_out_rmse + l->slot * size;
@@ -212,13 +212,13 @@ static void measure_held_out(const lesson *l)
         rmse[i] = sqrt(rmse[i] / (double)l->count) * l->ddc->targets.deviation[i];
 }
 
-static cogmap_status teach_slot(const fitting *job, size_t slot, cm_arena *arena,
+static cogmap_status fit_readouts(const fitting *job, size_t slot, cm_arena *arena,
                                 cogmap_error *error)
 {
     cogmap_ddc *ddc = job->ddc;
-    const cm_range learned = cm_corpus_steps(job->corpus, job->learned.windows);
-    const cm_range held_out = cm_corpus_steps(job->corpus, job->held_out.windows);
-    lesson l = {
+    const cm_range learned = cm_steps_in(job->set, job->learned.windows);
+    const cm_range held_out = cm_steps_in(job->set, job->held_out.windows);
+    slot_fit l = {
         .ddc = ddc,
         .slot = slot,
         .examples = CM_NEW(arena, example,
@@ -248,21 +248,21 @@ static cogmap_status fit_slot(void *job, size_t slot, size_t slots, cogmap_error
 {
     (void)slots;
     cm_arena arena = {0};
-    const cogmap_status status = teach_slot(job, slot, &arena, error);
+    const cogmap_status status = fit_readouts(job, slot, &arena, error);
     cm_arena_free(&arena);
     return status;
 }
 
-cogmap_status cm_readouts_fit(cogmap_ddc *ddc, const cm_corpus *corpus, cogmap_error *error)
+cogmap_status cm_readouts_fit(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error)
 {
-    fitting job = {.ddc = ddc, .corpus = corpus};
-    const cm_range learned = cm_corpus_first(corpus, corpus->learned, REPLAYED_STEPS);
-    const cm_range held_out = cm_corpus_first(corpus, corpus->held_out, REPLAYED_STEPS);
+    fitting job = {.ddc = ddc, .set = set};
+    const cm_range learned = cm_first_windows(set, set->learned, REPLAYED_STEPS);
+    const cm_range held_out = cm_first_windows(set, set->held_out, REPLAYED_STEPS);
     cm_arena arena = {0};
     cogmap_status status =
-        cm_corpus_replay(ddc, corpus, learned, ddc->params.gaps, &arena, &job.learned, error);
+        cm_replay_create(ddc, set, learned, ddc->params.gaps, &arena, &job.learned, error);
     if (status == COGMAP_OK)
-        status = cm_corpus_replay(ddc, corpus, held_out, 0, &arena, &job.held_out, error);
+        status = cm_replay_create(ddc, set, held_out, 0, &arena, &job.held_out, error);
     if (status == COGMAP_OK)
         status = cm_run_parts(ddc->context, ddc->readouts.slots, fit_slot, &job, error);
     cm_arena_free(&arena);

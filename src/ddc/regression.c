@@ -14,11 +14,11 @@ enum {
     BAND = 48 // rows of the Gram matrix that are summed together, from their diagonal on
 };
 
-cm_tally cm_tally_create(cm_isa isa, size_t terms, size_t width, cm_arena *arena)
+cm_accumulator cm_accumulator_create(cm_isa isa, size_t terms, size_t width, cm_arena *arena)
 {
     // An odd number of cache lines, so that a column's rows do not share a set of the cache.
     const size_t stride = (cm_padded(terms) + width) | CM_PADDING;
-    return (cm_tally){.isa = isa,
+    return (cm_accumulator){.isa = isa,
                       .terms = terms,
                       .width = width,
                       .stride = stride,
@@ -26,36 +26,36 @@ cm_tally cm_tally_create(cm_isa isa, size_t terms, size_t width, cm_arena *arena
                       .sums = CM_NEW(arena, float, cm_times(terms, stride))};
 }
 
-static void flush(cm_tally *tally)
+static void flush(cm_accumulator *accumulator)
 {
-    const size_t residuals = cm_padded(tally->terms), stride = tally->stride;
-    for (size_t row = 0; tally->waiting && row < tally->terms; row += BAND) {
-        const size_t column = tally->skips_gram ? residuals : row;
+    const size_t residuals = cm_padded(accumulator->terms), stride = accumulator->stride;
+    for (size_t row = 0; accumulator->waiting && row < accumulator->terms; row += BAND) {
+        const size_t column = accumulator->skips_gram ? residuals : row;
         const cm_product product = {
-            .m = CM_MIN(BAND, tally->terms - row),
-            .n = residuals + tally->width - column,
-            .k = tally->waiting,
-            .a = tally->rows + row,
-            .b = tally->rows + column,
-            .c = tally->sums + row * stride + column,
+            .m = CM_MIN(BAND, accumulator->terms - row),
+            .n = residuals + accumulator->width - column,
+            .k = accumulator->waiting,
+            .a = accumulator->rows + row,
+            .b = accumulator->rows + column,
+            .c = accumulator->sums + row * stride + column,
             .a_stride = stride,
             .b_stride = stride,
             .c_stride = stride,
             .a_transposed = true,
             .accumulate = true,
         };
-        cm_dispatch(tally->isa, cm_gemm)(&product);
+        cm_dispatch(accumulator->isa, cm_gemm)(&product);
     }
-    tally->waiting = 0;
+    accumulator->waiting = 0;
 }
 
-cm_tally_row cm_tally_add(cm_tally *tally)
+cm_accumulator_row cm_accumulator_add(cm_accumulator *accumulator)
 {
-    if (tally->waiting == BATCH_ROWS)
-        flush(tally);
-    tally->count++;
-    float *row = tally->rows + tally->waiting++ * tally->stride;
-    return (cm_tally_row){row, row + cm_padded(tally->terms)};
+    if (accumulator->waiting == BATCH_ROWS)
+        flush(accumulator);
+    accumulator->count++;
+    float *row = accumulator->rows + accumulator->waiting++ * accumulator->stride;
+    return (cm_accumulator_row){row, row + cm_padded(accumulator->terms)};
 }
 
 cm_regression cm_regression_create(size_t terms, size_t width, cm_arena *arena)
@@ -77,18 +77,18 @@ static void drain(float *restrict from, size_t count, double *restrict to)
     }
 }
 
-void cm_regression_absorb(cm_regression *regression, cm_tally *tally)
+void cm_regression_absorb(cm_regression *regression, cm_accumulator *accumulator)
 {
     const size_t n = regression->terms, width = regression->width;
-    flush(tally);
+    flush(accumulator);
     for (size_t i = 0; i < n; i++) {
-        float *sums = tally->sums + i * tally->stride;
-        drain(sums + i, tally->skips_gram ? 0 : n - i, regression->gram + i * n + i);
+        float *sums = accumulator->sums + i * accumulator->stride;
+        drain(sums + i, accumulator->skips_gram ? 0 : n - i, regression->gram + i * n + i);
         drain(sums + cm_padded(n), width, regression->cross + i * width);
     }
-    regression->gram_count += tally->skips_gram ? 0 : (double)tally->count;
-    regression->cross_count += (double)tally->count;
-    tally->count = 0;
+    regression->gram_count += accumulator->skips_gram ? 0 : (double)accumulator->count;
+    regression->cross_count += (double)accumulator->count;
+    accumulator->count = 0;
 }
 
 // The weights already fit the earlier rows, so only the new rows, and their share of the penalty,

@@ -11,16 +11,16 @@ typedef struct {
     size_t stride, waiting, count;
     float *rows, *sums;
     bool skips_gram; // the terms repeat those of an earlier pass
-} cm_tally;
+} cm_accumulator;
 
-cm_tally cm_tally_create(cm_isa isa, size_t terms, size_t width, cm_arena *arena);
+cm_accumulator cm_accumulator_create(cm_isa isa, size_t terms, size_t width, cm_arena *arena);
 
 /** The caller writes the terms, which may overrun as kernels do, and then the residuals. */
 typedef struct {
     float *terms, *residuals;
-} cm_tally_row;
+} cm_accumulator_row;
 
-cm_tally_row cm_tally_add(cm_tally *tally);
+cm_accumulator_row cm_accumulator_add(cm_accumulator *accumulator);
 
 typedef struct {
     size_t terms, width;
@@ -32,8 +32,8 @@ typedef struct {
 
 cm_regression cm_regression_create(size_t terms, size_t width, cm_arena *arena);
 
-/** Take in a tally and empty it. */
-void cm_regression_absorb(cm_regression *regression, cm_tally *tally);
+/** Take in an accumulator and empty it. */
+void cm_regression_absorb(cm_regression *regression, cm_accumulator *accumulator);
 
 static inline double cm_regression_mean_square(const cm_regression *regression, size_t term)
 {

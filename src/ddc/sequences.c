@@ -1,26 +1,6 @@
 #include "ddc/sequences.h"
 
-#include <string.h>
-
 #define LARGEST_VALUE 1e30
-
-cm_sequences cm_sequences_of(const cogmap_result *samples)
-{
-    const cm_entry *states = cm_result_find(samples, "states");
-    const cm_entry *observations = cm_result_find(samples, "observations");
-    const cm_entry *controls = cm_result_find(samples, "controls");
-    const cm_entry *functions = cm_result_find(samples, "functions");
-    return (cm_sequences){
-        .count = states->shape[0],
-        .steps = states->shape[1],
-        .sizes = {states->shape[2], observations->shape[2], controls->shape[2],
-                  functions->shape[2]},
-        .states = states->data,
-        .observations = observations->data,
-        .controls = controls->data,
-        .functions = functions->data,
-    };
-}
 
 cogmap_status cm_check_step_sizes(cm_step_sizes sizes, size_t most, cogmap_error *error)
 {
@@ -50,13 +30,6 @@ cogmap_status cm_check_extent(size_t sequences, size_t steps, cogmap_error *erro
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "%zu sequences of %zu steps are too %s data",
                        sequences, steps, total ? "much" : "little");
     return COGMAP_OK;
-}
-
-cogmap_status cm_check_lags(size_t lags, cogmap_error *error)
-{
-    return lags <= CM_MOST_LAGS ? COGMAP_OK
-                                : CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                                          "lags is %zu, and the limit is %d", lags, CM_MOST_LAGS);
 }
 
 cogmap_status cm_check_size(const char *what, const void *values, size_t count, size_t expected,
@@ -132,11 +105,21 @@ cogmap_status cm_sequences_check(const cm_sequences *sequences, cm_step_sizes ex
     return COGMAP_OK;
 }
 
-double *cm_add_beliefs(cogmap_result *result, const char *name, const cm_sequences *sequences,
-                       size_t lags, size_t size, bool is_square)
+cogmap_status cm_beliefs_create(const cm_sequences *sequences, cm_step_sizes sizes, size_t lags, bool with_functions, bool with_covariances, cm_beliefs *beliefs, cogmap_error *error)
 {
-    const size_t shape[] = {sequences->count, sequences->steps, lags + 1, size, size};
-    return cm_result_array(result, name, COGMAP_FLOAT64, is_square ? 5 : 4, shape);
+    if (lags > CM_MOST_LAGS)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "lags is %zu, and the limit is %d", lags, CM_MOST_LAGS);
+    CM_TRY(cm_sequences_check(sequences, sizes, error));
+    cogmap_result *result;
+    CM_TRY(cm_result_create(&result, error));
+    const size_t shape[] = {sequences->count, sequences->steps, lags + 1, sizes.state, sizes.state};
+    *beliefs = (cm_beliefs){.owner = result, .sizes = sizes, .lags = lags};
+    beliefs->means = cm_result_array(result, "mean", COGMAP_FLOAT64, 4, shape);
+    if (with_functions)
+        beliefs->functions = cm_result_array(result, "functions", COGMAP_FLOAT64, CM_SHAPE(shape[0], shape[1], shape[2], sizes.function));
+    if (with_covariances)
+        beliefs->covariances = cm_result_array(result, "covariance", COGMAP_FLOAT64, 5, shape);
+    return cm_result_finish(result, COGMAP_OK, &beliefs->owner, error);
 }
 
 typedef struct {
@@ -169,12 +152,12 @@ cogmap_status cm_run_parts(cogmap_context *context, size_t parts, cm_part_task *
     return status;
 }
 
-cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task,
-                                void *job, cogmap_result *result, cogmap_result **beliefs,
-                                cogmap_error *error)
+cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task, void *job, const cm_beliefs *filled, cm_beliefs *beliefs, cogmap_error *error)
 {
-    cogmap_status status = cm_arena_check(&result->object.arena, error);
+    const cogmap_status status = cm_run_parts(context, CM_MIN(context->threads, sequences), task, job, error);
     if (status == COGMAP_OK)
-        status = cm_run_parts(context, CM_MIN(context->threads, sequences), task, job, error);
-    return cm_result_finish(result, status, beliefs, error);
+        *beliefs = *filled;
+    else
+        cm_release(filled->owner);
+    return status;
 }

@@ -1,7 +1,15 @@
 // The caller's arrays of sequences: checking them, and shaping the beliefs about them.
 #pragma once
 
-#include "ddc/system.h"
+#include "core/context.h"
+#include "core/result.h"
+
+#define CM_MOST_LAGS 256
+
+/** The numbers in each part of one step. */
+typedef struct {
+    size_t state, observation, control, function;
+} cm_step_sizes;
 
 /** Arrays of count x steps x size. States and functions are NULL if they are to be inferred. */
 typedef struct {
@@ -9,6 +17,7 @@ typedef struct {
     const int64_t *lengths; // NULL if every step is used
     cm_step_sizes sizes;
     const double *states, *observations, *controls, *functions;
+    cogmap_result *owner; // of sampled arrays, for the caller to release
 } cm_sequences;
 
 static inline cm_sequences cm_observed(size_t count, size_t steps, const double *observations,
@@ -21,9 +30,6 @@ static inline cm_sequences cm_observed(size_t count, size_t steps, const double 
                           .observations = observations,
                           .controls = controls};
 }
-
-/** The arrays in a result of cogmap_system_sample. */
-cm_sequences cm_sequences_of(const cogmap_result *samples);
 
 static inline size_t cm_sequence_length(const cm_sequences *sequences, size_t index)
 {
@@ -46,7 +52,6 @@ static inline const double *cm_observation_of(const cm_sequences *sequences, siz
 cogmap_status cm_check_step_sizes(cm_step_sizes sizes, size_t most, cogmap_error *error);
 void cm_describe_step_sizes(cm_step_sizes sizes, cogmap_result *result);
 cogmap_status cm_check_extent(size_t sequences, size_t steps, cogmap_error *error);
-cogmap_status cm_check_lags(size_t lags, cogmap_error *error);
 
 /** `what` has `expected` numbers, and is not NULL unless that is 0. */
 cogmap_status cm_check_size(const char *what, const void *values, size_t count, size_t expected,
@@ -60,9 +65,27 @@ cogmap_status cm_check_values(const char *what, const double *values, size_t cou
 cogmap_status cm_sequences_check(const cm_sequences *sequences, cm_step_sizes expected,
                                  cogmap_error *error);
 
-/** Add sequences x steps x (lags + 1) x size to a result, with one more axis if `is_square`. */
-double *cm_add_beliefs(cogmap_result *result, const char *name, const cm_sequences *sequences,
-                       size_t lags, size_t size, bool is_square);
+/** Arrays of sequences x steps x (lags + 1) x size, or NULL. The caller releases `owner`. */
+typedef struct {
+    cogmap_result *owner;
+    cm_step_sizes sizes;
+    size_t lags;
+    double *means, *functions, *covariances;
+} cm_beliefs;
+
+/** Check the sequences, and make zeroed beliefs: means, and the other arrays that are asked for. */
+cogmap_status cm_beliefs_create(const cm_sequences *sequences, cm_step_sizes sizes, size_t lags, bool with_functions, bool with_covariances, cm_beliefs *beliefs, cogmap_error *error);
+
+/** What is believed after `step`, counted through all sequences, about the step `lag` before it. */
+static inline double *cm_mean_at(const cm_beliefs *beliefs, size_t step, size_t lag)
+{
+    return beliefs->means + (step * (beliefs->lags + 1) + lag) * beliefs->sizes.state;
+}
+
+static inline double *cm_functions_at(const cm_beliefs *beliefs, size_t step, size_t lag)
+{
+    return beliefs->functions + (step * (beliefs->lags + 1) + lag) * beliefs->sizes.function;
+}
 
 /** A piece of work that can fail. `part` is below `parts`. */
 typedef cogmap_status cm_part_task(void *job, size_t part, size_t parts, cogmap_error *error);
@@ -71,7 +94,5 @@ typedef cogmap_status cm_part_task(void *job, size_t part, size_t parts, cogmap_
 cogmap_status cm_run_parts(cogmap_context *context, size_t parts, cm_part_task *task, void *job,
                            cogmap_error *error);
 
-/** Share the sequences among the threads, to fill the arrays of `result`; then finish it. */
-cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task,
-                                void *job, cogmap_result *result, cogmap_result **beliefs,
-                                cogmap_error *error);
+/** Share the sequences among the threads, to fill `filled`, which is handed over or released. */
+cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task, void *job, const cm_beliefs *filled, cm_beliefs *beliefs, cogmap_error *error);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "ddc/belief.h"
-#include "ddc/code.h"
 #include "ddc/regression.h"
 #include "tensor/gemm.h"
 
@@ -15,12 +14,12 @@
 
 enum {
     MOST_PASSES = 8,
-    SURVEYED_STEPS = 50000,
-    BLIND_PERIOD = 4, // the blind update, being small, learns from one step in this many
+    MEASURED_STEPS = 50000,
+    UNOBSERVED_PERIOD = 4, // the unobserved update, being small, learns from one step in this many
     FEWEST_CHAINS = 50,
     DELTA_CHAINS = 200,
-    SEEING = 0,
-    BLIND = 1,
+    OBSERVED = 0,
+    UNOBSERVED = 1,
     UPDATES = 2
 };
 
@@ -36,36 +35,36 @@ typedef struct {
 typedef struct {
     cm_range chains;
     cm_workspace work;
-    cm_tally tallies[UPDATES];
+    cm_accumulator accumulators[UPDATES];
     float *next_belief, *next_code, *target;
-} dreamer;
+} worker;
 
 typedef struct {
     cogmap_ddc *ddc;
-    const cm_corpus *corpus;
+    const cm_training_set *set;
     cm_sleep_plan plan;
     cm_update *updates[UPDATES];
     cm_regression regressions[UPDATES];
     chain *chains;
-    dreamer *dreamers;
-    size_t chain_count, dreamer_count;
+    worker *workers;
+    size_t chain_count, worker_count;
     size_t round; // in which every chain takes one step
-} night;
+} sleep_phase;
 
-static void survey_code(const night *job, double *sums)
+static void measure_code(const sleep_phase *job, double *sums)
 {
     cogmap_ddc *ddc = job->ddc;
     cm_code *code = &ddc->code;
-    dreamer *d = job->dreamers;
-    const size_t most = CM_MIN(job->plan.samples, SURVEYED_STEPS);
+    worker *d = job->workers;
+    const size_t most = CM_MIN(job->plan.samples, MEASURED_STEPS);
     const cm_range steps =
-        cm_corpus_steps(job->corpus, cm_corpus_first(job->corpus, job->plan.windows, most));
+        cm_steps_in(job->set, cm_first_windows(job->set, job->plan.windows, most));
     for (size_t i = 0; i < code->size; i++) {
         code->low[i] = FLT_MAX;
         code->high[i] = -FLT_MAX;
     }
     for (size_t step = steps.begin; step < steps.end; step++) {
-        cm_code_advance(ddc, d->next_code, job->corpus->targets + step * ddc->targets.size,
+        cm_code_advance(&ddc->code, d->next_code, job->set->targets + step * ddc->targets.size,
                         d->target, d->next_belief);
         cm_swap_vectors(&d->next_code, &d->next_belief);
         for (size_t i = 0; i < code->size; i++) {
@@ -76,21 +75,21 @@ static void survey_code(const night *job, double *sums)
     }
     for (size_t i = 0; i < code->size; i++)
         code->prior[i] = (float)(sums[i] / (double)(steps.end - steps.begin));
-    code->prior[code->size + CM_BELIEF_ONE] = code->prior[code->size + CM_BELIEF_DOUBT] = 1;
+    code->prior[code->size + CM_BELIEF_ONE] = code->prior[code->size + CM_BELIEF_UNCERTAINTY] = 1;
 }
 
-static void begin_window(const night *job, chain *c, size_t window)
+static void begin_window(const sleep_phase *job, chain *c, size_t window)
 {
     const cm_range windows = job->plan.windows;
     const size_t bytes = job->ddc->belief_width * sizeof(float);
     c->window = window % (windows.end - windows.begin);
-    c->steps = job->corpus->windows[windows.begin + c->window];
+    c->steps = job->set->windows[windows.begin + c->window];
     memcpy(c->belief, job->ddc->code.prior, bytes);
     memcpy(c->code, job->ddc->code.prior, bytes);
 }
 
 // The formal solution learns sigma_i psi and sigma_i sigma for each unit i; the others learn psi.
-static void write_residuals(const cm_code *code, const cm_update *update, const dreamer *d,
+static void write_residuals(const cm_code *code, const cm_update *update, const worker *d,
                             float *restrict residuals)
 {
     const float *product = d->work.product, *sigma = d->work.sigma;
@@ -109,7 +108,7 @@ static void write_residuals(const cm_code *code, const cm_update *update, const 
 }
 
 // W += rate (psi - W phi) phi^T / |phi|^2
-static void follow_delta_rule(const night *job, cm_update *update, cm_tally_row row)
+static void follow_delta_rule(const sleep_phase *job, cm_update *update, cm_accumulator_row row)
 {
     float squares = 0;
     for (size_t i = 0; i < update->terms; i++)
@@ -131,38 +130,38 @@ static void follow_delta_rule(const night *job, cm_update *update, cm_tally_row 
 }
 
 // Write the chain's next belief by one of the updates, and learn from its error.
-static cogmap_status practise(const night *job, dreamer *d, chain *c, int which,
+static cogmap_status learn_step(const sleep_phase *job, worker *d, chain *c, int which,
                               cogmap_error *error)
 {
     const cogmap_ddc *ddc = job->ddc;
-    const float *inputs = job->corpus->inputs + c->steps.begin * ddc->inputs.size;
-    CM_TRY(cm_belief_advance(ddc, c->belief, inputs, which == SEEING, &c->random, &d->work,
+    const float *inputs = job->set->inputs + c->steps.begin * ddc->inputs.size;
+    CM_TRY(cm_belief_advance(ddc, c->belief, inputs, which == OBSERVED, &c->random, &d->work,
                              d->next_belief, error));
-    const cm_tally_row row = cm_tally_add(&d->tallies[which]);
-    cm_dispatch(ddc->isa, cm_join_runs)(d->work.runs, d->work.run_count, row.terms);
+    const cm_accumulator_row row = cm_accumulator_add(&d->accumulators[which]);
+    cm_dispatch(ddc->isa, cm_join_segments)(d->work.segments, d->work.segment_count, row.terms);
     write_residuals(&ddc->code, job->updates[which], d, row.residuals);
     if (ddc->params.training == CM_TRAINING_DELTA) {
         follow_delta_rule(job, job->updates[which], row);
-        d->tallies[which].waiting = 0;
+        d->accumulators[which].waiting = 0;
     }
     return COGMAP_OK;
 }
 
-static cogmap_status advance_chain(const night *job, dreamer *d, chain *c, cogmap_error *error)
+static cogmap_status advance_chain(const sleep_phase *job, worker *d, chain *c, cogmap_error *error)
 {
     const cogmap_ddc *ddc = job->ddc;
     const size_t step = c->steps.begin, size = ddc->code.size;
-    cm_code_advance(ddc, c->code, job->corpus->targets + step * ddc->targets.size, d->target,
+    cm_code_advance(&ddc->code, c->code, job->set->targets + step * ddc->targets.size, d->target,
                     d->next_code);
     memcpy(d->target, d->next_code, ddc->code.width * sizeof *d->target);
     cm_add_neural_noise(ddc, d->target, size, &c->random);
 
     c->is_withheld = cm_is_withheld(job->plan.gaps, c->is_withheld, &c->random);
-    const bool is_seen = job->corpus->is_seen[step] && !c->is_withheld;
-    if (!is_seen || cm_random_below(&c->random, BLIND_PERIOD) == 0)
-        CM_TRY(practise(job, d, c, BLIND, error));
+    const bool is_seen = job->set->is_seen[step] && !c->is_withheld;
+    if (!is_seen || cm_random_below(&c->random, UNOBSERVED_PERIOD) == 0)
+        CM_TRY(learn_step(job, d, c, UNOBSERVED, error));
     if (is_seen)
-        CM_TRY(practise(job, d, c, SEEING, error));
+        CM_TRY(learn_step(job, d, c, OBSERVED, error));
 
     cm_swap_vectors(&c->belief, &d->next_belief);
     cm_swap_vectors(&c->code, &d->next_code);
@@ -171,22 +170,22 @@ static cogmap_status advance_chain(const night *job, dreamer *d, chain *c, cogma
     return COGMAP_OK;
 }
 
-// The chains read from all over the corpus, which no cache holds.
-static void prefetch_step(const night *job, const chain *c)
+// The chains read from all over the training set, which no cache holds.
+static void prefetch_step(const sleep_phase *job, const chain *c)
 {
     const size_t size = job->ddc->inputs.size;
-    const float *inputs = job->corpus->inputs + c->steps.begin * size;
+    const float *inputs = job->set->inputs + c->steps.begin * size;
     for (size_t i = 0; i < size; i += CM_PADDING)
         __builtin_prefetch(inputs + i);
     __builtin_prefetch(inputs + size - 1);
-    __builtin_prefetch(job->corpus->targets + c->steps.begin * job->ddc->targets.size);
+    __builtin_prefetch(job->set->targets + c->steps.begin * job->ddc->targets.size);
 }
 
 static cogmap_status dream(void *data, size_t part, size_t parts, cogmap_error *error)
 {
     (void)parts;
-    const night *job = data;
-    dreamer *d = &job->dreamers[part];
+    const sleep_phase *job = data;
+    worker *d = &job->workers[part];
     for (size_t i = d->chains.begin; i < d->chains.end; i++) {
         CM_TRY(cm_check_cancelled(job->ddc->context, error));
         prefetch_step(job, &job->chains[CM_MIN(i + 1, d->chains.end - 1)]);
@@ -196,10 +195,10 @@ static cogmap_status dream(void *data, size_t part, size_t parts, cogmap_error *
 }
 
 // The ridge is a number of samples, so it matters less the more distinct ones there are.
-static void set_penalties(const night *job, const cm_update *update, cm_regression *regression)
+static void set_penalties(const sleep_phase *job, const cm_update *update, cm_regression *regression)
 {
     const cm_code *code = &job->ddc->code;
-    const cm_range steps = cm_corpus_steps(job->corpus, job->plan.windows);
+    const cm_range steps = cm_steps_in(job->set, job->plan.windows);
     const size_t distinct = CM_MIN((job->round + 1) * job->chain_count, steps.end - steps.begin);
     double product_squares = 0, products = 0;
     for (size_t i = 0; i < update->terms; i++)
@@ -219,39 +218,39 @@ static void set_penalties(const night *job, const cm_update *update, cm_regressi
 static cogmap_status solve_update(void *data, size_t which, size_t parts, cogmap_error *error)
 {
     (void)parts;
-    night *job = data;
+    sleep_phase *job = data;
     cm_regression *regression = &job->regressions[which];
-    for (size_t part = 0; part < job->dreamer_count; part++)
-        cm_regression_absorb(regression, &job->dreamers[part].tallies[which]);
+    for (size_t part = 0; part < job->worker_count; part++)
+        cm_regression_absorb(regression, &job->workers[part].accumulators[which]);
     set_penalties(job, job->updates[which], regression);
     const double round = (double)job->round + 1;
     return cm_regression_solve(job->ddc->context, regression, pow(round / (round + 1), RECENCY),
                                job->updates[which]->weights, error);
 }
 
-static cogmap_status run_round(night *job, cogmap_error *error)
+static cogmap_status run_round(sleep_phase *job, cogmap_error *error)
 {
     cogmap_context *context = job->ddc->context;
     if (job->ddc->params.training == CM_TRAINING_DELTA)
         return dream(job, 0, 1, error);
-    CM_TRY(cm_run_parts(context, job->dreamer_count, dream, job, error));
+    CM_TRY(cm_run_parts(context, job->worker_count, dream, job, error));
     return cm_run_parts(context, UPDATES, solve_update, job, error);
 }
 
-static cogmap_status allocate(night *job, cm_arena *arena, cogmap_error *error)
+static cogmap_status allocate(sleep_phase *job, cm_arena *arena, cogmap_error *error)
 {
     const cogmap_ddc *ddc = job->ddc;
     const size_t width = ddc->belief_width;
     job->chains = CM_NEW(arena, chain, job->chain_count);
-    job->dreamers = CM_NEW(arena, dreamer, job->dreamer_count);
-    float *vectors = CM_NEW(arena, float, (2 * job->chain_count + 3 * job->dreamer_count) * width);
+    job->workers = CM_NEW(arena, worker, job->worker_count);
+    float *vectors = CM_NEW(arena, float, (2 * job->chain_count + 3 * job->worker_count) * width);
     CM_TRY(cm_arena_check(arena, error));
     for (size_t i = 0; i < job->chain_count; i++, vectors += 2 * width)
         job->chains[i] = (chain){.belief = vectors,
                                  .code = vectors + width,
                                  .random = cm_random_seeded(ddc->seed, "chain", i)};
-    for (size_t i = 0; i < job->dreamer_count; i++, vectors += 3 * width)
-        job->dreamers[i] = (dreamer){.chains = cm_share(job->chain_count, i, job->dreamer_count),
+    for (size_t i = 0; i < job->worker_count; i++, vectors += 3 * width)
+        job->workers[i] = (worker){.chains = cm_share(job->chain_count, i, job->worker_count),
                                      .work = cm_workspace_create(ddc, arena),
                                      .next_belief = vectors,
                                      .next_code = vectors + width,
@@ -259,18 +258,18 @@ static cogmap_status allocate(night *job, cm_arena *arena, cogmap_error *error)
     for (int which = 0; which < UPDATES; which++) {
         const cm_update *update = job->updates[which];
         job->regressions[which] = cm_regression_create(update->terms, update->width, arena);
-        for (size_t i = 0; i < job->dreamer_count; i++)
-            job->dreamers[i].tallies[which] =
-                cm_tally_create(ddc->isa, update->terms, update->width, arena);
+        for (size_t i = 0; i < job->worker_count; i++)
+            job->workers[i].accumulators[which] =
+                cm_accumulator_create(ddc->isa, update->terms, update->width, arena);
     }
     return cm_arena_check(arena, error);
 }
 
-static cogmap_status sleep_through(night *job, cm_arena *arena, cogmap_error *error)
+static cogmap_status sleep_through(sleep_phase *job, cm_arena *arena, cogmap_error *error)
 {
     double *sums = CM_NEW(arena, double, job->ddc->code.size);
     CM_TRY(allocate(job, arena, error));
-    survey_code(job, sums);
+    measure_code(job, sums);
 
     // Chains begin part of the way through, so that they do not all start again at once.
     for (size_t i = 0; i < job->chain_count; i++) {
@@ -283,22 +282,22 @@ static cogmap_status sleep_through(night *job, cm_arena *arena, cogmap_error *er
     return COGMAP_OK;
 }
 
-cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_corpus *corpus, cm_sleep_plan plan,
+cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_training_set *set, cm_sleep_plan plan,
                        cogmap_error *error)
 {
-    const cm_range steps = cm_corpus_steps(corpus, plan.windows);
+    const cm_range steps = cm_steps_in(set, plan.windows);
     const size_t samples = CM_MIN(plan.samples, MOST_PASSES * (steps.end - steps.begin));
     plan.rounds = CM_MIN(plan.rounds, cm_divide_up(samples, FEWEST_CHAINS));
     if (ddc->params.training == CM_TRAINING_DELTA) {
         plan.rounds = cm_divide_up(samples, DELTA_CHAINS);
         plan.threads = 1;
     }
-    night job = {.ddc = ddc,
-                 .corpus = corpus,
+    sleep_phase job = {.ddc = ddc,
+                 .set = set,
                  .plan = plan,
-                 .updates = {&ddc->seeing, &ddc->blind},
+                 .updates = {&ddc->observed, &ddc->unobserved},
                  .chain_count = cm_divide_up(samples, plan.rounds)};
-    job.dreamer_count = CM_MIN(plan.threads, job.chain_count);
+    job.worker_count = CM_MIN(plan.threads, job.chain_count);
     cm_arena arena = {0};
     const cogmap_status status = sleep_through(&job, &arena, error);
     cm_arena_free(&arena);

@@ -2,7 +2,7 @@
 // own belief, never the truth, so that it learns from the beliefs that it will meet awake.
 #pragma once
 
-#include "ddc/corpus.h"
+#include "ddc/training_set.h"
 
 typedef struct {
     cm_range windows;
@@ -11,5 +11,5 @@ typedef struct {
 } cm_sleep_plan;
 
 /** Set the code's range and prior, and then learn both updates from nothing. */
-cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_corpus *corpus, cm_sleep_plan plan,
+cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_training_set *set, cm_sleep_plan plan,
                        cogmap_error *error);

@@ -110,7 +110,7 @@ cogmap_status cogmap_ddc_load_bytes(cogmap_context *context, const void *bytes, 
 // A belief means nothing under other weights, even of the same shape.
 static int64_t fingerprint(const cogmap_ddc *ddc)
 {
-    const cm_update *update = &ddc->seeing;
+    const cm_update *update = &ddc->observed;
     return (int64_t)crc32_z(0, (const Bytef *)update->weights,
                             update->terms * update->width * sizeof(float));
 }

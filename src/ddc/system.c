@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/text.h"
-#include "ddc/sequences.h"
 
 CM_DEFINE_HANDLE(system);
 
@@ -141,8 +140,8 @@ void cm_system_observe(const cogmap_system *system, const double *state, cm_rand
     float states[CM_MOST_SYSTEM_SIZE * CM_PADDING] = {0}, seen[CM_MOST_SYSTEM_SIZE * CM_PADDING];
     for (size_t i = 0; i < system->sizes.state; i++)
         states[i * CM_PADDING] = (float)state[i];
-    cm_swarm swarm = {system, CM_PADDING, states, {cm_random_bits(random)}};
-    cm_dispatch(system->context->isa, cm_swarm_observe)(&swarm, seen);
+    cm_ensemble ensemble = {system, CM_PADDING, states, {cm_random_bits(random)}};
+    cm_dispatch(system->context->isa, cm_ensemble_observe)(&ensemble, seen);
     for (size_t i = 0; i < system->sizes.observation; i++)
         observation[i] = seen[i * CM_PADDING];
 }
@@ -177,15 +176,15 @@ static void sample_group(void *data, size_t group, size_t worker)
     const cm_isa isa = job->system->context->isa;
     const size_t first = group * CM_PADDING, count = CM_MIN(CM_PADDING, job->sequences - first);
     float states[CM_MOST_SYSTEM_SIZE * CM_PADDING], seen[CM_MOST_SYSTEM_SIZE * CM_PADDING];
-    cm_swarm swarm = {job->system, CM_PADDING, states,
+    cm_ensemble ensemble = {job->system, CM_PADDING, states,
                       cm_random_seeded(job->seed, "system", group)};
-    cm_dispatch(isa, cm_swarm_start)(&swarm);
+    cm_dispatch(isa, cm_ensemble_start)(&ensemble);
     for (size_t t = 0; t < job->steps; t++) {
         if (cm_watch_says_stop(job->watch))
             return;
         const double forcing = 8 * cos(1.2 * (double)(t + 1)); // only growth has a control
-        cm_dispatch(isa, cm_swarm_move)(&swarm, (float)forcing);
-        cm_dispatch(isa, cm_swarm_observe)(&swarm, seen);
+        cm_dispatch(isa, cm_ensemble_move)(&ensemble, (float)forcing);
+        cm_dispatch(isa, cm_ensemble_observe)(&ensemble, seen);
         for (size_t i = 0; i < count; i++)
             record_step(job, (first + i) * job->steps + t, states + i, seen + i, forcing);
     }
@@ -217,7 +216,7 @@ static cogmap_status draw(sampling *job, const double *parameters, cogmap_error 
 
 cogmap_status cm_system_sample(const cogmap_system *system, const double *parameters,
                                size_t sequences, size_t steps, uint64_t seed,
-                               cogmap_result **samples, cogmap_error *error)
+                               cm_sequences *samples, cogmap_error *error)
 {
     CM_TRY(cm_check_extent(sequences, steps, error));
     cogmap_result *result;
@@ -234,7 +233,8 @@ cogmap_status cm_system_sample(const cogmap_system *system, const double *parame
     cogmap_status status = cm_arena_check(&result->object.arena, error);
     if (status == COGMAP_OK)
         status = draw(&job, parameters, error);
-    return cm_result_finish(result, status, samples, error);
+    *samples = (cm_sequences){sequences, steps, NULL, system->sizes, job.states, job.observations, job.controls, job.functions, NULL};
+    return cm_result_finish(result, status, &samples->owner, error);
 }
 
 cogmap_status cogmap_system_sample(const cogmap_system *system, size_t sequences, size_t steps,
@@ -242,5 +242,8 @@ cogmap_status cogmap_system_sample(const cogmap_system *system, size_t sequences
 {
     CM_REQUIRE(system, error);
     CM_REQUIRE(samples, error);
-    return cm_system_sample(system, system->parameters, sequences, steps, seed, samples, error);
+    cm_sequences sampled;
+    CM_TRY(cm_system_sample(system, system->parameters, sequences, steps, seed, &sampled, error));
+    *samples = sampled.owner;
+    return COGMAP_OK;
 }

@@ -3,13 +3,12 @@
 #include <cogmap/system.h>
 
 #include "core/random.h"
-#include "core/result.h"
+#include "ddc/sequences.h"
 #include "tensor/dispatch.h"
 
 enum {
     CM_MOST_SYSTEM_SIZE = 32, // of a built-in or linear system's state, and of its observation
     CM_MOST_DDC_SIZE = 65536, // of any other part of a step
-    CM_MOST_LAGS = 256,
     CM_TONE_LEVELS = 3,
     CM_TONE_BANDS = 3,
     CM_SYSTEM_PIXELS = 30
@@ -25,11 +24,6 @@ typedef enum {
     CM_SYSTEM_GROWTH,
     CM_SYSTEM_CUSTOM
 } cm_system_kind;
-
-/** The numbers in each part of one step. */
-typedef struct {
-    size_t state, observation, control, function;
-} cm_step_sizes;
 
 typedef struct {
     double *transition, *state_noise, *emission, *observation_noise;
@@ -53,7 +47,10 @@ struct cogmap_system {
 /** cogmap_system_sample, with other values for a custom system's parameters. */
 cogmap_status cm_system_sample(const cogmap_system *system, const double *parameters,
                                size_t sequences, size_t steps, uint64_t seed,
-                               cogmap_result **samples, cogmap_error *error);
+                               cm_sequences *samples, cogmap_error *error);
+
+cogmap_status cm_infer_exactly(const cogmap_system *system, const cm_sequences *sequences, size_t lags, cm_beliefs *beliefs, cogmap_error *error);
+cogmap_status cm_infer_by_particles(const cogmap_system *system, const cm_sequences *sequences, size_t lags, size_t particles, uint64_t seed, cm_beliefs *beliefs, cogmap_error *error);
 
 /** Draw a built-in system's observation of a state of the caller's choosing. */
 void cm_system_observe(const cogmap_system *system, const double *state, cm_random *random,
@@ -75,20 +72,20 @@ typedef struct {
     size_t count;
     float *states;
     cm_random random;
-} cm_swarm;
+} cm_ensemble;
 
 /** Draw the states that come before the first step. */
-typedef void cm_swarm_start_kernel(cm_swarm *swarm);
-CM_DECLARE_KERNEL(cm_swarm_start_kernel, cm_swarm_start);
+typedef void cm_ensemble_start_kernel(cm_ensemble *ensemble);
+CM_DECLARE_KERNEL(cm_ensemble_start_kernel, cm_ensemble_start);
 
-typedef void cm_swarm_move_kernel(cm_swarm *swarm, float control);
-CM_DECLARE_KERNEL(cm_swarm_move_kernel, cm_swarm_move);
+typedef void cm_ensemble_move_kernel(cm_ensemble *ensemble, float control);
+CM_DECLARE_KERNEL(cm_ensemble_move_kernel, cm_ensemble_move);
 
 /** Draw an observation of each state, in rows as the states are. */
-typedef void cm_swarm_observe_kernel(cm_swarm *swarm, float *observations);
-CM_DECLARE_KERNEL(cm_swarm_observe_kernel, cm_swarm_observe);
+typedef void cm_ensemble_observe_kernel(cm_ensemble *ensemble, float *observations);
+CM_DECLARE_KERNEL(cm_ensemble_observe_kernel, cm_ensemble_observe);
 
 /** Add each state's log likelihood, less a constant, to its log weight. */
-typedef void cm_swarm_weigh_kernel(const cm_swarm *swarm, const double *observation,
+typedef void cm_ensemble_weigh_kernel(const cm_ensemble *ensemble, const double *observation,
                                    float *log_weights);
-CM_DECLARE_KERNEL(cm_swarm_weigh_kernel, cm_swarm_weigh);
+CM_DECLARE_KERNEL(cm_ensemble_weigh_kernel, cm_ensemble_weigh);

@@ -25,7 +25,7 @@ static void record_percept(cogmap_experiment *experiment, const cm_postdiction *
     for (size_t t = 0; t < CM_COUNT(percept); t++) {
         for (size_t trial = 0; trial < TRIALS; trial++)
             percept[t] +=
-                *cm_belief_at(self->learned, "mean", trial * STEPS + t + LATENCY + wait, wait) /
+                *cm_mean_at(&self->learned, trial * STEPS + t + LATENCY + wait, wait) /
                 TRIALS;
         peak = fmax(peak, fabs(percept[t]));
     }
@@ -53,7 +53,8 @@ static cogmap_status test(cogmap_experiment *experiment, void *state, cogmap_err
         cm_system_observe(self->system, states[step % STEPS], &random,
                           spikes + step * CM_SYSTEM_PIXELS);
     const cm_sequences trials = cm_observed(TRIALS, STEPS, spikes, CM_SYSTEM_PIXELS, NULL, 0);
-    CM_TRY(cm_postdiction_infer(self, &trials, error));
+    cm_postdiction_clear(self);
+    CM_TRY(cm_ddc_infer(self->ddc, &trials, false, &self->learned, error));
 
     cm_result_copy(experiment->result, "flash_lag.target", path, COGMAP_FLOAT64,
                    CM_SHAPE(STEPS - LATENCY - WAIT));

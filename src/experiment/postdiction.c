@@ -1,15 +1,11 @@
 #include "experiment/postdiction.h"
 
-#include "ddc/params.h"
-
 const char *const cm_postdiction_keys[] = {NULL};
 
 static void destroy(void *object)
 {
-    const cm_postdiction *self = object;
-    cm_release(self->reference);
-    cm_release(self->learned);
-    cm_release(self->samples);
+    cm_postdiction *self = object;
+    cm_postdiction_clear(self);
     cm_release(self->ddc);
     cm_release(self->system);
 }
@@ -44,45 +40,10 @@ cogmap_status cm_postdiction_plan(cogmap_experiment *experiment, const char *sys
     return cogmap_system_create(experiment->context, system, &self->system, error);
 }
 
-static cogmap_result **emptied(cogmap_result **result)
+void cm_postdiction_clear(cm_postdiction *self)
 {
-    cm_release(*result);
-    *result = NULL;
-    return result;
-}
-
-cogmap_status cm_postdiction_sample(cm_postdiction *self, size_t count, size_t steps,
-                                    cm_sequences *sequences, cogmap_error *error)
-{
-    CM_TRY(cogmap_system_sample(self->system, count, steps, self->seed, emptied(&self->samples),
-                                error));
-    *sequences = cm_sequences_of(self->samples);
-    return COGMAP_OK;
-}
-
-cogmap_status cm_postdiction_infer(cm_postdiction *self, const cm_sequences *sequences,
-                                   cogmap_error *error)
-{
-    return cogmap_ddc_infer(self->ddc, sequences->count, sequences->steps, sequences->observations,
-                            sequences->sizes.observation, NULL, 0, 0, emptied(&self->learned),
-                            error);
-}
-
-cogmap_status cm_postdiction_refer(cm_postdiction *self, const cm_sequences *sequences,
-                                   size_t particles, cogmap_error *error)
-{
-    const size_t size = sequences->sizes.observation;
-    if (particles == 0)
-        return cogmap_system_infer_exactly(self->system, sequences->count, sequences->steps,
-                                           sequences->observations, size, self->lags,
-                                           emptied(&self->reference), error);
-    return cogmap_system_infer_by_particles(
-        self->system, sequences->count, sequences->steps, sequences->observations, size, NULL, 0,
-        self->lags, particles, self->seed, emptied(&self->reference), error);
-}
-
-const double *cm_belief_at(const cogmap_result *beliefs, const char *name, size_t step, size_t lag)
-{
-    const cm_entry *entry = cm_result_find(beliefs, name);
-    return (const double *)entry->data + (step * entry->shape[2] + lag) * entry->shape[3];
+    cm_release(self->samples.owner);
+    cm_release(self->learned.owner);
+    cm_release(self->reference.owner);
+    self->samples.owner = self->learned.owner = self->reference.owner = NULL;
 }

@@ -24,17 +24,17 @@ static const struct {
 };
 
 // The belief in the first tone's level at each step: as the step is heard, and after the last one.
-static void record_beliefs(cogmap_experiment *experiment, const cogmap_result *beliefs,
+static void record_beliefs(cogmap_experiment *experiment, const cm_beliefs *beliefs,
                            size_t stimulus, const char *source)
 {
     const size_t level = (size_t)(stimuli[stimulus].tone[ONSET] - '0');
     double live[STEPS], revised[STEPS], before = 0, after = 0;
     for (size_t t = 0; t < STEPS; t++) {
-        live[t] = cm_belief_at(beliefs, "functions", t, 0)[level];
-        revised[t] = cm_belief_at(beliefs, "functions", STEPS - 1, STEPS - 1 - t)[level];
+        live[t] = cm_functions_at(beliefs, t, 0)[level];
+        revised[t] = cm_functions_at(beliefs, STEPS - 1, STEPS - 1 - t)[level];
     }
     for (size_t t = MASK_BEGIN; t < MASK_END; t++) {
-        before += cm_belief_at(beliefs, "functions", MASK_END - 1, MASK_END - 1 - t)[level];
+        before += cm_functions_at(beliefs, MASK_END - 1, MASK_END - 1 - t)[level];
         after += revised[t];
     }
     const char *prefix =
@@ -58,16 +58,17 @@ static cogmap_status play(cogmap_experiment *experiment, cm_postdiction *self, s
             heard[t][band] = cm_tone_loudness(stimuli[stimulus].tone[t] - '0',
                                               stimuli[stimulus].mask[t] - '0', band);
     const cm_sequences sound = cm_observed(1, STEPS, heard[0], CM_TONE_BANDS, NULL, 0);
-    CM_TRY(cm_postdiction_infer(self, &sound, error));
-    CM_TRY(cm_postdiction_refer(self, &sound, 0, error));
+    cm_postdiction_clear(self);
+    CM_TRY(cm_ddc_infer(self->ddc, &sound, false, &self->learned, error));
+    CM_TRY(cm_infer_exactly(self->system, &sound, self->lags, &self->reference, error));
 
     const char *name = stimuli[stimulus].name;
     cm_result_text(experiment->result, cm_experiment_format(experiment, "tones.%s.title", name),
                    stimuli[stimulus].title);
     cm_result_copy(experiment->result, cm_experiment_format(experiment, "tones.%s.sound", name),
                    heard, COGMAP_FLOAT64, CM_SHAPE(STEPS, CM_TONE_BANDS));
-    record_beliefs(experiment, self->learned, stimulus, "ddc");
-    record_beliefs(experiment, self->reference, stimulus, "exact");
+    record_beliefs(experiment, &self->learned, stimulus, "ddc");
+    record_beliefs(experiment, &self->reference, stimulus, "exact");
     return COGMAP_OK;
 }
 
@@ -77,16 +78,15 @@ static cogmap_status test(cogmap_experiment *experiment, void *state, cogmap_err
     for (size_t stimulus = 0; stimulus < CM_COUNT(stimuli); stimulus++)
         CM_TRY(play(experiment, self, stimulus, error));
 
-    cm_sequences sampled;
-    CM_TRY(cm_postdiction_sample(self, TEST_SEQUENCES, TEST_STEPS, &sampled, error));
-    CM_TRY(cm_postdiction_infer(self, &sampled, error));
-    CM_TRY(cm_postdiction_refer(self, &sampled, 0, error));
-    const cm_entry *learned = cm_result_find(self->learned, "functions");
-    const cm_entry *exact = cm_result_find(self->reference, "functions");
+    cm_postdiction_clear(self);
+    CM_TRY(cm_system_sample(self->system, NULL, TEST_SEQUENCES, TEST_STEPS, self->seed, &self->samples, error));
+    CM_TRY(cm_ddc_infer(self->ddc, &self->samples, false, &self->learned, error));
+    CM_TRY(cm_infer_exactly(self->system, &self->samples, self->lags, &self->reference, error));
+    const size_t count = (self->lags + 1) * TEST_SEQUENCES * TEST_STEPS * CM_TONE_LEVELS;
     double variation = 0;
-    for (size_t i = 0; i < exact->count; i++)
-        variation += fabs(cm_entry_value(learned, i) - cm_entry_value(exact, i));
-    variation *= CM_TONE_LEVELS / 2.0 / (double)exact->count;
+    for (size_t i = 0; i < count; i++)
+        variation += fabs(self->learned.functions[i] - self->reference.functions[i]);
+    variation *= CM_TONE_LEVELS / 2.0 / (double)count;
     cm_result_real(experiment->result, "tones.total_variation", variation);
     cm_text_printf(&experiment->summary, "Mean total variation from the exact smoother: %.3f\n",
                    variation);

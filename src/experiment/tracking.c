@@ -12,13 +12,13 @@ enum {
     BINS = 32
 };
 
-static double error_at(const cogmap_result *beliefs, const cm_sequences *truth, size_t lag)
+static double error_at(const cm_beliefs *beliefs, const cm_sequences *truth, size_t lag)
 {
     double sum = 0, count = 0;
     for (size_t step = 0; step < truth->count * truth->steps; step++)
         if (step % truth->steps >= lag) {
             const double place = truth->states[(step - lag) * truth->sizes.state];
-            sum += pow(*cm_belief_at(beliefs, "mean", step, lag) - place, 2);
+            sum += pow(*cm_mean_at(beliefs, step, lag) - place, 2);
             count++;
         }
     return sqrt(sum / count);
@@ -35,8 +35,8 @@ static void record_errors(cogmap_experiment *experiment, const cm_postdiction *s
     if (!learned || !sampled)
         return;
     for (size_t lag = 0; lag <= lags; lag++) {
-        learned[lag] = error_at(self->learned, truth, lag);
-        sampled[lag] = error_at(self->reference, truth, lag);
+        learned[lag] = error_at(&self->learned, truth, lag);
+        sampled[lag] = error_at(&self->reference, truth, lag);
     }
     cm_result_real(result, "tracking.live_ratio", learned[0] / sampled[0]);
     cm_result_real(result, "tracking.revised_ratio", learned[lags] / sampled[lags]);
@@ -75,17 +75,17 @@ static cogmap_status record_densities(cogmap_result *result, const cm_postdictio
 static cogmap_status test(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
     cm_postdiction *self = state;
-    cm_sequences truth;
-    CM_TRY(cm_postdiction_sample(self, SEQUENCES, STEPS + self->lags, &truth, error));
-    CM_TRY(cm_postdiction_infer(self, &truth, error));
-    CM_TRY(cm_postdiction_refer(self, &truth, PARTICLES, error));
+    cm_postdiction_clear(self);
+    CM_TRY(cm_system_sample(self->system, NULL, SEQUENCES, STEPS + self->lags, self->seed, &self->samples, error));
+    CM_TRY(cm_ddc_infer(self->ddc, &self->samples, false, &self->learned, error));
+    CM_TRY(cm_infer_by_particles(self->system, &self->samples, self->lags, PARTICLES, self->seed, &self->reference, error));
 
     cogmap_filter *filter;
     CM_TRY(cogmap_filter_create(self->ddc, &filter, error));
-    const cogmap_status status = record_densities(experiment->result, self, filter, &truth, error);
+    const cogmap_status status = record_densities(experiment->result, self, filter, &self->samples, error);
     cogmap_filter_release(filter);
     if (status == COGMAP_OK)
-        record_errors(experiment, self, &truth);
+        record_errors(experiment, self, &self->samples);
     return status;
 }
 

@@ -1,4 +1,4 @@
-#include "ddc/corpus.h"
+#include "ddc/training_set.h"
 
 #include "ddc/belief.h"
 
@@ -42,7 +42,7 @@ static size_t cut(const cm_sequences *sequences, size_t reach, size_t window, cm
 
 // Choose windows at random. `sources` receives their places in the caller's arrays.
 static cogmap_status choose_windows(const cogmap_ddc *ddc, const cm_sequences *sequences,
-                                    cm_arena *arena, cm_corpus *corpus, cm_range **sources,
+                                    cm_arena *arena, cm_training_set *set, cm_range **sources,
                                     cogmap_error *error)
 {
     const size_t reach = reach_of(&ddc->params);
@@ -58,7 +58,7 @@ static cogmap_status choose_windows(const cogmap_ddc *ddc, const cm_sequences *s
     cm_range *all = CM_NEW(arena, cm_range, count);
     size_t *order = CM_NEW(arena, size_t, count);
     *sources = CM_NEW(arena, cm_range, count);
-    corpus->windows = CM_NEW(arena, cm_range, count);
+    set->windows = CM_NEW(arena, cm_range, count);
     CM_TRY(cm_arena_check(arena, error));
     cut(sequences, reach, window, all, &steps);
     cm_random random = cm_random_seeded(ddc->seed, "windows", 0);
@@ -68,11 +68,11 @@ static cogmap_status choose_windows(const cogmap_ddc *ddc, const cm_sequences *s
     size_t used = 0;
     for (steps = 0; used < count && (used < FEWEST_WINDOWS || steps < wanted); used++) {
         const cm_range source = (*sources)[used] = all[order[used]];
-        corpus->windows[used] = (cm_range){steps, steps + source.end - source.begin};
-        steps = corpus->windows[used].end;
+        set->windows[used] = (cm_range){steps, steps + source.end - source.begin};
+        steps = set->windows[used].end;
     }
-    corpus->learned = (cm_range){0, used - cm_divide_up(used, HELD_OUT_PART)};
-    corpus->held_out = (cm_range){corpus->learned.end, used};
+    set->learned = (cm_range){0, used - cm_divide_up(used, HELD_OUT_PART)};
+    set->held_out = (cm_range){set->learned.end, used};
     return COGMAP_OK;
 }
 
@@ -131,43 +131,43 @@ static void copy_standardized(part from, const cm_range *sources, size_t count)
         }
 }
 
-cogmap_status cm_corpus_create(cogmap_ddc *ddc, const cm_sequences *sequences, cm_arena *arena,
-                               cm_corpus *corpus, cogmap_error *error)
+cogmap_status cm_training_set_create(cogmap_ddc *ddc, const cm_sequences *sequences, cm_arena *arena,
+                               cm_training_set *set, cogmap_error *error)
 {
     cm_range *sources;
-    CM_TRY(choose_windows(ddc, sequences, arena, corpus, &sources, error));
-    const size_t count = corpus->held_out.end, steps = corpus->windows[count - 1].end;
-    corpus->targets = CM_NEW(arena, float, cm_times(steps, ddc->targets.size));
-    corpus->inputs = CM_NEW(arena, float, cm_times(steps, ddc->inputs.size));
-    corpus->is_seen = CM_NEW(arena, bool, steps);
+    CM_TRY(choose_windows(ddc, sequences, arena, set, &sources, error));
+    const size_t count = set->held_out.end, steps = set->windows[count - 1].end;
+    set->targets = CM_NEW(arena, float, cm_times(steps, ddc->targets.size));
+    set->inputs = CM_NEW(arena, float, cm_times(steps, ddc->inputs.size));
+    set->is_seen = CM_NEW(arena, bool, steps);
     CM_TRY(cm_arena_check(arena, error));
 
     const cm_step_sizes sizes = ddc->sizes;
     const part parts[] = {
-        {sequences->states, sizes.state, 0, &ddc->targets, corpus->targets},
-        {sequences->observations, sizes.observation, 0, &ddc->inputs, corpus->inputs},
-        {sequences->functions, sizes.function, sizes.state, &ddc->targets, corpus->targets},
-        {sequences->controls, sizes.control, sizes.observation, &ddc->inputs, corpus->inputs},
+        {sequences->states, sizes.state, 0, &ddc->targets, set->targets},
+        {sequences->observations, sizes.observation, 0, &ddc->inputs, set->inputs},
+        {sequences->functions, sizes.function, sizes.state, &ddc->targets, set->targets},
+        {sequences->controls, sizes.control, sizes.observation, &ddc->inputs, set->inputs},
     };
     for (size_t i = 0; i < CM_COUNT(parts); i++) {
-        if (!measure(parts[i], sources, corpus->learned.end) && i < 2)
+        if (!measure(parts[i], sources, set->learned.end) && i < 2)
             return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                            "the training %s, so there is nothing to learn",
                            i == 0 ? "states are constant" : "observations are constant or missing");
         copy_standardized(parts[i], sources, count);
     }
-    bool *is_seen = corpus->is_seen;
+    bool *is_seen = set->is_seen;
     for (size_t window = 0; window < count; window++)
         for (size_t step = sources[window].begin; step < sources[window].end; step++)
             *is_seen++ = cm_observation_of(sequences, step) != NULL;
     return COGMAP_OK;
 }
 
-cm_range cm_corpus_first(const cm_corpus *corpus, cm_range windows, size_t steps)
+cm_range cm_first_windows(const cm_training_set *set, cm_range windows, size_t steps)
 {
-    const size_t enough = corpus->windows[windows.begin].begin + steps;
+    const size_t enough = set->windows[windows.begin].begin + steps;
     size_t end = windows.begin + 1;
-    while (end < windows.end && corpus->windows[end - 1].end < enough)
+    while (end < windows.end && set->windows[end - 1].end < enough)
         end++;
     return (cm_range){windows.begin, end};
 }
@@ -180,7 +180,7 @@ bool cm_is_withheld(double share, bool was_withheld, cm_random *random)
 
 typedef struct {
     const cogmap_ddc *ddc;
-    const cm_corpus *corpus;
+    const cm_training_set *set;
     const cm_replay *replay;
     double gaps;
 } replaying;
@@ -189,15 +189,15 @@ static cogmap_status replay_window(const replaying *job, size_t index, cm_worksp
                                    cogmap_error *error)
 {
     const cogmap_ddc *ddc = job->ddc;
-    const cm_corpus *corpus = job->corpus;
+    const cm_training_set *set = job->set;
     cm_random random = cm_random_seeded(ddc->seed, "replay", index);
     const float *previous = ddc->code.prior;
     bool is_withheld = false;
-    for (size_t step = corpus->windows[index].begin; step < corpus->windows[index].end; step++) {
+    for (size_t step = set->windows[index].begin; step < set->windows[index].end; step++) {
         float *next = cm_replay_at(job->replay, step);
         is_withheld = cm_is_withheld(job->gaps, is_withheld, &random);
-        CM_TRY(cm_belief_advance(ddc, previous, corpus->inputs + step * ddc->inputs.size,
-                                 corpus->is_seen[step] && !is_withheld, &random, work, next,
+        CM_TRY(cm_belief_advance(ddc, previous, set->inputs + step * ddc->inputs.size,
+                                 set->is_seen[step] && !is_withheld, &random, work, next,
                                  error));
         previous = next;
     }
@@ -218,14 +218,14 @@ static cogmap_status replay_part(void *data, size_t index, size_t parts, cogmap_
     return status;
 }
 
-cogmap_status cm_corpus_replay(const cogmap_ddc *ddc, const cm_corpus *corpus, cm_range windows,
+cogmap_status cm_replay_create(const cogmap_ddc *ddc, const cm_training_set *set, cm_range windows,
                                double gaps, cm_arena *arena, cm_replay *replay, cogmap_error *error)
 {
-    const cm_range steps = cm_corpus_steps(corpus, windows);
+    const cm_range steps = cm_steps_in(set, windows);
     *replay =
         (cm_replay){windows, steps.begin, ddc->belief_width,
                     CM_NEW(arena, float, cm_times(steps.end - steps.begin, ddc->belief_width))};
     CM_TRY(cm_arena_check(arena, error));
-    replaying job = {ddc, corpus, replay, gaps};
+    replaying job = {ddc, set, replay, gaps};
     return cm_run_parts(ddc->context, ddc->context->threads, replay_part, &job, error);
 }

@@ -8,20 +8,20 @@ typedef struct {
     cm_range learned, held_out; // of windows
     float *targets, *inputs;
     bool *is_seen;
-} cm_corpus;
+} cm_training_set;
 
 /** Also sets the DDC's scalings. The sequences have been checked. */
-cogmap_status cm_corpus_create(cogmap_ddc *ddc, const cm_sequences *sequences, cm_arena *arena,
-                               cm_corpus *corpus, cogmap_error *error);
+cogmap_status cm_training_set_create(cogmap_ddc *ddc, const cm_sequences *sequences, cm_arena *arena,
+                               cm_training_set *set, cogmap_error *error);
 
 /** The steps of a run of windows. */
-static inline cm_range cm_corpus_steps(const cm_corpus *corpus, cm_range windows)
+static inline cm_range cm_steps_in(const cm_training_set *set, cm_range windows)
 {
-    return (cm_range){corpus->windows[windows.begin].begin, corpus->windows[windows.end - 1].end};
+    return (cm_range){set->windows[windows.begin].begin, set->windows[windows.end - 1].end};
 }
 
 /** The first of the windows, up to the one that brings their steps to `steps`. */
-cm_range cm_corpus_first(const cm_corpus *corpus, cm_range windows, size_t steps);
+cm_range cm_first_windows(const cm_training_set *set, cm_range windows, size_t steps);
 
 /** The steps in each training window, which is longer than ddc.window if the lags need that. */
 size_t cm_window_length(const cm_ddc_params *params, size_t total_steps);
@@ -37,7 +37,7 @@ typedef struct {
 } cm_replay;
 
 /** `gaps` is the share of observations to withhold. */
-cogmap_status cm_corpus_replay(const cogmap_ddc *ddc, const cm_corpus *corpus, cm_range windows,
+cogmap_status cm_replay_create(const cogmap_ddc *ddc, const cm_training_set *set, cm_range windows,
                                double gaps, cm_arena *arena, cm_replay *replay,
                                cogmap_error *error);
 

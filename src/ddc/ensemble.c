@@ -5,31 +5,31 @@
 #define PIXEL_SPACING (4.F / (CM_SYSTEM_PIXELS - 1)) // the pixels span [-2, 2]
 #define TRACKING_NOISE 0.1F
 
-// One vector of a swarm, and the key of the random numbers that it draws.
+// One vector of an ensemble, and the key of the random numbers that it draws.
 typedef struct {
-    const cm_swarm *swarm;
+    const cm_ensemble *ensemble;
     size_t first;
     uint64_t key;
 } lanes;
 
 CM_INLINE cm_vec get(lanes at, size_t dimension)
 {
-    return cm_load(at.swarm->states + dimension * at.swarm->count + at.first);
+    return cm_load(at.ensemble->states + dimension * at.ensemble->count + at.first);
 }
 
 CM_INLINE void set(lanes at, size_t dimension, cm_vec value)
 {
-    cm_store(at.swarm->states + dimension * at.swarm->count + at.first, value);
+    cm_store(at.ensemble->states + dimension * at.ensemble->count + at.first, value);
 }
 
 CM_INLINE cm_vec normal(lanes at, size_t draw)
 {
-    return cm_normals(at.key, draw * at.swarm->count + at.first);
+    return cm_normals(at.key, draw * at.ensemble->count + at.first);
 }
 
 CM_INLINE cm_vec uniform(lanes at, size_t draw)
 {
-    return cm_uniforms(at.key, draw * at.swarm->count + at.first);
+    return cm_uniforms(at.key, draw * at.ensemble->count + at.first);
 }
 
 CM_INLINE cm_vec square(cm_vec value)
@@ -59,7 +59,7 @@ CM_INLINE void draw_correlated(lanes at, const double *root, size_t size, cm_vec
 
 CM_INLINE void add_state_product(lanes at, const double *matrix, size_t rows, cm_vec *to)
 {
-    const size_t size = at.swarm->system->sizes.state;
+    const size_t size = at.ensemble->system->sizes.state;
     cm_vec state[CM_MOST_SYSTEM_SIZE];
     for (size_t i = 0; i < size; i++)
         state[i] = get(at, i);
@@ -134,7 +134,7 @@ CM_INLINE void draw_target(lanes at, cm_vec image[CM_SYSTEM_PIXELS])
 
 CM_INLINE void start(lanes at)
 {
-    const cogmap_system *system = at.swarm->system;
+    const cogmap_system *system = at.ensemble->system;
     cm_vec state[CM_MOST_SYSTEM_SIZE] = {0};
     if (system->kind == CM_SYSTEM_FLASH_LAG) {
         state[0] = 0.2F * normal(at, 0);
@@ -152,7 +152,7 @@ CM_INLINE void start(lanes at)
 
 CM_INLINE void move(lanes at, float control)
 {
-    const cogmap_system *system = at.swarm->system;
+    const cogmap_system *system = at.ensemble->system;
     if (system->kind == CM_SYSTEM_TONES) {
         set(at, 0, next_level(get(at, 0), uniform(at, 0)));
         set(at, 1, next_level(get(at, 1), uniform(at, 1)));
@@ -174,7 +174,7 @@ CM_INLINE void move(lanes at, float control)
 
 CM_INLINE void observe(lanes at, cm_vec *seen)
 {
-    const cogmap_system *system = at.swarm->system;
+    const cogmap_system *system = at.ensemble->system;
     const size_t size = system->sizes.observation;
     if (system->kind == CM_SYSTEM_TONES) {
         for (size_t band = 0; band < size; band++)
@@ -196,7 +196,7 @@ CM_INLINE void observe(lanes at, cm_vec *seen)
 
 CM_INLINE cm_vec log_likelihood(lanes at, const float *seen)
 {
-    const cogmap_system *system = at.swarm->system;
+    const cogmap_system *system = at.ensemble->system;
     const size_t size = system->sizes.observation;
     cm_vec sum = cm_splat(0), expected[CM_MOST_SYSTEM_SIZE], whitened[CM_MOST_SYSTEM_SIZE];
     switch (system->kind) {
@@ -230,39 +230,39 @@ CM_INLINE cm_vec log_likelihood(lanes at, const float *seen)
     }
 }
 
-static lanes first_lanes(cm_swarm *swarm)
+static lanes first_lanes(cm_ensemble *ensemble)
 {
-    return (lanes){swarm, 0, cm_random_bits(&swarm->random)};
+    return (lanes){ensemble, 0, cm_random_bits(&ensemble->random)};
 }
 
-void cm_kernel(cm_swarm_start)(cm_swarm *swarm)
+void cm_kernel(cm_ensemble_start)(cm_ensemble *ensemble)
 {
-    for (lanes at = first_lanes(swarm); at.first < swarm->count; at.first += CM_LANES)
+    for (lanes at = first_lanes(ensemble); at.first < ensemble->count; at.first += CM_LANES)
         start(at);
 }
 
-void cm_kernel(cm_swarm_move)(cm_swarm *swarm, float control)
+void cm_kernel(cm_ensemble_move)(cm_ensemble *ensemble, float control)
 {
-    for (lanes at = first_lanes(swarm); at.first < swarm->count; at.first += CM_LANES)
+    for (lanes at = first_lanes(ensemble); at.first < ensemble->count; at.first += CM_LANES)
         move(at, control);
 }
 
-void cm_kernel(cm_swarm_observe)(cm_swarm *swarm, float *observations)
+void cm_kernel(cm_ensemble_observe)(cm_ensemble *ensemble, float *observations)
 {
     cm_vec seen[CM_MOST_SYSTEM_SIZE] = {0};
-    for (lanes at = first_lanes(swarm); at.first < swarm->count; at.first += CM_LANES) {
+    for (lanes at = first_lanes(ensemble); at.first < ensemble->count; at.first += CM_LANES) {
         observe(at, seen);
-        for (size_t i = 0; i < swarm->system->sizes.observation; i++)
-            cm_store(observations + i * swarm->count + at.first, seen[i]);
+        for (size_t i = 0; i < ensemble->system->sizes.observation; i++)
+            cm_store(observations + i * ensemble->count + at.first, seen[i]);
     }
 }
 
-void cm_kernel(cm_swarm_weigh)(const cm_swarm *swarm, const double *observation, float *log_weights)
+void cm_kernel(cm_ensemble_weigh)(const cm_ensemble *ensemble, const double *observation, float *log_weights)
 {
     float seen[CM_MOST_SYSTEM_SIZE] = {0};
-    for (size_t i = 0; i < swarm->system->sizes.observation; i++)
+    for (size_t i = 0; i < ensemble->system->sizes.observation; i++)
         seen[i] = (float)observation[i];
-    for (lanes at = {swarm, 0, 0}; at.first < swarm->count; at.first += CM_LANES) {
+    for (lanes at = {ensemble, 0, 0}; at.first < ensemble->count; at.first += CM_LANES) {
         float *weights = log_weights + at.first;
         cm_store(weights, cm_load(weights) + log_likelihood(at, seen));
     }

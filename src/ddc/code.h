@@ -27,4 +27,5 @@ cogmap_status cm_code_make_memory(cm_code *code, uint64_t seed, cogmap_error *er
 void cm_code_carry(const cm_code *code, const float *previous, float *scratch, float *sum);
 
 /** Both codes, and `scratch`, are as wide as a belief. */
-void cm_code_advance(const cm_code *code, const float *previous, const float *targets, float *scratch, float *next);
+void cm_code_advance(const cm_code *code, const float *previous, const float *targets,
+                     float *scratch, float *next);

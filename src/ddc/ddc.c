@@ -65,7 +65,8 @@ static void add_arrays(cogmap_ddc *ddc)
         add_array(ddc, "seeing.weights", COGMAP_FLOAT32, observed->terms, observed->width);
     add_features(ddc, "blind.projection", &unobserved->projection);
     add_features(ddc, "blind.sigma", &unobserved->sigma);
-    unobserved->weights = add_array(ddc, "blind.weights", COGMAP_FLOAT32, unobserved->terms, unobserved->width);
+    unobserved->weights =
+        add_array(ddc, "blind.weights", COGMAP_FLOAT32, unobserved->terms, unobserved->width);
     readouts->mean_weights = add_array(ddc, "readouts.mean", COGMAP_FLOAT32,
                                        slots * readouts->mean_terms, readouts->mean_width);
     readouts->shape_weights = add_array(ddc, "readouts.shape", COGMAP_FLOAT32,
@@ -83,7 +84,10 @@ static cm_code plan_code(cm_isa isa, const cm_ddc_params *params, size_t state_s
 {
     const bool is_delay = params->memory == CM_MEMORY_DELAY;
     const size_t units = (size_t)params->state_units;
-    cm_code code = {.isa = isa, .is_delay = is_delay, .pairs = (size_t)params->pairs, .gamma = {params->state_features, state_size, units, NULL}};
+    cm_code code = {.isa = isa,
+                    .is_delay = is_delay,
+                    .pairs = (size_t)params->pairs,
+                    .gamma = {params->state_features, state_size, units, NULL}};
     code.carried = is_delay || params->linear_terms ? targets : 0;
     code.present = code.carried + units;
     const size_t remembered =
@@ -131,7 +135,8 @@ static void plan(cogmap_ddc *ddc)
     ddc->belief_width = cm_padded(ddc->code.size + CM_BELIEF_EXTRAS) + CM_PADDING;
     ddc->observed =
         plan_update(ddc, params->update, sizes.observation, (size_t)params->observation_units);
-    const int unobserved_form = params->update == CM_UPDATE_FORMAL ? CM_UPDATE_BILINEAR : params->update;
+    const int unobserved_form =
+        params->update == CM_UPDATE_FORMAL ? CM_UPDATE_BILINEAR : params->update;
     ddc->unobserved = plan_update(ddc, unobserved_form, 0, control_units);
     ddc->readouts = (cm_readouts){
         .slots = (size_t)(params->ahead + params->lags) + 2,
@@ -145,7 +150,8 @@ static void plan(cogmap_ddc *ddc)
 static cogmap_status check_plan(const cogmap_ddc *ddc, cogmap_error *error)
 {
     const cm_readouts *readouts = &ddc->readouts;
-    const size_t terms = CM_MAX(CM_MAX(ddc->observed.terms, ddc->unobserved.terms), readouts->shape_terms);
+    const size_t terms =
+        CM_MAX(CM_MAX(ddc->observed.terms, ddc->unobserved.terms), readouts->shape_terms);
     if (ddc->code.size < ddc->code.present)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "ddc.code_size is %zu, but must hold the %zu features of one step",

@@ -20,8 +20,9 @@ typedef struct {
 } cm_scaling;
 
 /**
- * A belief is the expected code, then the constant 1, then its uncertainty: 1 at the start, falling with
- * each observation and rising without one. The uncertainty lets the gain vary as a Kalman filter's does.
+ * A belief is the expected code, then the constant 1, then its uncertainty: 1 at the start, falling
+ * with each observation and rising without one. The uncertainty lets the gain vary as a Kalman
+ * filter's does.
  */
 enum {
     CM_BELIEF_ONE,
@@ -45,7 +46,7 @@ typedef struct {
     size_t shape_terms, shape_width; // to gamma, each log variance, and each pair's correlation
     float *mean_weights, *shape_weights;
     double *variances, *correlations; // the typical ones, which the shape departs from
-    double *least_eigenvalues; // of those correlations
+    double *least_eigenvalues;        // of those correlations
 } cm_readouts;
 
 /** One of the arrays that a DDC is made of, for copying and saving. */
@@ -82,7 +83,8 @@ cogmap_status cm_ddc_copy(const cogmap_ddc *ddc, cogmap_ddc **copy, cogmap_error
 cogmap_status cm_ddc_fit(cogmap_context *context, const cm_ddc_params *params, uint64_t seed,
                          const cm_sequences *sequences, cogmap_ddc **ddc, cogmap_error *error);
 
-cogmap_status cm_ddc_infer(const cogmap_ddc *ddc, const cm_sequences *sequences, bool with_covariance, cm_beliefs *beliefs, cogmap_error *error);
+cogmap_status cm_ddc_infer(const cogmap_ddc *ddc, const cm_sequences *sequences,
+                           bool with_covariance, cm_beliefs *beliefs, cogmap_error *error);
 
 /** As many steps as the options ask for, in sequences that are `windows` windows long. */
 cogmap_status cm_ddc_dream(const cogmap_system *system, const double *parameters,

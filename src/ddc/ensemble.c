@@ -257,7 +257,8 @@ void cm_kernel(cm_ensemble_observe)(cm_ensemble *ensemble, float *observations)
     }
 }
 
-void cm_kernel(cm_ensemble_weigh)(const cm_ensemble *ensemble, const double *observation, float *log_weights)
+void cm_kernel(cm_ensemble_weigh)(const cm_ensemble *ensemble, const double *observation,
+                                  float *log_weights)
 {
     float seen[CM_MOST_SYSTEM_SIZE] = {0};
     for (size_t i = 0; i < ensemble->system->sizes.observation; i++)

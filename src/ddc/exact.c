@@ -100,7 +100,8 @@ static cogmap_status smooth_linear(const inference *job, cm_range steps, cm_aren
         if (observation)
             CM_TRY(kalman_update(&k, &job->system->linear, observation, error));
         memcpy(job->beliefs.means + step * rows, k.means, rows * sizeof(double));
-        memcpy(job->beliefs.covariances + step * rows * n, k.covariances, rows * n * sizeof(double));
+        memcpy(job->beliefs.covariances + step * rows * n, k.covariances,
+               rows * n * sizeof(double));
     }
     return COGMAP_OK;
 }
@@ -202,15 +203,18 @@ static cogmap_status smooth_part(void *data, size_t part, size_t parts, cogmap_e
     return status;
 }
 
-cogmap_status cm_infer_exactly(const cogmap_system *system, const cm_sequences *sequences, size_t lags, cm_beliefs *beliefs, cogmap_error *error)
+cogmap_status cm_infer_exactly(const cogmap_system *system, const cm_sequences *sequences,
+                               size_t lags, cm_beliefs *beliefs, cogmap_error *error)
 {
     const bool is_linear = system->kind == CM_SYSTEM_LINEAR;
     if (!is_linear && system->kind != CM_SYSTEM_TONES)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "only linear systems and the tones can be inferred exactly; use particles");
     inference job = {.system = system, .sequences = *sequences};
-    CM_TRY(cm_beliefs_create(sequences, system->sizes, lags, !is_linear, is_linear, &job.beliefs, error));
-    return cm_infer_in_parts(system->context, sequences->count, smooth_part, &job, &job.beliefs, beliefs, error);
+    CM_TRY(cm_beliefs_create(sequences, system->sizes, lags, !is_linear, is_linear, &job.beliefs,
+                             error));
+    return cm_infer_in_parts(system->context, sequences->count, smooth_part, &job, &job.beliefs,
+                             beliefs, error);
 }
 
 cogmap_status cogmap_system_infer_exactly(const cogmap_system *system, size_t sequences,
@@ -220,7 +224,8 @@ cogmap_status cogmap_system_infer_exactly(const cogmap_system *system, size_t se
 {
     CM_REQUIRE(system, error);
     CM_REQUIRE(beliefs, error);
-    const cm_sequences observed = cm_observed(sequences, steps, observations, observation_size, NULL, 0);
+    const cm_sequences observed =
+        cm_observed(sequences, steps, observations, observation_size, NULL, 0);
     cm_beliefs inferred;
     CM_TRY(cm_infer_exactly(system, &observed, lags, &inferred, error));
     *beliefs = inferred.owner;

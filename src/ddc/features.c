@@ -13,7 +13,8 @@ CM_INLINE void apply_to_columns(const float *matrix, size_t width, const cm_segm
                                 size_t segment_count, float *product, const int vectors)
 {
     cm_vec totals[MOST_VECTORS] = {0};
-    for (const cm_segment *segment = segments; segment < segments + segment_count; matrix += segment++->count * width) {
+    for (const cm_segment *segment = segments; segment < segments + segment_count;
+         matrix += segment++->count * width) {
         if (segment->gain == 0)
             continue;
         cm_vec even[MOST_VECTORS] = {0}, odd[MOST_VECTORS] = {0};
@@ -39,7 +40,7 @@ CM_INLINE void apply_to_columns(const float *matrix, size_t width, const cm_segm
 }
 
 void cm_kernel(cm_apply_segments)(const float *matrix, size_t width, const cm_segment *segments,
-                              size_t segment_count, float *product)
+                                  size_t segment_count, float *product)
 {
     for (size_t column = 0; column < width; column += MOST_VECTORS * CM_LANES) {
         const size_t left = (width - column) / CM_LANES;
@@ -56,7 +57,8 @@ void cm_kernel(cm_apply_segments)(const float *matrix, size_t width, const cm_se
 
 void cm_kernel(cm_join_segments)(const cm_segment *segments, size_t segment_count, float *joined)
 {
-    for (const cm_segment *segment = segments; segment < segments + segment_count; joined += segment++->count)
+    for (const cm_segment *segment = segments; segment < segments + segment_count;
+         joined += segment++->count)
         for (size_t i = 0; i < segment->count; i += CM_LANES)
             cm_store(joined + i, segment->gain * cm_load(segment->values + i));
 }
@@ -91,7 +93,8 @@ void cm_kernel(cm_features_apply)(const cm_features *features, const float *inpu
     static const float one = 1;
     const size_t units = features->units;
     const cm_segment segments[] = {{input, features->inputs, 1}, {&one, 1, 1}};
-    cm_kernel(cm_apply_segments)(features->weights, cm_padded(units), segments, CM_COUNT(segments), output);
+    cm_kernel(cm_apply_segments)(features->weights, cm_padded(units), segments, CM_COUNT(segments),
+                                 output);
     if (features->kind == CM_FEATURES_BUMPS && units > 0)
         normalize_bumps(output, units);
     else if (features->kind == CM_FEATURES_TANH)

@@ -14,11 +14,12 @@ typedef struct {
 
 /** product = the segments, end to end, times a matrix whose width is padded. Skips gains of 0. */
 typedef void cm_apply_segments_kernel(const float *matrix, size_t width, const cm_segment *segments,
-                                  size_t segment_count, float *product);
+                                      size_t segment_count, float *product);
 CM_DECLARE_KERNEL(cm_apply_segments_kernel, cm_apply_segments);
 
 /** Write the segments end to end. */
-typedef void cm_join_segments_kernel(const cm_segment *segments, size_t segment_count, float *joined);
+typedef void cm_join_segments_kernel(const cm_segment *segments, size_t segment_count,
+                                     float *joined);
 CM_DECLARE_KERNEL(cm_join_segments_kernel, cm_join_segments);
 
 /** to = from, held within low and high. NaN becomes low. */

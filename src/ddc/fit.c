@@ -34,8 +34,7 @@ static cm_points spread_points(const cm_training_set *set, const float *values, 
 
 static cogmap_status place_gamma(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error)
 {
-    const cm_points states =
-        spread_points(set, set->targets, ddc->targets.size, CLUSTERED_POINTS);
+    const cm_points states = spread_points(set, set->targets, ddc->targets.size, CLUSTERED_POINTS);
     return cm_features_place(&ddc->code.gamma, states, ddc->params.state_scale,
                              ddc->params.centers == CM_CENTERS_BOX,
                              cm_random_seeded(ddc->seed, "gamma", 0), error);
@@ -131,16 +130,16 @@ static double delay_line_loss(const cogmap_ddc *ddc, const cm_training_set *set,
     return loss;
 }
 
-static cogmap_status score_trial(cogmap_ddc *ddc, const cm_training_set *set, cm_arena *arena, double *loss,
-                           cogmap_error *error)
+static cogmap_status score_trial(cogmap_ddc *ddc, const cm_training_set *set, cm_arena *arena,
+                                 double *loss, cogmap_error *error)
 {
     const cm_sleep_plan plan = {set->learned, CM_MIN(TRIAL_SAMPLES, (size_t)ddc->params.samples),
                                 TRIAL_ROUNDS, 1, 0};
     cm_replay replay;
     CM_TRY(place_gamma(ddc, set, error));
     CM_TRY(cm_sleep(ddc, set, plan, error));
-    CM_TRY(cm_replay_create(ddc, set, cm_first_windows(set, set->held_out, TRIAL_HELD_OUT),
-                            0, arena, &replay, error));
+    CM_TRY(cm_replay_create(ddc, set, cm_first_windows(set, set->held_out, TRIAL_HELD_OUT), 0,
+                            arena, &replay, error));
     *loss = delay_line_loss(ddc, set, &replay);
     return COGMAP_OK;
 }
@@ -195,8 +194,8 @@ static cogmap_status learn(cogmap_ddc *ddc, const cm_sequences *sequences, cm_ar
     CM_TRY(place_sigmas(ddc, &set, arena, error));
     choose_support(ddc, &set);
     CM_TRY(choose_setting(ddc, &set, &asked, error));
-    const cm_sleep_plan plan = {set.learned, (size_t)asked.samples, ROUNDS,
-                                ddc->context->threads, asked.gaps};
+    const cm_sleep_plan plan = {set.learned, (size_t)asked.samples, ROUNDS, ddc->context->threads,
+                                asked.gaps};
     CM_TRY(cm_sleep(ddc, &set, plan, error));
     return cm_readouts_fit(ddc, &set, error);
 }
@@ -228,7 +227,8 @@ cogmap_status cogmap_ddc_fit(cogmap_context *context, const cogmap_config *confi
         sequences, steps,
         lengths,   {state_size, observation_size, control_size, function_size},
         states,    observations,
-        controls,  functions, NULL};
+        controls,  functions,
+        NULL};
     return cm_ddc_fit(context, &params, cm_config_seed(config), &recorded, ddc, error);
 }
 
@@ -253,8 +253,7 @@ cogmap_status cogmap_ddc_fit_system(const cogmap_system *system, const cogmap_co
     const cm_ddc_params params = cm_ddc_params_read(config);
     const uint64_t seed = cm_config_seed(config);
     cm_sequences dreamt;
-    CM_TRY(
-        cm_ddc_dream(system, system->parameters, &params, DREAMT_WINDOWS, seed, &dreamt, error));
+    CM_TRY(cm_ddc_dream(system, system->parameters, &params, DREAMT_WINDOWS, seed, &dreamt, error));
     const cogmap_status status = cm_ddc_fit(system->context, &params, seed, &dreamt, ddc, error);
     cm_release(dreamt.owner);
     return status;

@@ -21,8 +21,8 @@ static cogmap_status record_lags(const inference *job, cogmap_filter *filter, si
             CM_TRY(cogmap_filter_functions(filter, lag, job->beliefs.functions + slot * functions,
                                            functions, error));
         if (job->beliefs.covariances)
-            CM_TRY(cogmap_filter_covariance(filter, lag, job->beliefs.covariances + slot * size * size,
-                                            size * size, error));
+            CM_TRY(cogmap_filter_covariance(
+                filter, lag, job->beliefs.covariances + slot * size * size, size * size, error));
     }
     return COGMAP_OK;
 }
@@ -57,11 +57,14 @@ static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_e
     return status;
 }
 
-cogmap_status cm_ddc_infer(const cogmap_ddc *ddc, const cm_sequences *sequences, bool with_covariance, cm_beliefs *beliefs, cogmap_error *error)
+cogmap_status cm_ddc_infer(const cogmap_ddc *ddc, const cm_sequences *sequences,
+                           bool with_covariance, cm_beliefs *beliefs, cogmap_error *error)
 {
     inference job = {.ddc = ddc, .sequences = *sequences};
-    CM_TRY(cm_beliefs_create(sequences, ddc->sizes, (size_t)ddc->params.lags, true, with_covariance, &job.beliefs, error));
-    return cm_infer_in_parts(ddc->context, sequences->count, filter_part, &job, &job.beliefs, beliefs, error);
+    CM_TRY(cm_beliefs_create(sequences, ddc->sizes, (size_t)ddc->params.lags, true, with_covariance,
+                             &job.beliefs, error));
+    return cm_infer_in_parts(ddc->context, sequences->count, filter_part, &job, &job.beliefs,
+                             beliefs, error);
 }
 
 cogmap_status cogmap_ddc_infer(const cogmap_ddc *ddc, size_t sequences, size_t steps,
@@ -71,7 +74,8 @@ cogmap_status cogmap_ddc_infer(const cogmap_ddc *ddc, size_t sequences, size_t s
 {
     CM_REQUIRE(ddc, error);
     CM_REQUIRE(beliefs, error);
-    const cm_sequences observed = cm_observed(sequences, steps, observations, observation_size, controls, control_size);
+    const cm_sequences observed =
+        cm_observed(sequences, steps, observations, observation_size, controls, control_size);
     cm_beliefs inferred;
     CM_TRY(cm_ddc_infer(ddc, &observed, with_covariance, &inferred, error));
     *beliefs = inferred.owner;

@@ -120,7 +120,9 @@ static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_e
     return status;
 }
 
-cogmap_status cm_infer_by_particles(const cogmap_system *system, const cm_sequences *sequences, size_t lags, size_t particles, uint64_t seed, cm_beliefs *beliefs, cogmap_error *error)
+cogmap_status cm_infer_by_particles(const cogmap_system *system, const cm_sequences *sequences,
+                                    size_t lags, size_t particles, uint64_t seed,
+                                    cm_beliefs *beliefs, cogmap_error *error)
 {
     if (system->kind == CM_SYSTEM_CUSTOM)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
@@ -130,7 +132,8 @@ cogmap_status cm_infer_by_particles(const cogmap_system *system, const cm_sequen
                        particles, MOST_PARTICLES);
     inference job = {system, *sequences, cm_padded(particles), seed, {0}};
     CM_TRY(cm_beliefs_create(sequences, system->sizes, lags, false, false, &job.beliefs, error));
-    return cm_infer_in_parts(system->context, sequences->count, filter_part, &job, &job.beliefs, beliefs, error);
+    return cm_infer_in_parts(system->context, sequences->count, filter_part, &job, &job.beliefs,
+                             beliefs, error);
 }
 
 cogmap_status cogmap_system_infer_by_particles(const cogmap_system *system, size_t sequences,
@@ -142,7 +145,8 @@ cogmap_status cogmap_system_infer_by_particles(const cogmap_system *system, size
 {
     CM_REQUIRE(system, error);
     CM_REQUIRE(beliefs, error);
-    const cm_sequences observed = cm_observed(sequences, steps, observations, observation_size, controls, control_size);
+    const cm_sequences observed =
+        cm_observed(sequences, steps, observations, observation_size, controls, control_size);
     cm_beliefs inferred;
     CM_TRY(cm_infer_by_particles(system, &observed, lags, particles, seed, &inferred, error));
     *beliefs = inferred.owner;

@@ -5,7 +5,7 @@
 #include "ddc/readout.h"
 #include "ddc/regression.h"
 
-#define SHAPE_RIDGE 10.0     // in samples
+#define SHAPE_RIDGE 10.0   // in samples
 #define LARGEST_SQUARE 9.F // a squared error, in variances, beyond which a step would overshoot
 #define MEAN_LOG_SQUARE (-1.27F) // of a standard normal number
 #define LEAST_VARIANCE 1e-12
@@ -213,7 +213,7 @@ static void measure_held_out(const slot_fit *l)
 }
 
 static cogmap_status fit_readouts(const fitting *job, size_t slot, cm_arena *arena,
-                                cogmap_error *error)
+                                  cogmap_error *error)
 {
     cogmap_ddc *ddc = job->ddc;
     const cm_range learned = cm_steps_in(job->set, job->learned.windows);

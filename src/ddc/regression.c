@@ -19,11 +19,11 @@ cm_accumulator cm_accumulator_create(cm_isa isa, size_t terms, size_t width, cm_
     // An odd number of cache lines, so that a column's rows do not share a set of the cache.
     const size_t stride = (cm_padded(terms) + width) | CM_PADDING;
     return (cm_accumulator){.isa = isa,
-                      .terms = terms,
-                      .width = width,
-                      .stride = stride,
-                      .rows = CM_NEW(arena, float, cm_times(BATCH_ROWS, stride)),
-                      .sums = CM_NEW(arena, float, cm_times(terms, stride))};
+                            .terms = terms,
+                            .width = width,
+                            .stride = stride,
+                            .rows = CM_NEW(arena, float, cm_times(BATCH_ROWS, stride)),
+                            .sums = CM_NEW(arena, float, cm_times(terms, stride))};
 }
 
 static void flush(cm_accumulator *accumulator)

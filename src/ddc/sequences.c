@@ -105,10 +105,13 @@ cogmap_status cm_sequences_check(const cm_sequences *sequences, cm_step_sizes ex
     return COGMAP_OK;
 }
 
-cogmap_status cm_beliefs_create(const cm_sequences *sequences, cm_step_sizes sizes, size_t lags, bool with_functions, bool with_covariances, cm_beliefs *beliefs, cogmap_error *error)
+cogmap_status cm_beliefs_create(const cm_sequences *sequences, cm_step_sizes sizes, size_t lags,
+                                bool with_functions, bool with_covariances, cm_beliefs *beliefs,
+                                cogmap_error *error)
 {
     if (lags > CM_MOST_LAGS)
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "lags is %zu, and the limit is %d", lags, CM_MOST_LAGS);
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "lags is %zu, and the limit is %d", lags,
+                       CM_MOST_LAGS);
     CM_TRY(cm_sequences_check(sequences, sizes, error));
     cogmap_result *result;
     CM_TRY(cm_result_create(&result, error));
@@ -116,7 +119,9 @@ cogmap_status cm_beliefs_create(const cm_sequences *sequences, cm_step_sizes siz
     *beliefs = (cm_beliefs){.owner = result, .sizes = sizes, .lags = lags};
     beliefs->means = cm_result_array(result, "mean", COGMAP_FLOAT64, 4, shape);
     if (with_functions)
-        beliefs->functions = cm_result_array(result, "functions", COGMAP_FLOAT64, CM_SHAPE(shape[0], shape[1], shape[2], sizes.function));
+        beliefs->functions =
+            cm_result_array(result, "functions", COGMAP_FLOAT64,
+                            CM_SHAPE(shape[0], shape[1], shape[2], sizes.function));
     if (with_covariances)
         beliefs->covariances = cm_result_array(result, "covariance", COGMAP_FLOAT64, 5, shape);
     return cm_result_finish(result, COGMAP_OK, &beliefs->owner, error);
@@ -152,9 +157,12 @@ cogmap_status cm_run_parts(cogmap_context *context, size_t parts, cm_part_task *
     return status;
 }
 
-cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task, void *job, const cm_beliefs *filled, cm_beliefs *beliefs, cogmap_error *error)
+cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task,
+                                void *job, const cm_beliefs *filled, cm_beliefs *beliefs,
+                                cogmap_error *error)
 {
-    const cogmap_status status = cm_run_parts(context, CM_MIN(context->threads, sequences), task, job, error);
+    const cogmap_status status =
+        cm_run_parts(context, CM_MIN(context->threads, sequences), task, job, error);
     if (status == COGMAP_OK)
         *beliefs = *filled;
     else

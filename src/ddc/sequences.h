@@ -74,7 +74,9 @@ typedef struct {
 } cm_beliefs;
 
 /** Check the sequences, and make zeroed beliefs: means, and the other arrays that are asked for. */
-cogmap_status cm_beliefs_create(const cm_sequences *sequences, cm_step_sizes sizes, size_t lags, bool with_functions, bool with_covariances, cm_beliefs *beliefs, cogmap_error *error);
+cogmap_status cm_beliefs_create(const cm_sequences *sequences, cm_step_sizes sizes, size_t lags,
+                                bool with_functions, bool with_covariances, cm_beliefs *beliefs,
+                                cogmap_error *error);
 
 /** What is believed after `step`, counted through all sequences, about the step `lag` before it. */
 static inline double *cm_mean_at(const cm_beliefs *beliefs, size_t step, size_t lag)
@@ -95,4 +97,6 @@ cogmap_status cm_run_parts(cogmap_context *context, size_t parts, cm_part_task *
                            cogmap_error *error);
 
 /** Share the sequences among the threads, to fill `filled`, which is handed over or released. */
-cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task, void *job, const cm_beliefs *filled, cm_beliefs *beliefs, cogmap_error *error);
+cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task,
+                                void *job, const cm_beliefs *filled, cm_beliefs *beliefs,
+                                cogmap_error *error);

@@ -131,7 +131,7 @@ static void follow_delta_rule(const sleep_phase *job, cm_update *update, cm_accu
 
 // Write the chain's next belief by one of the updates, and learn from its error.
 static cogmap_status learn_step(const sleep_phase *job, worker *d, chain *c, int which,
-                              cogmap_error *error)
+                                cogmap_error *error)
 {
     const cogmap_ddc *ddc = job->ddc;
     const float *inputs = job->set->inputs + c->steps.begin * ddc->inputs.size;
@@ -195,7 +195,8 @@ static cogmap_status dream(void *data, size_t part, size_t parts, cogmap_error *
 }
 
 // The ridge is a number of samples, so it matters less the more distinct ones there are.
-static void set_penalties(const sleep_phase *job, const cm_update *update, cm_regression *regression)
+static void set_penalties(const sleep_phase *job, const cm_update *update,
+                          cm_regression *regression)
 {
     const cm_code *code = &job->ddc->code;
     const cm_range steps = cm_steps_in(job->set, job->plan.windows);
@@ -251,10 +252,10 @@ static cogmap_status allocate(sleep_phase *job, cm_arena *arena, cogmap_error *e
                                  .random = cm_random_seeded(ddc->seed, "chain", i)};
     for (size_t i = 0; i < job->worker_count; i++, vectors += 3 * width)
         job->workers[i] = (worker){.chains = cm_share(job->chain_count, i, job->worker_count),
-                                     .work = cm_workspace_create(ddc, arena),
-                                     .next_belief = vectors,
-                                     .next_code = vectors + width,
-                                     .target = vectors + 2 * width};
+                                   .work = cm_workspace_create(ddc, arena),
+                                   .next_belief = vectors,
+                                   .next_code = vectors + width,
+                                   .target = vectors + 2 * width};
     for (int which = 0; which < UPDATES; which++) {
         const cm_update *update = job->updates[which];
         job->regressions[which] = cm_regression_create(update->terms, update->width, arena);
@@ -293,10 +294,10 @@ cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_training_set *set, cm_sleep_pla
         plan.threads = 1;
     }
     sleep_phase job = {.ddc = ddc,
-                 .set = set,
-                 .plan = plan,
-                 .updates = {&ddc->observed, &ddc->unobserved},
-                 .chain_count = cm_divide_up(samples, plan.rounds)};
+                       .set = set,
+                       .plan = plan,
+                       .updates = {&ddc->observed, &ddc->unobserved},
+                       .chain_count = cm_divide_up(samples, plan.rounds)};
     job.worker_count = CM_MIN(plan.threads, job.chain_count);
     cm_arena arena = {0};
     const cogmap_status status = sleep_through(&job, &arena, error);

@@ -177,7 +177,7 @@ static void sample_group(void *data, size_t group, size_t worker)
     const size_t first = group * CM_PADDING, count = CM_MIN(CM_PADDING, job->sequences - first);
     float states[CM_MOST_SYSTEM_SIZE * CM_PADDING], seen[CM_MOST_SYSTEM_SIZE * CM_PADDING];
     cm_ensemble ensemble = {job->system, CM_PADDING, states,
-                      cm_random_seeded(job->seed, "system", group)};
+                            cm_random_seeded(job->seed, "system", group)};
     cm_dispatch(isa, cm_ensemble_start)(&ensemble);
     for (size_t t = 0; t < job->steps; t++) {
         if (cm_watch_says_stop(job->watch))
@@ -215,8 +215,8 @@ static cogmap_status draw(sampling *job, const double *parameters, cogmap_error 
 }
 
 cogmap_status cm_system_sample(const cogmap_system *system, const double *parameters,
-                               size_t sequences, size_t steps, uint64_t seed,
-                               cm_sequences *samples, cogmap_error *error)
+                               size_t sequences, size_t steps, uint64_t seed, cm_sequences *samples,
+                               cogmap_error *error)
 {
     CM_TRY(cm_check_extent(sequences, steps, error));
     cogmap_result *result;
@@ -233,7 +233,9 @@ cogmap_status cm_system_sample(const cogmap_system *system, const double *parame
     cogmap_status status = cm_arena_check(&result->object.arena, error);
     if (status == COGMAP_OK)
         status = draw(&job, parameters, error);
-    *samples = (cm_sequences){sequences, steps, NULL, system->sizes, job.states, job.observations, job.controls, job.functions, NULL};
+    *samples =
+        (cm_sequences){sequences,        steps,        NULL,          system->sizes, job.states,
+                       job.observations, job.controls, job.functions, NULL};
     return cm_result_finish(result, status, &samples->owner, error);
 }
 

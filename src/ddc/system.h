@@ -46,11 +46,14 @@ struct cogmap_system {
 
 /** cogmap_system_sample, with other values for a custom system's parameters. */
 cogmap_status cm_system_sample(const cogmap_system *system, const double *parameters,
-                               size_t sequences, size_t steps, uint64_t seed,
-                               cm_sequences *samples, cogmap_error *error);
+                               size_t sequences, size_t steps, uint64_t seed, cm_sequences *samples,
+                               cogmap_error *error);
 
-cogmap_status cm_infer_exactly(const cogmap_system *system, const cm_sequences *sequences, size_t lags, cm_beliefs *beliefs, cogmap_error *error);
-cogmap_status cm_infer_by_particles(const cogmap_system *system, const cm_sequences *sequences, size_t lags, size_t particles, uint64_t seed, cm_beliefs *beliefs, cogmap_error *error);
+cogmap_status cm_infer_exactly(const cogmap_system *system, const cm_sequences *sequences,
+                               size_t lags, cm_beliefs *beliefs, cogmap_error *error);
+cogmap_status cm_infer_by_particles(const cogmap_system *system, const cm_sequences *sequences,
+                                    size_t lags, size_t particles, uint64_t seed,
+                                    cm_beliefs *beliefs, cogmap_error *error);
 
 /** Draw a built-in system's observation of a state of the caller's choosing. */
 void cm_system_observe(const cogmap_system *system, const double *state, cm_random *random,
@@ -87,5 +90,5 @@ CM_DECLARE_KERNEL(cm_ensemble_observe_kernel, cm_ensemble_observe);
 
 /** Add each state's log likelihood, less a constant, to its log weight. */
 typedef void cm_ensemble_weigh_kernel(const cm_ensemble *ensemble, const double *observation,
-                                   float *log_weights);
+                                      float *log_weights);
 CM_DECLARE_KERNEL(cm_ensemble_weigh_kernel, cm_ensemble_weigh);

@@ -131,8 +131,8 @@ static void copy_standardized(part from, const cm_range *sources, size_t count)
         }
 }
 
-cogmap_status cm_training_set_create(cogmap_ddc *ddc, const cm_sequences *sequences, cm_arena *arena,
-                               cm_training_set *set, cogmap_error *error)
+cogmap_status cm_training_set_create(cogmap_ddc *ddc, const cm_sequences *sequences,
+                                     cm_arena *arena, cm_training_set *set, cogmap_error *error)
 {
     cm_range *sources;
     CM_TRY(choose_windows(ddc, sequences, arena, set, &sources, error));
@@ -197,8 +197,7 @@ static cogmap_status replay_window(const replaying *job, size_t index, cm_worksp
         float *next = cm_replay_at(job->replay, step);
         is_withheld = cm_is_withheld(job->gaps, is_withheld, &random);
         CM_TRY(cm_belief_advance(ddc, previous, set->inputs + step * ddc->inputs.size,
-                                 set->is_seen[step] && !is_withheld, &random, work, next,
-                                 error));
+                                 set->is_seen[step] && !is_withheld, &random, work, next, error));
         previous = next;
     }
     return cm_check_cancelled(ddc->context, error);

@@ -11,8 +11,8 @@ typedef struct {
 } cm_training_set;
 
 /** Also sets the DDC's scalings. The sequences have been checked. */
-cogmap_status cm_training_set_create(cogmap_ddc *ddc, const cm_sequences *sequences, cm_arena *arena,
-                               cm_training_set *set, cogmap_error *error);
+cogmap_status cm_training_set_create(cogmap_ddc *ddc, const cm_sequences *sequences,
+                                     cm_arena *arena, cm_training_set *set, cogmap_error *error);
 
 /** The steps of a run of windows. */
 static inline cm_range cm_steps_in(const cm_training_set *set, cm_range windows)

@@ -25,8 +25,7 @@ static void record_percept(cogmap_experiment *experiment, const cm_postdiction *
     for (size_t t = 0; t < CM_COUNT(percept); t++) {
         for (size_t trial = 0; trial < TRIALS; trial++)
             percept[t] +=
-                *cm_mean_at(&self->learned, trial * STEPS + t + LATENCY + wait, wait) /
-                TRIALS;
+                *cm_mean_at(&self->learned, trial * STEPS + t + LATENCY + wait, wait) / TRIALS;
         peak = fmax(peak, fabs(percept[t]));
     }
     cm_result_copy(experiment->result,

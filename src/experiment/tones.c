@@ -79,7 +79,8 @@ static cogmap_status test(cogmap_experiment *experiment, void *state, cogmap_err
         CM_TRY(play(experiment, self, stimulus, error));
 
     cm_postdiction_clear(self);
-    CM_TRY(cm_system_sample(self->system, NULL, TEST_SEQUENCES, TEST_STEPS, self->seed, &self->samples, error));
+    CM_TRY(cm_system_sample(self->system, NULL, TEST_SEQUENCES, TEST_STEPS, self->seed,
+                            &self->samples, error));
     CM_TRY(cm_ddc_infer(self->ddc, &self->samples, false, &self->learned, error));
     CM_TRY(cm_infer_exactly(self->system, &self->samples, self->lags, &self->reference, error));
     const size_t count = (self->lags + 1) * TEST_SEQUENCES * TEST_STEPS * CM_TONE_LEVELS;

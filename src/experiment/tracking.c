@@ -76,13 +76,16 @@ static cogmap_status test(cogmap_experiment *experiment, void *state, cogmap_err
 {
     cm_postdiction *self = state;
     cm_postdiction_clear(self);
-    CM_TRY(cm_system_sample(self->system, NULL, SEQUENCES, STEPS + self->lags, self->seed, &self->samples, error));
+    CM_TRY(cm_system_sample(self->system, NULL, SEQUENCES, STEPS + self->lags, self->seed,
+                            &self->samples, error));
     CM_TRY(cm_ddc_infer(self->ddc, &self->samples, false, &self->learned, error));
-    CM_TRY(cm_infer_by_particles(self->system, &self->samples, self->lags, PARTICLES, self->seed, &self->reference, error));
+    CM_TRY(cm_infer_by_particles(self->system, &self->samples, self->lags, PARTICLES, self->seed,
+                                 &self->reference, error));
 
     cogmap_filter *filter;
     CM_TRY(cogmap_filter_create(self->ddc, &filter, error));
-    const cogmap_status status = record_densities(experiment->result, self, filter, &self->samples, error);
+    const cogmap_status status =
+        record_densities(experiment->result, self, filter, &self->samples, error);
     cogmap_filter_release(filter);
     if (status == COGMAP_OK)
         record_errors(experiment, self, &self->samples);

@@ -14,10 +14,10 @@ static void compare(cogmap_context *context, const char *name, const char *const
 {
     ratios worst[MOST_VARIANTS] = {{0}};
     for (int seed = FIRST_SEED; seed < END_SEED; seed++) {
-        contest c = contest_of(context, name, SEQUENCES, seed);
+        comparison c = comparison_of(context, name, SEQUENCES, seed);
         for (size_t i = 0; settings[i]; i++)
-            worst[i] = worse_of(worst[i], compete(&c, settings[i], seed));
-        end_contest(&c);
+            worst[i] = worse_of(worst[i], ratios_with(&c, settings[i], seed));
+        end_comparison(&c);
     }
     for (size_t i = 0; settings[i]; i++)
         printf("| %s, %s: RMSE ratio at lags 0 and 8 | %.3f, %.3f |\n", name,
@@ -51,7 +51,7 @@ static void measure_tones(cogmap_context *context)
 {
     double variation = 0, miss = 0;
     for (int seed = FIRST_SEED; seed < END_SEED; seed++) {
-        contest c = contest_of(context, "tones", SEQUENCES, seed);
+        comparison c = comparison_of(context, "tones", SEQUENCES, seed);
         cogmap_ddc *ddc = ddc_of(c.system, "", seed);
         variation = fmax(variation, tone_variation(ddc, &c));
         for (size_t i = 0; i < CM_COUNT(tone_stimuli); i++) {
@@ -63,7 +63,7 @@ static void measure_tones(cogmap_context *context)
             cogmap_result_release(beliefs);
         }
         cogmap_ddc_release(ddc);
-        end_contest(&c);
+        end_comparison(&c);
     }
     printf("| tones: mean total variation; largest error on six stimuli | %.3f; %.2f |\n",
            variation, miss);
@@ -95,7 +95,7 @@ static void measure_robustness(cogmap_context *context)
     for (int seed = FIRST_SEED; seed < END_SEED; seed++) {
         const test_set set = sample_set(system, SEQUENCES, STEPS, seed);
         cogmap_ddc *ddc = ddc_of(system, "", seed);
-        const ordeal found = endure(system, ddc, 100000, seed);
+        const fault_response found = respond_to_faults(system, ddc, 100000, seed);
         surprise = fmax(surprise, tracking_surprise(ddc, &set, 0, 37));
         largest = fmax(largest, found.largest);
         recovery = fmax(recovery, found.recovery);
@@ -114,10 +114,10 @@ static void measure_noise(cogmap_context *context)
 {
     double worst[3] = {0};
     for (int seed = FIRST_SEED; seed < END_SEED; seed++) {
-        contest c = contest_of(context, "linear", SEQUENCES, seed);
+        comparison c = comparison_of(context, "linear", SEQUENCES, seed);
         for (int i = 0; i < 3; i++)
             worst[i] = fmax(worst[i], cost_of_noise(&c, "ddc.samples=40000", 4 << 2 * i, seed));
-        end_contest(&c);
+        end_comparison(&c);
     }
     printf(
         "| linear: RMSE with 20 %% noise over that without, with 4, 16 and 64 units | %.3f, %.3f, "

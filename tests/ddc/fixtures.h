@@ -10,6 +10,12 @@
     "ddc.observation_units=6 "
 #define TINY "ddc.samples=100 ddc.lags=1 ddc.ahead=0 ddc.state_units=2 ddc.observation_units=2 "
 
+static inline int test_seed(void)
+{
+    const char *text = getenv("COGMAP_TEST_SEED");
+    return text ? (int)strtol(text, NULL, 10) : 1;
+}
+
 static inline cogmap_system *test_system(const char *name)
 {
     return release_later(system_of(test_context(""), name));
@@ -17,12 +23,12 @@ static inline cogmap_system *test_system(const char *name)
 
 static inline cogmap_ddc *test_ddc(const char *system, const char *settings)
 {
-    return release_later(ddc_of(test_system(system), settings, 1));
+    return release_later(ddc_of(test_system(system), settings, test_seed()));
 }
 
 static inline test_set test_samples(const cogmap_system *system, size_t sequences, size_t steps)
 {
-    const test_set set = sample_set(system, sequences, steps, 7);
+    const test_set set = sample_set(system, sequences, steps, test_seed() + 6);
     release_later(set.samples);
     return set;
 }

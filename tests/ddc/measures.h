@@ -172,12 +172,12 @@ typedef struct {
     cogmap_system *system;
     test_set set;
     cogmap_result *reference;
-} contest;
+} comparison;
 
-static inline contest contest_of(cogmap_context *context, const char *name, size_t sequences,
-                                 int seed)
+static inline comparison comparison_of(cogmap_context *context, const char *name, size_t sequences,
+                                       int seed)
 {
-    contest c = {.system = system_of(context, name)};
+    comparison c = {.system = system_of(context, name)};
     c.set = sample_set(c.system, sequences, STEPS, seed);
     const bool is_exact = strcmp(name, "linear") == 0 || strcmp(name, "tones") == 0;
     c.reference = is_exact ? exactly(c.system, &c.set)
@@ -185,14 +185,14 @@ static inline contest contest_of(cogmap_context *context, const char *name, size
     return c;
 }
 
-static inline void end_contest(contest *c)
+static inline void end_comparison(comparison *c)
 {
     cogmap_result_release(c->reference);
     cogmap_result_release(c->set.samples);
     cogmap_system_release(c->system);
 }
 
-static inline ratios compete(const contest *c, const char *settings, int seed)
+static inline ratios ratios_with(const comparison *c, const char *settings, int seed)
 {
     cogmap_ddc *ddc = ddc_of(c->system, settings, seed);
     const ratios result = ratios_of(ddc, &c->set, c->reference, 1);
@@ -252,18 +252,18 @@ static inline cogmap_system *random_linear_system(cogmap_context *context, int s
 static inline ratios random_linear_ratios(cogmap_context *context, const char *settings,
                                           size_t sequences, int seed)
 {
-    contest c = {.system = random_linear_system(context, seed)};
+    comparison c = {.system = random_linear_system(context, seed)};
     c.set = sample_set(c.system, sequences, STEPS, seed);
     c.reference = exactly(c.system, &c.set);
     cogmap_ddc *ddc = ddc_of(c.system, settings, seed);
     const ratios result = ratios_of(ddc, &c.set, c.reference, c.set.state_size);
     cogmap_ddc_release(ddc);
-    end_contest(&c);
+    end_comparison(&c);
     return result;
 }
 
 /** The total variation between beliefs about the tone's level, over every step and lag. */
-static inline double tone_variation(const cogmap_ddc *ddc, const contest *c)
+static inline double tone_variation(const cogmap_ddc *ddc, const comparison *c)
 {
     cogmap_result *beliefs = by_ddc(ddc, &c->set, false);
     const double *learned = array_of(beliefs, "functions");
@@ -431,7 +431,7 @@ static inline double adaptation_error(cogmap_context *context, const char *setti
 }
 
 /** The RMSE with 20 % neural noise over that without, for a population of `units`. */
-static inline double cost_of_noise(const contest *c, const char *settings, int units, int seed)
+static inline double cost_of_noise(const comparison *c, const char *settings, int units, int seed)
 {
     double errors[2];
     for (int is_noisy = 0; is_noisy < 2; is_noisy++) {
@@ -440,7 +440,7 @@ static inline double cost_of_noise(const contest *c, const char *settings, int u
                        "ddc.update=linear ddc.observation_features=tanh ddc.state_scale=1 "
                        "ddc.ridge=1 ddc.state_units=%d ddc.observation_units=%d ddc.noise=%s %s",
                        units, units, is_noisy ? "0.2" : "0", settings);
-        errors[is_noisy] = compete(c, all, seed).now;
+        errors[is_noisy] = ratios_with(c, all, seed).now;
     }
     return errors[1] / errors[0];
 }
@@ -448,11 +448,11 @@ static inline double cost_of_noise(const contest *c, const char *settings, int u
 typedef struct {
     double largest;  // of the means, over the largest true state
     double recovery; // the RMSE from 30 steps after each fault, over that with no faults
-} ordeal;
+} fault_response;
 
 /** One long run. In every 1,000 steps the sensor sticks for 200, and then gives 20 wild values. */
-static inline ordeal endure(const cogmap_system *system, const cogmap_ddc *ddc, size_t steps,
-                            int seed)
+static inline fault_response respond_to_faults(const cogmap_system *system, const cogmap_ddc *ddc,
+                                               size_t steps, int seed)
 {
     const test_set set = sample_set(system, 1, steps, seed);
     cogmap_filter *filters[] = {filter_of(ddc), filter_of(ddc)};
@@ -479,5 +479,5 @@ static inline ordeal endure(const cogmap_system *system, const cogmap_ddc *ddc, 
     cogmap_filter_release(filters[0]);
     cogmap_filter_release(filters[1]);
     cogmap_result_release(set.samples);
-    return (ordeal){largest_mean / largest_state, sqrt(squares[1] / squares[0])};
+    return (fault_response){largest_mean / largest_state, sqrt(squares[1] / squares[0])};
 }

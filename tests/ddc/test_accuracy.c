@@ -1,17 +1,18 @@
-// Cheap versions of what bench_ddc_accuracy measures in full.
+// Cheap versions of what bench_ddc_accuracy measures in full. Each bound is one that any seed
+// meets, which setting COGMAP_TEST_SEED to other numbers checks.
 #include "ddc/fixtures.h"
 
 static const struct {
     const char *system, *settings;
     size_t sequences;
     ratios most;
-} contests[] = {
+} comparisons[] = {
     {"linear", "", 200, {1.02, 1.05}},
     {"tracking", "", 60, {1.03, 1.08}},
-    {"growth", "", 100, {1.05, 1.40}},
+    {"growth", "", 100, {1.06, 1.50}},
     {"linear", "ddc.memory=random ddc.state_units=6 ddc.samples=60000", 100, {1.03, 1.20}},
-    {"linear", "ddc.update=linear", 200, {1.02, 1.05}},
-    {"linear", "ddc.update=hybrid", 200, {1.02, 1.05}},
+    {"linear", "ddc.update=linear", 200, {1.03, 1.05}},
+    {"linear", "ddc.update=hybrid", 200, {1.03, 1.05}},
     {"linear", "ddc.training=delta", 200, {1.02, 1.05}},
     {"linear", "ddc.update=formal ddc.state_units=30 ddc.samples=30000", 100, {1.10, 1.80}},
     {"linear",
@@ -21,67 +22,93 @@ static const struct {
      {1.10, 1.35}},
 };
 
-TEST_EACH(error_is_near_the_reference, CM_COUNT(contests))
+TEST_EACH(error_is_near_the_reference, CM_COUNT(comparisons))
 {
-    contest c = contest_of(test_context(""), contests[_i].system, contests[_i].sequences, 11);
-    const ratios found = compete(&c, contests[_i].settings, 11);
-    ck_assert_double_le(found.now, contests[_i].most.now);
-    ck_assert_double_le(found.past, contests[_i].most.past);
+    comparison c = comparison_of(test_context(""), comparisons[_i].system,
+                                 comparisons[_i].sequences, test_seed());
+    const ratios found = ratios_with(&c, comparisons[_i].settings, test_seed());
+    ck_assert_double_le(found.now, comparisons[_i].most.now);
+    ck_assert_double_le(found.past, comparisons[_i].most.past);
     ck_assert_double_gt(fmin(found.now, found.past), 0.98); // or the reference is at fault
-    end_contest(&c);
+    end_comparison(&c);
 }
 
 TEST(random_linear_system_in_any_units_is_near_kalman)
 {
-    const ratios found = random_linear_ratios(test_context(""), "", 200, 12);
+    const ratios found = random_linear_ratios(test_context(""), "", 200, test_seed());
     ck_assert_double_le(found.now, 1.02);
     ck_assert_double_le(found.past, 1.05);
 }
 
 TEST(illusion_appears_where_the_exact_smoother_says)
 {
-    contest c = contest_of(test_context(""), "tones", 50, 13);
-    const cogmap_ddc *ddc = release_later(ddc_of(c.system, "", 13));
-    ck_assert_double_le(tone_variation(ddc, &c), 0.07);
+    comparison c = comparison_of(test_context(""), "tones", 50, test_seed());
+    const cogmap_ddc *ddc = release_later(ddc_of(c.system, "", test_seed()));
+    ck_assert_double_le(tone_variation(ddc, &c), 0.04);
     for (size_t i = 0; i < CM_COUNT(tone_stimuli); i++) {
         double heard[TONE_STEPS * 3];
         const test_set sound = tone_stimulus(i, heard);
         const cogmap_result *beliefs = release_later(by_ddc(ddc, &sound, false));
-        ck_assert_double_eq_tol(belief_in_tone(beliefs, i, 7), tone_stimuli[i].at_step_7, 0.12);
-        ck_assert_double_eq_tol(belief_in_tone(beliefs, i, 10), tone_stimuli[i].at_step_10, 0.12);
+        ck_assert_double_eq_tol(belief_in_tone(beliefs, i, 7), tone_stimuli[i].at_step_7, 0.2);
+        ck_assert_double_eq_tol(belief_in_tone(beliefs, i, 10), tone_stimuli[i].at_step_10, 0.2);
+        const double revision = tone_stimuli[i].at_step_10 - tone_stimuli[i].at_step_7;
+        const double learned = belief_in_tone(beliefs, i, 10) - belief_in_tone(beliefs, i, 7);
+        ck_assert_double_ge(learned * revision, 0.25 * revision * revision);
     }
-    end_contest(&c);
+    end_comparison(&c);
 }
 
 TEST(percept_overshoots_unless_it_waits)
 {
-    const test_set flashes = flash_stimulus(14);
+    const test_set flashes = flash_stimulus(test_seed());
     const cogmap_result *beliefs =
         release_later(by_ddc(test_ddc("flash-lag", ""), &flashes, false));
-    ck_assert_double_lt(flash_peak(beliefs, 5), 0.68);
-    ck_assert_double_gt(flash_peak(beliefs, 0), 0.75);
+    ck_assert_double_lt(flash_peak(beliefs, 5), 0.72); // the target turns at 0.75
+    ck_assert_double_gt(flash_peak(beliefs, 0), flash_peak(beliefs, 5) + 0.05);
 }
 
 TEST(adaptation_recovers_an_autoregression)
 {
     const char *settings = "ddc.samples=30000 ddc.state_units=4 ddc.observation_units=8 ddc.lags=4";
-    ck_assert_double_le(adaptation_error(test_context(""), settings, 200, 15), 0.03);
+    ck_assert_double_le(adaptation_error(test_context(""), settings, 200, test_seed()), 0.06);
 }
 
-TEST(noise_costs_less_in_a_larger_population)
+// Under a constant observation, the estimate varies only by the neural noise.
+static double jitter_of(int units, int seed)
 {
-    contest c = contest_of(test_context(""), "linear", 100, 16);
-    const double small = cost_of_noise(&c, "ddc.samples=10000 ddc.ahead=0", 4, 16);
-    const double large = cost_of_noise(&c, "ddc.samples=10000 ddc.ahead=0", 48, 16);
-    ck_assert_double_gt(small, 1.01);
-    ck_assert_double_lt(large, small - 0.02);
-    end_contest(&c);
+    char settings[300];
+    (void)snprintf(
+        settings, sizeof settings,
+        "ddc.samples=10000 ddc.update=linear ddc.observation_features=tanh ddc.noise=0.2 "
+        "ddc.linear_terms=false ddc.memory=random ddc.lags=0 ddc.state_scale=1 ddc.ridge=1 "
+        "ddc.state_units=%d ddc.observation_units=%d",
+        units, units);
+    cogmap_filter *filter =
+        release_later(filter_of(release_later(ddc_of(test_system("linear"), settings, seed))));
+    double sum = 0, squares = 0, mean[2];
+    for (int t = 0; t < 4000; t++) {
+        ASSERT_OK(cogmap_filter_step(filter, &(double){1}, 1, &test_error));
+        ASSERT_OK(cogmap_filter_mean(filter, 0, mean, 2, &test_error));
+        sum += mean[0] / 4000;
+        squares += mean[0] * mean[0] / 4000;
+    }
+    return sqrt(squares - sum * sum);
+}
+
+TEST(noise_averages_out_in_a_larger_population)
+{
+    double small = 0; // a few units may happen to be well placed, so this is a mean
+    for (int i = 0; i < 8; i++)
+        small += jitter_of(4, test_seed() + i) / 8;
+    const double large = jitter_of(64, test_seed());
+    ck_assert(large > 0.01 && large < 0.8 * small);
 }
 
 TEST_EACH(belief_survives_outliers_and_a_stuck_sensor, 3)
 {
     const char *name = (const char *[]){"linear", "tracking", "growth"}[_i];
-    const ordeal found = endure(test_system(name), test_ddc(name, "ddc.samples=20000"), 100000, 17);
+    const fault_response found = respond_to_faults(
+        test_system(name), test_ddc(name, "ddc.samples=20000"), 100000, test_seed());
     ck_assert_double_le(found.largest, 1.2);
     ck_assert_double_eq_tol(found.recovery, 1, 0.02);
 }

@@ -21,13 +21,13 @@ static const struct {
 
 TEST_EACH(recordings_of_any_shape_are_learned_from, CM_COUNT(recordings))
 {
-    contest c = contest_of(test_context(""), "linear", 100, 3);
+    comparison c = comparison_of(test_context(""), "linear", 100, 3);
     const test_set set = test_samples(c.system, recordings[_i].sequences, recordings[_i].steps);
     cogmap_ddc *ddc;
     ASSERT_OK(fit("", &set, NULL, &ddc));
     ck_assert_double_le(ratios_of(release_later(ddc), &c.set, c.reference, 2).now,
                         recordings[_i].most);
-    end_contest(&c);
+    end_comparison(&c);
 }
 
 TEST(held_out_error_is_that_of_fresh_data)

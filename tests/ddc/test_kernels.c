@@ -13,25 +13,26 @@ static float *random_floats(cm_random *random, size_t count)
 
 TEST_EACH(runs_times_a_matrix_equal_a_plain_loop, test_isa_count())
 {
-    cm_random random = cm_random_seeded(1, "runs", 0);
+    cm_random random = cm_random_seeded(1, "segments", 0);
     for (size_t width = 16; width <= 144; width += 16) {
-        cm_run runs[5];
+        cm_segment segments[5];
         for (size_t i = 0; i < 5; i++)
-            runs[i] = (cm_run){random_floats(&random, 40), cm_random_below(&random, 40), i - 2.F};
+            segments[i] =
+                (cm_segment){random_floats(&random, 40), cm_random_below(&random, 40), i - 2.F};
         const float *matrix = random_floats(&random, 200 * width);
         float joined[216], product[144];
-        cm_dispatch(_i, cm_join_runs)(runs, 5, joined);
-        cm_dispatch(_i, cm_apply_runs)(matrix, width, runs, 5, product);
+        cm_dispatch(_i, cm_join_segments)(segments, 5, joined);
+        cm_dispatch(_i, cm_apply_segments)(matrix, width, segments, 5, product);
         for (size_t column = 0; column < width; column++) {
             double sum = 0;
             for (size_t i = 0, row = 0; i < 5; i++)
-                for (size_t j = 0; j < runs[i].count; j++, row++)
-                    sum += runs[i].gain * runs[i].values[j] * matrix[row * width + column];
+                for (size_t j = 0; j < segments[i].count; j++, row++)
+                    sum += segments[i].gain * segments[i].values[j] * matrix[row * width + column];
             ck_assert_double_eq_tol(product[column], sum, 1e-4);
         }
-        for (size_t i = 0, row = 0; i < 5; row += runs[i++].count)
-            for (size_t j = 0; j < runs[i].count; j++)
-                ck_assert(joined[row + j] == runs[i].gain * runs[i].values[j]);
+        for (size_t i = 0, row = 0; i < 5; row += segments[i++].count)
+            for (size_t j = 0; j < segments[i].count; j++)
+                ck_assert(joined[row + j] == segments[i].gain * segments[i].values[j]);
     }
 }
 

@@ -3,7 +3,7 @@
 // The limits are NumPy's, from the Riccati equation of the state stacked with its last 8 values.
 TEST(kalman_errors_match_its_covariance_and_the_riccati_limit)
 {
-    contest c = contest_of(test_context("threads=2"), "linear", 400, 1);
+    comparison c = comparison_of(test_context("threads=2"), "linear", 400, 1);
     const double *first = array_of(c.reference, "covariance");
     const double *last = first + (STEPS - 1) * (LAGS + 1) * 4;
     ck_assert_double_eq_tol(sqrt(last[0]), 0.411601, 1e-6);
@@ -14,7 +14,7 @@ TEST(kalman_errors_match_its_covariance_and_the_riccati_limit)
             variance += first[(t * (LAGS + 1) + lag) * 4 + 3] / (double)(STEPS - lag);
         ck_assert_double_eq_tol(rmse_of(c.reference, &c.set, lag, 1), sqrt(variance), 0.01);
     }
-    end_contest(&c);
+    end_comparison(&c);
 }
 
 TEST_EACH(particles_agree_with_the_exact_smoothers, 2 * test_isa_count())

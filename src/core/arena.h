@@ -37,3 +37,8 @@ static inline cogmap_status cm_arena_check(const cm_arena *arena, cogmap_error *
 
 /** Free everything, and leave the arena ready for use again. */
 void cm_arena_free(cm_arena *arena);
+
+/** Declare `cm_arena *name`, which is freed however its block is left. */
+#define CM_SCRATCH(name)                                                   \
+    __attribute__((cleanup(cm_arena_free))) cm_arena name##_storage = {0}; \
+    cm_arena *const name = &name##_storage /* NOLINT(bugprone-macro-parentheses) */

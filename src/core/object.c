@@ -1,5 +1,7 @@
 #include "core/object.h"
 
+#include <string.h>
+
 void *cm_object_create(size_t size, void (*destroy)(void *self))
 {
     cm_arena arena = {0};
@@ -29,4 +31,11 @@ void cm_release(const void *object)
         self->destroy(self);
     cm_arena arena = self->arena; // the object lives in its own arena
     cm_arena_free(&arena);
+}
+
+void cm_release_variable(const void *variable)
+{
+    const void *object;
+    memcpy(&object, variable, sizeof object);
+    cm_release(object);
 }

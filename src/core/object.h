@@ -21,6 +21,10 @@ void *cm_object_create(size_t size, void (*destroy)(void *self));
 void *cm_retain(const void *object);
 void cm_release(const void *object);
 
+/** A local reference, released however its block is left: CM_OWNED cogmap_result *part = NULL; */
+#define CM_OWNED __attribute__((cleanup(cm_release_variable)))
+void cm_release_variable(const void *variable);
+
 /** End a constructor: hand the object over, or release it on failure. `status` is a variable. */
 #define CM_DELIVER(status, object, destination) \
     ((status) == COGMAP_OK ? (void)(*(destination) = (object)) : cm_release(object), (status))

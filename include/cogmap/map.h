@@ -2,7 +2,7 @@
 #ifndef COGMAP_MAP_H
 #define COGMAP_MAP_H
 
-#include "model.h"
+#include "trainer.h"
 
 COGMAP_BEGIN_DECLARATIONS
 
@@ -49,8 +49,19 @@ typedef struct cogmap_surveyor cogmap_surveyor;
 COGMAP_API cogmap_status cogmap_surveyor_create(cogmap_context *context, cogmap_dataset *dataset,
                                                 cogmap_model *model, const cogmap_config *config,
                                                 cogmap_surveyor **surveyor, cogmap_error *error);
+
+/** Go on from a checkpoint, with its options and the same data, exactly as if never stopped. */
+COGMAP_API cogmap_status cogmap_surveyor_load(cogmap_context *context, const char *path,
+                                              cogmap_dataset *dataset, cogmap_surveyor **surveyor,
+                                              cogmap_error *error);
 COGMAP_API void cogmap_surveyor_retain(cogmap_surveyor *surveyor);
 COGMAP_API void cogmap_surveyor_release(cogmap_surveyor *surveyor);
+
+/**
+ * The surveyor as a trainer, which writes its checkpoints, gives its history and shares its batches
+ * among ranks. The two are one object, with one reference count. It has no model.
+ */
+COGMAP_API cogmap_trainer *cogmap_surveyor_trainer(cogmap_surveyor *surveyor);
 
 /** Learn from one batch of frames. */
 COGMAP_API cogmap_status cogmap_surveyor_step(cogmap_surveyor *surveyor, cogmap_error *error);

@@ -26,7 +26,7 @@ COGMAP_API cogmap_status cogmap_trainer_load(cogmap_context *context, const char
 COGMAP_API void cogmap_trainer_retain(cogmap_trainer *trainer);
 COGMAP_API void cogmap_trainer_release(cogmap_trainer *trainer);
 
-/** Write a checkpoint, at any step. cogmap_model_load opens it too. */
+/** Write a checkpoint, at any step. cogmap_model_load opens a model's too. */
 COGMAP_API cogmap_status cogmap_trainer_save(cogmap_trainer *trainer, const char *path,
                                              cogmap_error *error);
 

@@ -3,13 +3,11 @@
 #include "data/camera.h"
 #include "localize/survey.h"
 #include "model/model.h"
-#include "nn/optimizer.h"
-#include "nn/parameters.h"
+#include "model/trainer.h"
+#include "model/weights_file.h"
 
-#define WARM_UP 0.1
-#define MOMENTUM 0.9
 #define WEIGHT_DECAY 0.05
-#define LOSS_MEMORY 0.98
+#define CHECKPOINT_KIND "map_checkpoint"
 
 enum {
     FEWEST_POSES = 8,
@@ -19,20 +17,22 @@ enum {
 };
 
 struct cogmap_surveyor {
-    cm_object object;
+    cogmap_trainer trainer;
     cogmap_dataset *dataset; // at a size that views can be drawn from
     cogmap_map *layout;      // with no weights
     cm_posed_frames posed;
     double *draw_totals;
-    uint64_t seed;
-
-    cm_pass pass;
-    cm_optimizer optimizer;
-    int64_t updates;
-    double loss;
 };
 
-CM_DEFINE_HANDLE(surveyor);
+void cogmap_surveyor_retain(cogmap_surveyor *surveyor)
+{
+    cm_retain(surveyor);
+}
+
+void cogmap_surveyor_release(cogmap_surveyor *surveyor)
+{
+    cm_release(surveyor);
+}
 
 static void destroy(void *object)
 {
@@ -93,9 +93,10 @@ static cogmap_status resolve_options(const cogmap_config *config, const cm_posed
                 fmin(params->frame_size.values[axis],
                      (double)cm_round_up(axis ? posed->dataset->width : posed->dataset->height,
                                          CM_ENCODER_STRIDE));
-    if (model && model->params.preset == CM_MAPPER)
+    if (model && !model->network.family->has_resnet)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                       "a map starts from a coder's encoder, and the mapper preset has none");
+                       "a map starts from a pixel coder's encoder, and %s has none",
+                       model->network.family->name);
     if (model) {
         params->width = model->params.width;
         params->blocks = model->params.blocks;
@@ -119,7 +120,7 @@ static cogmap_status fit_frames(cogmap_context *context, const cogmap_dataset *d
 static cogmap_status lay_out(cogmap_surveyor *self, cogmap_context *context,
                              const cm_map_params *params, cm_colours colours, cogmap_error *error)
 {
-    cm_arena *arena = &self->object.arena;
+    cm_arena *arena = &self->trainer.object.arena;
     cm_node_set places = cm_node_set_create(arena, (size_t)params->places);
     self->draw_totals = CM_NEW(arena, double, self->posed.count);
     CM_TRY(cm_arena_check(arena, error));
@@ -136,26 +137,52 @@ static cogmap_status lay_out(cogmap_surveyor *self, cogmap_context *context,
                                error);
 }
 
-static cogmap_status plan_learning(cogmap_surveyor *self, cogmap_error *error)
+typedef struct {
+    const cogmap_surveyor *self;
+    size_t first;
+} view_job;
+
+static void draw_view(void *argument, size_t place, size_t worker)
 {
-    const cogmap_map *map = self->layout;
-    cm_arena *arena = &self->object.arena;
-    const size_t batch = (size_t)map->params.batch;
-    self->optimizer = (cm_optimizer){
-        &map->graph, map->context, CM_ADAMW,
-        MOMENTUM,    WEIGHT_DECAY, .weights = CM_NEW(arena, float, map->graph.weight_count)};
-    CM_TRY(cm_optimizer_start(&self->optimizer, arena, error));
-    cm_graph_initialize(&map->graph, self->seed, self->optimizer.weights);
-    self->updates = (int64_t)cm_divide_up((size_t)map->params.frames, batch);
-    self->pass = (cm_pass){.graph = &map->graph,
-                           .context = map->context,
-                           .isa = map->context->isa,
-                           .capacity = batch,
-                           .weights = self->optimizer.weights,
-                           .gradients = self->optimizer.gradients,
-                           .frames = batch,
-                           .loss_weight = 1};
-    return cm_pass_plan(&self->pass, arena, error);
+    (void)worker;
+    const view_job *job = argument;
+    const cogmap_trainer *trainer = &job->self->trainer;
+    const cogmap_map *map = job->self->layout;
+    cm_draw_view(map, &job->self->posed, job->self->draw_totals,
+                 cm_random_seeded(trainer->seed, "view", job->first + place),
+                 cm_pass_frame(&trainer->pass, map->frames, place),
+                 cm_pass_frame(&trainer->pass, map->target, place));
+}
+
+static void learn(cogmap_trainer *trainer, cm_range views)
+{
+    cm_pass_each(&trainer->pass, views.end - views.begin, draw_view,
+                 &(view_job){(cogmap_surveyor *)trainer, views.begin});
+    cm_pass_learn(&trainer->pass);
+}
+
+// The places are not saved: the same data and options lay them out again.
+static cogmap_status start_checkpoint(cogmap_trainer *trainer, cm_section *file,
+                                      cogmap_error *error)
+{
+    CM_TRY(cm_container_create(CHECKPOINT_KIND, file, error));
+    cm_put_weights(*file, trainer->optimizer.graph, trainer->optimizer.weights);
+    return COGMAP_OK;
+}
+
+static const cm_trainer_kind kind = {&cm_map_options, learn, .start_checkpoint = start_checkpoint};
+
+static cogmap_status start(cogmap_surveyor *self, cogmap_context *context, cogmap_dataset *dataset,
+                           const cm_map_params *params, cogmap_error *error)
+{
+    CM_TRY(fit_frames(context, dataset, params, &self->dataset, error));
+    CM_TRY(lay_out(self, context, params, cm_colours_of(self->dataset), error));
+    cogmap_trainer *trainer = &self->trainer;
+    trainer->options = &self->layout->params;
+    trainer->params = cm_train_single_frames(params->batch, params->learning_rate, WEIGHT_DECAY);
+    trainer->fingerprint = cm_fingerprint(self->dataset, false) ^ cm_map_fingerprint(self->layout);
+    return cm_trainer_start(trainer, context, &self->layout->graph, NULL, (size_t)params->frames,
+                            error);
 }
 
 // Parameters that share a name have the same shape, as both encoders have the same options.
@@ -175,15 +202,13 @@ static cogmap_status prepare(cogmap_surveyor *self, cogmap_context *context,
                              const cogmap_config *config, cogmap_error *error)
 {
     cm_map_params params;
-    CM_TRY(find_posed_frames(dataset, &self->object.arena, &self->posed, error));
+    CM_TRY(find_posed_frames(dataset, &self->trainer.object.arena, &self->posed, error));
     CM_TRY(resolve_options(config, &self->posed, model, &params, error));
-    CM_TRY(fit_frames(context, dataset, &params, &self->dataset, error));
-    CM_TRY(lay_out(self, context, &params, cm_colours_of(self->dataset), error));
-    CM_TRY(plan_learning(self, error));
+    CM_TRY(start(self, context, dataset, &params, error));
     if (model) {
         pthread_mutex_lock(&model->weights_lock);
         copy_encoder(&model->network.graph, model->weights, &self->layout->graph,
-                     self->optimizer.weights);
+                     self->trainer.optimizer.weights);
         pthread_mutex_unlock(&model->weights_lock);
     }
     return COGMAP_OK;
@@ -199,24 +224,45 @@ cogmap_status cogmap_surveyor_create(cogmap_context *context, cogmap_dataset *da
     cogmap_surveyor *self = cm_object_create(sizeof *self, destroy);
     if (!self)
         return CM_OUT_OF_MEMORY(error);
-    self->seed = cm_config_seed(config);
+    self->trainer.kind = &kind;
+    self->trainer.seed = cm_config_seed(config);
     const cogmap_status status = prepare(self, context, dataset, model, config, error);
     return CM_DELIVER(status, self, surveyor);
 }
 
-static void draw_part(void *job, size_t part, size_t worker)
+static cogmap_status resume(cogmap_surveyor *self, cogmap_context *context, cogmap_dataset *dataset,
+                            cm_section file, cogmap_error *error)
 {
-    (void)worker;
-    const cogmap_surveyor *self = job;
-    const cogmap_map *map = self->layout;
-    const cm_pass *pass = &self->pass;
-    const cm_range views = cm_share(pass->frames, part, pass->parts);
-    const uint64_t first = (uint64_t)self->optimizer.updates * pass->frames;
-    for (size_t i = views.begin; i < views.end; i++)
-        cm_draw_view(map, &self->posed, self->draw_totals,
-                     cm_random_seeded(self->seed, "view", first + i),
-                     cm_pass_data(pass, map->frames) + i * cm_value_size(map->frames),
-                     cm_pass_data(pass, map->target) + i * cm_value_size(map->target));
+    cogmap_trainer *trainer = &self->trainer;
+    cm_map_params params = {0};
+    trainer->kind = &kind;
+    CM_TRY(cm_trainer_read_options(trainer, file, &params, error));
+    CM_TRY(find_posed_frames(dataset, &trainer->object.arena, &self->posed, error));
+    CM_TRY(start(self, context, dataset, &params, error));
+    CM_TRY(cm_trainer_resume(trainer, file, error));
+    return cm_get_weights(file, &self->layout->graph, trainer->optimizer.weights, error);
+}
+
+cogmap_status cogmap_surveyor_load(cogmap_context *context, const char *path,
+                                   cogmap_dataset *dataset, cogmap_surveyor **surveyor,
+                                   cogmap_error *error)
+{
+    CM_REQUIRE(context, error);
+    CM_REQUIRE(path, error);
+    CM_REQUIRE(dataset, error);
+    CM_REQUIRE(surveyor, error);
+    cm_section file;
+    CM_TRY(cm_container_open(NULL, path, CHECKPOINT_KIND, &file, error));
+    cogmap_surveyor *self = cm_object_create(sizeof *self, destroy);
+    const cogmap_status status =
+        self ? resume(self, context, dataset, file, error) : CM_OUT_OF_MEMORY(error);
+    cm_release(file.container);
+    return CM_DELIVER(status, self, surveyor);
+}
+
+cogmap_trainer *cogmap_surveyor_trainer(cogmap_surveyor *surveyor)
+{
+    return (cogmap_trainer *)surveyor;
 }
 
 cogmap_status cogmap_surveyor_step(cogmap_surveyor *surveyor, cogmap_error *error)
@@ -224,35 +270,19 @@ cogmap_status cogmap_surveyor_step(cogmap_surveyor *surveyor, cogmap_error *erro
     CM_REQUIRE(surveyor, error);
     if (cogmap_surveyor_done(surveyor))
         return COGMAP_OK;
-    CM_TRY(cm_check_cancelled(surveyor->pass.context, error));
-    const int64_t update = surveyor->optimizer.updates;
-    surveyor->pass.loss = 0;
-    cm_pass_each_part(&surveyor->pass, draw_part, surveyor);
-    cm_pass_learn(&surveyor->pass);
-    const double peak = surveyor->layout->params.learning_rate;
-    if (!cm_optimizer_step(&surveyor->optimizer,
-                           cm_one_cycle(peak, WARM_UP, update, surveyor->updates)))
-        return CM_FAIL(error, COGMAP_ERROR_NUMERIC,
-                       "the map's network diverged; lower map.learning_rate");
-    surveyor->loss +=
-        (surveyor->pass.loss - surveyor->loss) * fmax(1 - LOSS_MEMORY, 1 / (double)(update + 1));
-    return COGMAP_OK;
+    CM_TRY(cm_check_cancelled(surveyor->layout->context, error));
+    return cogmap_trainer_step(&surveyor->trainer, error);
 }
 
 int32_t cogmap_surveyor_done(const cogmap_surveyor *surveyor)
 {
-    return !surveyor || surveyor->optimizer.updates >= surveyor->updates;
+    return cogmap_trainer_done((const cogmap_trainer *)surveyor);
 }
 
 void cogmap_surveyor_progress(const cogmap_surveyor *surveyor, int64_t *frames,
                               int64_t *total_frames, double *loss)
 {
-    if (frames)
-        *frames = surveyor ? surveyor->optimizer.updates * surveyor->layout->params.batch : 0;
-    if (total_frames)
-        *total_frames = surveyor ? surveyor->updates * surveyor->layout->params.batch : 0;
-    if (loss)
-        *loss = surveyor && surveyor->optimizer.updates ? surveyor->loss : NAN;
+    cogmap_trainer_progress((const cogmap_trainer *)surveyor, frames, total_frames, loss);
 }
 
 static cogmap_status copy_map(const cogmap_map *from, const cm_site *site, const float *weights,
@@ -273,11 +303,11 @@ cogmap_status cogmap_surveyor_map(cogmap_surveyor *surveyor, cogmap_map **map, c
     CM_REQUIRE(map, error);
     cm_site site = surveyor->layout->site;
     cogmap_map *draft;
-    CM_TRY(copy_map(surveyor->layout, &site, surveyor->optimizer.weights, &draft, error));
+    CM_TRY(copy_map(surveyor->layout, &site, surveyor->trainer.optimizer.weights, &draft, error));
     cogmap_status status = cm_examine_map(draft, &surveyor->posed, &site.coarseness, error);
     if (status == COGMAP_OK) {
         cm_rescale_motion_model(&site.motion_model, site.coarseness);
-        status = copy_map(draft, &site, surveyor->optimizer.weights, map, error);
+        status = copy_map(draft, &site, surveyor->trainer.optimizer.weights, map, error);
     }
     cm_release(draft);
     return status;
@@ -290,9 +320,7 @@ cogmap_status cogmap_map_create(cogmap_context *context, cogmap_dataset *dataset
     CM_REQUIRE(map, error);
     cogmap_surveyor *surveyor;
     CM_TRY(cogmap_surveyor_create(context, dataset, model, config, &surveyor, error));
-    cogmap_status status = COGMAP_OK;
-    while (status == COGMAP_OK && !cogmap_surveyor_done(surveyor))
-        status = cogmap_surveyor_step(surveyor, error);
+    cogmap_status status = cogmap_trainer_run(&surveyor->trainer, error);
     if (status == COGMAP_OK)
         status = cogmap_surveyor_map(surveyor, map, error);
     cm_release(surveyor);

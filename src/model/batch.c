@@ -13,6 +13,7 @@ cogmap_status cm_sampler_open(cm_sampler *sampler, const cogmap_model *model,
         .network = &model->network,
         .dataset = dataset,
         .length = length,
+        .path.scale = scale,
         .windows = CM_NEW(arena, size_t, dataset->episode_count),
         .rgb = CM_NEW(arena, uint8_t, model->context->threads * resize_room(&model->network)),
     };
@@ -30,9 +31,8 @@ cogmap_status cm_sampler_open(cm_sampler *sampler, const cogmap_model *model,
                        "a training sequence spans %zu frames, but the longest episode has %zu; "
                        "lower train.sequence_length",
                        span, longest);
-    return model->network.family->uses_motion
-               ? cm_track_create(dataset, scale, arena, &sampler->track, error)
-               : COGMAP_OK;
+    const cm_family *family = model->network.family;
+    return family->measure ? family->measure(sampler, arena, error) : COGMAP_OK;
 }
 
 static void draw_first_frame(cm_sequence *sequence)
@@ -60,36 +60,26 @@ void cm_sequence_load_frame(const cm_sequence *sequence, const cm_value *input, 
 }
 
 typedef struct {
-    const cm_sampler *sampler;
-    const cm_calibration *calibration;
+    cm_sequence blank;
     uint64_t seed;
-    cm_range sequences;
-    const cm_pass *pass;
+    size_t first_number;
 } load_job;
 
-static void load_part(void *argument, size_t part, size_t worker)
+static void load_sequence(void *argument, size_t place, size_t worker)
 {
     const load_job *job = argument;
-    const cm_network *network = job->sampler->network;
-    const cm_range places =
-        cm_share(job->sequences.end - job->sequences.begin, part, job->pass->parts);
-    for (size_t place = places.begin; place < places.end; place++) {
-        cm_sequence sequence = {
-            .sampler = job->sampler,
-            .calibration = job->calibration,
-            .pass = job->pass,
-            .place = place,
-            .random = cm_random_seeded(job->seed, "sequence", job->sequences.begin + place),
-            .rgb = job->sampler->rgb + worker * resize_room(network),
-        };
-        draw_first_frame(&sequence);
-        network->family->load(&sequence);
-    }
+    const cm_sampler *sampler = job->blank.sampler;
+    cm_sequence sequence = job->blank;
+    sequence.place = place;
+    sequence.random = cm_random_seeded(job->seed, "sequence", job->first_number + place);
+    sequence.rgb = sampler->rgb + worker * resize_room(sampler->network);
+    draw_first_frame(&sequence);
+    sampler->network->family->load(&sequence);
 }
 
 void cm_sampler_load(const cm_sampler *sampler, const cm_calibration *calibration, uint64_t seed,
                      cm_range sequences, cm_pass *pass)
 {
-    pass->frames = (sequences.end - sequences.begin) * sampler->length;
-    cm_pass_each_part(pass, load_part, &(load_job){sampler, calibration, seed, sequences, pass});
+    cm_pass_each(pass, sequences.end - sequences.begin, load_sequence,
+                 &(load_job){{sampler, calibration, .pass = pass}, seed, sequences.begin});
 }

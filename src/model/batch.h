@@ -3,16 +3,15 @@
 
 #include "core/random.h"
 #include "model/model.h"
-#include "model/motion.h"
 
-typedef struct {
+struct cm_sampler {
     const cm_network *network;
     const cogmap_dataset *dataset;
     size_t length;   // frames that the network sees in a sequence
     size_t *windows; // for each episode, how many sequences can start in it or in those before
-    cm_track track;  // if the network uses motion
+    cm_path path;    // if the network learns distances
     uint8_t *rgb;    // a resized frame for each thread
-} cm_sampler;
+};
 
 /** `scale` is the map's, or 0 to measure it. */
 cogmap_status cm_sampler_open(cm_sampler *sampler, const cogmap_model *model,
@@ -41,8 +40,7 @@ struct cm_sequence {
 /** Where an input's values go for the sequence's frame `i`. */
 static inline float *cm_sequence_input(const cm_sequence *sequence, const cm_value *input, size_t i)
 {
-    return cm_pass_data(sequence->pass, input) +
-           (sequence->place * sequence->sampler->length + i) * cm_value_size(input);
+    return cm_pass_frame(sequence->pass, input, sequence->place * sequence->sampler->length + i);
 }
 
 /** Put one of the data set's frames there. */

@@ -10,6 +10,12 @@ typedef enum {
     UP
 } block_kind;
 
+// From a frame to its coarsest scale.
+enum {
+    CODER_STRIDE = 8,
+    UNET_STRIDE = 32
+};
+
 #define CONVOLVE(graph, input, ...) \
     cm_add_convolution(graph, input, (cm_convolution_spec){__VA_ARGS__})
 
@@ -94,14 +100,10 @@ static cm_value *add_deeper_scales(cm_graph *g, size_t scale, size_t scales, cm_
     return cm_add_concatenation(g, x, attended);
 }
 
-static cogmap_status build(const cm_model_params *params, size_t height, size_t width,
-                           cm_network *network, cogmap_error *error)
+static cogmap_status build(cm_network *network, cogmap_error *error)
 {
-    const size_t scales = params->preset == CM_RESNET18_UNET ? 3 : 1, stride = (size_t)4 << scales;
-    if (height % stride || width % stride)
-        return CM_FAIL(error, COGMAP_ERROR_OPTION,
-                       "camera.size is %zu x %zu; this model.preset needs multiples of %zu", height,
-                       width, stride);
+    const cm_model_params *params = network->params;
+    const size_t scales = network->family->side_multiple == UNET_STRIDE ? 3 : 1;
     if (params->kind == CM_PREDICTIVE && channels_at(0, params) % (size_t)params->heads)
         return CM_FAIL(
             error, COGMAP_ERROR_OPTION,
@@ -109,8 +111,7 @@ static cogmap_status build(const cm_model_params *params, size_t height, size_t 
             (size_t)params->heads, channels_at(0, params));
 
     cm_graph *g = &network->graph;
-    network->frames = cm_graph_plain_input(g, height, width, 3);
-    network->target = cm_graph_plain_input(g, height, width, 3);
+    network->target = cm_graph_plain_input(g, network->frames->height, network->frames->width, 3);
     cm_value *features = cm_add_encoder(g, network->frames, params);
     network->latent = add_attention(g, 0, features, params);
     network->encoder_layers = g->layer_count;
@@ -146,8 +147,9 @@ static void load(cm_sequence *sequence)
         cm_sequence_load_frame(sequence, network->target, i, sequence->first + i + lead);
 }
 
-static const char *const foreign_options[] = {"model.blind", "model.memory", "model.scale",
-                                              "model.geometry", NULL};
+static const char options[] = "kind width blocks attention_layers heads position_code";
 
-const cm_family cm_coder_family = {foreign_options, .shortest_sequence = 1, .build = build,
-                                   .load = load};
+const cm_family cm_coder_family = {"a pixel coder",    options,        CODER_STRIDE,
+                                   .has_resnet = true, .build = build, .load = load};
+const cm_family cm_unet_family = {"a pixel coder",    options,        UNET_STRIDE,
+                                  .has_resnet = true, .build = build, .load = load};

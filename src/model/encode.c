@@ -32,7 +32,7 @@ static void write_latent(const encoding *job, const cm_encoder *encoder, size_t 
     }
     const cm_value *latent = encoder->network->latent;
     const cm_frame_shape shape = cm_value_shape(latent);
-    const float *grid = cm_pass_data(&encoder->pass, latent) + place * cm_value_size(latent);
+    const float *grid = cm_pass_frame(&encoder->pass, latent, place);
     for (size_t pixel = 0; pixel < shape.pixels; pixel++)
         memcpy(output + pixel * shape.channels, grid + pixel * shape.stride,
                shape.channels * sizeof *grid);
@@ -69,7 +69,7 @@ static cogmap_status encode_stretches(encoding *job, cogmap_model *model, cm_are
                                       cogmap_error *error)
 {
     const size_t frames = job->dataset->count, threads = model->context->threads;
-    const bool apart = !model->network.family->uses_motion && frames >= threads * SHORTEST_STRETCH;
+    const bool apart = !cm_uses_motion(&model->network) && frames >= threads * SHORTEST_STRETCH;
     cm_encoder *first = job->encoders;
     CM_TRY(cm_encoder_open(first, model, apart ? CM_ONE_THREAD : CM_ALL_THREADS, arena, error));
     CM_TRY(cm_encoder_check_dataset(first, job->dataset, error));

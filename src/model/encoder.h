@@ -4,13 +4,13 @@
 
 #include "model/model.h"
 
-typedef struct {
+struct cm_encoder {
     const cm_network *network;
     cm_calibration calibration;
     cm_pass pass;
     double heading; // at the last frame taken
     uint8_t *rgb;   // a resized frame for each thread
-} cm_encoder;
+};
 
 typedef enum {
     CM_REAL_TIME,  // one frame at a time, on the caller's thread

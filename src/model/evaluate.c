@@ -68,7 +68,7 @@ static void score_frame(scoring *s, size_t index, size_t place)
     const cm_colours *colours = &encoder->calibration.colours;
     const cm_value *shape = encoder->network->frames;
     const size_t pixels = shape->height * shape->width;
-    const float *seen = cm_pass_data(&encoder->pass, shape) + place * cm_value_size(shape);
+    const float *seen = cm_pass_frame(&encoder->pass, shape, place);
     cm_standardize_frame(encoder->pass.isa, colours,
                          cm_frame_at(s->dataset, index + encoder->network->lead), shape,
                          encoder->rgb, s->target);

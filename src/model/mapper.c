@@ -1,15 +1,26 @@
 // The mapper: frames give evidence of place, odometry carries that evidence along, and the latent
 // must both draw the view from elsewhere and keep the distances that odometry measured.
 #include "model/batch.h"
+#include "model/encoder.h"
 
 enum {
     PICTURE_SIDE = 16,
     STRETCHES = 2
 };
 
+// Its inputs besides frames are in the compass frame, with lengths in map scales.
+enum {
+    STEP,     // the displacement since the frame before
+    HEADING,  // its cosine and sine
+    QUESTION, // the displacement to the frame to draw, and that frame's heading
+    TRACK,    // steps summed from the start of a training sequence
+    RENEWAL   // the share of what was seen before that this frame replaces
+};
+
 // Beside a weight of 1 for the picture's error. Lengths are in map scales.
 static const float displacement_weight = 15, distance_weight = 10;
 static const float overlap_width = 0.38F;
+static const double standing_step = 1e-4;
 
 // A training sequence leaps, so the length of its path means nothing: its frames count alike.
 static const float training_renewal = 1.F / 32;
@@ -34,13 +45,13 @@ static cm_value *add_state(cm_graph *g, const cm_network *network, const cm_mode
 {
     const size_t width = (size_t)params->width;
     cm_value *features = params->blind ? NULL : add_vision(g, network->frames, width);
-    cm_value *x = LINEAR(g, network->motion.heading, "heading", 8 * width, .addend = features,
+    cm_value *x = LINEAR(g, network->inputs[HEADING], "heading", 8 * width, .addend = features,
                          .rectified = true);
     x = LINEAR(g, x, "view", 8 * width, .biased = true, .rectified = true);
-    cm_integrator_spec integrator = {.renewal = network->motion.renewal, .stretches = STRETCHES};
+    cm_integrator_spec integrator = {.renewal = network->inputs[RENEWAL], .stretches = STRETCHES};
     integrator.evidence = LINEAR(g, x, "evidence", 2 * width, .biased = true);
     integrator.trust = LINEAR(g, x, "trust", 2 * width, .biased = true);
-    integrator.moves = LINEAR(g, network->motion.step, "moves", 2 * width);
+    integrator.moves = LINEAR(g, network->inputs[STEP], "moves", 2 * width);
     return cm_add_integrator(g, integrator);
 }
 
@@ -54,7 +65,7 @@ static cm_value *add_latent(cm_graph *g, cm_value *state, size_t width)
 
 static cm_value *add_decoder(cm_graph *g, const cm_network *network, size_t width)
 {
-    cm_value *question = LINEAR(g, network->motion.question, "question", 8 * width);
+    cm_value *question = LINEAR(g, network->inputs[QUESTION], "question", 8 * width);
     cm_value *x = LINEAR(g, network->latent, "decoder.0", 8 * width, .biased = true,
                          .addend = question, .rectified = true);
     x = LINEAR(g, x, "decoder.1", 8 * width, .biased = true, .rectified = true);
@@ -64,29 +75,23 @@ static cm_value *add_decoder(cm_graph *g, const cm_network *network, size_t widt
 
 static void add_geometry(cm_graph *g, const cm_network *network, cm_value *state, float weight)
 {
-    cm_value *track = network->motion.track, *coordinates = LINEAR(g, state, "coordinates", 2);
+    cm_value *track = network->inputs[TRACK], *coordinates = LINEAR(g, state, "coordinates", 2);
     cm_add_displacement_loss(
         g, (cm_pair_loss_spec){coordinates, track, .weight = weight * displacement_weight});
     cm_add_distance_loss(
         g, (cm_pair_loss_spec){network->latent, track, weight * distance_weight, overlap_width});
 }
 
-static cogmap_status build(const cm_model_params *params, size_t height, size_t width,
-                           cm_network *network, cogmap_error *error)
+static cogmap_status build(cm_network *network, cogmap_error *error)
 {
-    if (height % 8 || width % 8)
-        return CM_FAIL(error, COGMAP_ERROR_OPTION,
-                       "camera.size is %zu x %zu; this model.preset needs multiples of 8", height,
-                       width);
+    const cm_model_params *params = network->params;
     cm_graph *g = &network->graph;
-    network->frames = cm_graph_plain_input(g, height, width, 3);
     network->target = cm_graph_plain_input(g, PICTURE_SIDE, PICTURE_SIDE, 3);
-    network->motion.step = cm_graph_input(g, 1, 1, 2);
-    network->motion.heading = cm_graph_input(g, 1, 1, 2);
-    network->motion.question = cm_graph_input(g, 1, 1, 4);
-    network->motion.track = cm_graph_plain_input(g, 1, 1, 2);
-    network->motion.renewal = cm_graph_plain_input(g, 1, 1, 1);
-    network->motion.memory = params->memory;
+    network->inputs[STEP] = cm_graph_input(g, 1, 1, 2);
+    network->inputs[HEADING] = cm_graph_input(g, 1, 1, 2);
+    network->inputs[QUESTION] = cm_graph_input(g, 1, 1, 4);
+    network->inputs[TRACK] = cm_graph_plain_input(g, 1, 1, 2);
+    network->inputs[RENEWAL] = cm_graph_plain_input(g, 1, 1, 1);
     CM_TRY(cm_arena_check(g->arena, error));
 
     cm_value *state = add_state(g, network, params);
@@ -104,10 +109,44 @@ static cogmap_status build(const cm_model_params *params, size_t height, size_t 
     return COGMAP_OK;
 }
 
+static cogmap_status measure(cm_sampler *sampler, cm_arena *arena, cogmap_error *error)
+{
+    return cm_reckon(sampler->dataset, arena, &sampler->path, error);
+}
+
+static void write_displacement(cm_pose move, double scale, float *values)
+{
+    values[0] = (float)(move.x / scale);
+    values[1] = (float)(move.y / scale);
+}
+
+// `at` counts the frames of the pass.
+static void load_moves(const cm_network *network, const cm_pass *pass, size_t at, double scale,
+                       cm_pose step, cm_pose question)
+{
+    float *heading = cm_pass_frame(pass, network->inputs[HEADING], at);
+    float *asked = cm_pass_frame(pass, network->inputs[QUESTION], at);
+    write_displacement(step, scale, cm_pass_frame(pass, network->inputs[STEP], at));
+    write_displacement(question, scale, asked);
+    heading[0] = (float)cos(step.yaw), heading[1] = (float)sin(step.yaw);
+    asked[2] = (float)cos(question.yaw), asked[3] = (float)sin(question.yaw);
+}
+
+// The question is what the same move would show if it were made again. The past fades with the
+// ground covered, whatever the speed, so a pause counts for little.
+static void load_motion(const cm_encoder *encoder, cm_pose move, size_t place)
+{
+    const cm_network *network = encoder->network;
+    const double scale = encoder->calibration.scale;
+    load_moves(network, &encoder->pass, place, scale, move, move);
+    *cm_pass_frame(&encoder->pass, network->inputs[RENEWAL], place) =
+        (float)-expm1(-(hypot(move.x, move.y) / scale + standing_step) / network->params->memory);
+}
+
 // A random frame of the episode, within reach of `frame`.
 static size_t draw_nearby(cm_sequence *sequence, size_t frame)
 {
-    const size_t reach = sequence->sampler->track.reach;
+    const size_t reach = sequence->sampler->path.reach;
     const size_t low = CM_MAX(frame, sequence->episode.begin + reach) - reach;
     const size_t end = CM_MIN(frame + reach + 1, sequence->episode.end);
     return low + cm_random_below(&sequence->random, end - low);
@@ -117,21 +156,16 @@ static void load_frame(cm_sequence *sequence, size_t i, size_t before, size_t fr
 {
     const cm_sampler *sampler = sequence->sampler;
     const cm_network *network = sampler->network;
-    const cm_motion_inputs *inputs = &network->motion;
+    const cm_path *path = &sampler->path;
     const double scale = sequence->calibration->scale;
     const size_t asked = draw_nearby(sequence, frame);
     cm_sequence_load_frame(sequence, network->frames, i, frame);
     cm_sequence_load_frame(sequence, network->target, i, asked);
-
-    const cm_move step = cm_track_move(&sampler->track, sampler->dataset, before, frame);
-    cm_write_displacement(step, scale, cm_sequence_input(sequence, inputs->step, i));
-    cm_write_heading(step, cm_sequence_input(sequence, inputs->heading, i));
-    *cm_sequence_input(sequence, inputs->renewal, i) = training_renewal;
-    const cm_move question = cm_track_move(&sampler->track, sampler->dataset, frame, asked);
-    cm_write_displacement(question, scale, cm_sequence_input(sequence, inputs->question, i));
-    cm_write_heading(question, cm_sequence_input(sequence, inputs->question, i) + 2);
-    cm_write_displacement(cm_track_move(&sampler->track, sampler->dataset, sequence->first, frame),
-                          scale, cm_sequence_input(sequence, inputs->track, i));
+    load_moves(network, sequence->pass, sequence->place * sampler->length + i, scale,
+               cm_path_move(path, before, frame), cm_path_move(path, frame, asked));
+    *cm_sequence_input(sequence, network->inputs[RENEWAL], i) = training_renewal;
+    write_displacement(cm_path_move(path, sequence->first, frame), scale,
+                       cm_sequence_input(sequence, network->inputs[TRACK], i));
 }
 
 // Neighbouring frames say much the same, so a sequence leaps about within reach of one frame. Its
@@ -147,10 +181,14 @@ static void load(cm_sequence *sequence)
     }
 }
 
-static const char *const foreign_options[] = {
-    "model.kind",  "model.blocks",        "model.attention_layers",
-    "model.heads", "model.position_code", NULL};
-
-const cm_family cm_mapper_family = {foreign_options,     .shortest_sequence = 2 * STRETCHES,
-                                    .uses_motion = true, .compares_frames = true,
-                                    .build = build,      .load = load};
+const cm_family cm_mapper_family = {
+    .name = "the mapper",
+    .options = "width blind memory scale geometry",
+    .side_multiple = 8,
+    .shortest_sequence = 2 * STRETCHES,
+    .compares_frames = true,
+    .build = build,
+    .measure = measure,
+    .load = load,
+    .load_motion = load_motion,
+};

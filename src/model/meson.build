@@ -1,5 +1,5 @@
 sources += files('batch.c', 'checkpoint.c', 'coder.c', 'colours.c',
                  'encode.c', 'encoder.c', 'evaluate.c', 'mapper.c', 'model.c',
-                 'model_file.c', 'motion.c', 'position_decoder.c', 'presets.c', 'stream.c', 'trainer.c',
+                 'model_file.c', 'model_trainer.c', 'motion.c', 'position_decoder.c', 'presets.c', 'stream.c', 'trainer.c',
                  'weights_file.c')
 option_tables += ['cm_model_options', 'cm_train_options', 'cm_decoder_options']

@@ -1,7 +1,6 @@
 #include "model/model.h"
 
 #include "data/camera.h"
-#include "model/motion.h"
 #include "nn/parameters.h"
 
 CM_DEFINE_HANDLE(model);
@@ -20,11 +19,6 @@ static void destroy(void *object)
     cm_release(model->context);
 }
 
-static const cm_family *family_of(const cm_model_params *params)
-{
-    return params->preset == CM_MAPPER ? &cm_mapper_family : &cm_coder_family;
-}
-
 static cogmap_status build_network(cogmap_model *model, size_t height, size_t width,
                                    cogmap_error *error)
 {
@@ -32,10 +26,16 @@ static cogmap_status build_network(cogmap_model *model, size_t height, size_t wi
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "camera.size is %zu x %zu; a model takes at most %d a side", height, width,
                        LONGEST_SIDE);
+    const cm_family *family = cm_preset_of(&model->params)->family;
+    if (height % family->side_multiple || width % family->side_multiple)
+        return CM_FAIL(error, COGMAP_ERROR_OPTION,
+                       "camera.size is %zu x %zu; this model.preset needs multiples of %zu", height,
+                       width, family->side_multiple);
+    model->network = (cm_network){family, &model->params, .graph.arena = &model->object.arena};
     cm_graph *graph = &model->network.graph;
-    graph->arena = &model->object.arena;
-    model->network.family = family_of(&model->params);
-    CM_TRY(model->network.family->build(&model->params, height, width, &model->network, error));
+    model->network.frames = cm_graph_plain_input(graph, height, width, 3);
+    CM_TRY(cm_arena_check(graph->arena, error));
+    CM_TRY(family->build(&model->network, error));
     if (graph->weight_count > MOST_WEIGHTS)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "the model would have %zu weights, over the limit of %d; lower model.width "
@@ -65,8 +65,8 @@ cogmap_status cogmap_model_create(cogmap_context *context, const cogmap_config *
     CM_REQUIRE(context, error);
     CM_REQUIRE(model, error);
     const cm_model_params params = cm_model_params_of(config);
-    CM_TRY(cm_refuse_options(&params, family_of(&params)->foreign_options, error));
-    const cm_setting *preset = cm_preset_settings(params.preset);
+    CM_TRY(cm_refuse_foreign_options(&params, error));
+    const cm_setting *preset = cm_preset_of(&params)->settings;
     cm_train_params train;
     cm_config_read(config, preset, &cm_train_options, &train);
     size_t height, width;
@@ -122,8 +122,8 @@ cogmap_status cogmap_model_describe(cogmap_model *model, cogmap_result **descrip
     cm_result_integer(result, "latent_height", (int64_t)network->latent->height);
     cm_result_integer(result, "latent_width", (int64_t)network->latent->width);
     cm_result_integer(result, "window", state.window);
-    cm_result_integer(result, "uses_motion", network->family->uses_motion);
-    if (network->family->uses_motion)
+    cm_result_integer(result, "uses_motion", cm_uses_motion(network));
+    if (cm_uses_motion(network))
         cm_result_real(result, "scale", state.calibration.scale);
     cm_result_integer(result, "trained_frames", state.trained_frames);
     cm_config_record(&cm_model_options, &model->params, result);

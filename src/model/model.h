@@ -44,7 +44,7 @@ cm_model_state cm_model_state_of(cogmap_model *model);
 cogmap_status cm_model_snapshot(cogmap_model *model, cm_packed **packed, cm_model_state *state,
                                 cogmap_error *error);
 
-/** A model as a section of a file. The caller of the first holds one of its locks. */
-void cm_put_model(cm_section section, const cogmap_model *model);
+/** A new file that holds the model; and the model in one. */
+cogmap_status cm_start_model_file(cogmap_model *model, cm_section *file, cogmap_error *error);
 cogmap_status cm_get_model(cogmap_context *context, cm_section section, cogmap_model **model,
                            cogmap_error *error);

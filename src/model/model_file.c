@@ -2,7 +2,7 @@
 #include "model/model.h"
 #include "model/weights_file.h"
 
-void cm_put_model(cm_section section, const cogmap_model *model)
+static void put_model(cm_section section, const cogmap_model *model)
 {
     const cm_value *frames = model->network.frames;
     const cm_camera_params camera = cm_camera_of(frames->height, frames->width);
@@ -11,7 +11,7 @@ void cm_put_model(cm_section section, const cogmap_model *model)
     cm_put_integer(section, "window", model->state.window);
     cm_put_integer(section, "trained_frames", model->state.trained_frames);
     cm_put_colours(section, &model->state.calibration.colours);
-    if (model->network.family->uses_motion)
+    if (cm_uses_motion(&model->network))
         cm_put_real(section, "scale", model->state.calibration.scale);
     cm_put_weights(section, &model->network.graph, model->weights);
 }
@@ -31,7 +31,7 @@ static cogmap_status get_learned(cm_section section, cogmap_model *model, cogmap
     CM_TRY(cm_get_integer(section, "trained_frames", 0, INT64_MAX / 2, &model->state.trained_frames,
                           error));
     CM_TRY(cm_get_colours(section, &model->state.calibration.colours, error));
-    if (model->network.family->uses_motion)
+    if (cm_uses_motion(&model->network))
         CM_TRY(get_scale(section, &model->state.calibration.scale, error));
     return cm_get_weights(section, &model->network.graph, model->weights, error);
 }
@@ -87,11 +87,11 @@ cogmap_status cogmap_model_load_bytes(cogmap_context *context, const void *bytes
     return read_and_close(context, file, model, error);
 }
 
-static cogmap_status start_file(cogmap_model *model, cm_section *file, cogmap_error *error)
+cogmap_status cm_start_model_file(cogmap_model *model, cm_section *file, cogmap_error *error)
 {
     CM_TRY(cm_container_create("model", file, error));
     pthread_mutex_lock(&model->weights_lock);
-    cm_put_model(*file, model);
+    put_model(*file, model);
     pthread_mutex_unlock(&model->weights_lock);
     return COGMAP_OK;
 }
@@ -101,7 +101,7 @@ cogmap_status cogmap_model_save(cogmap_model *model, const char *path, cogmap_er
     CM_REQUIRE(model, error);
     CM_REQUIRE(path, error);
     cm_section file;
-    CM_TRY(start_file(model, &file, error));
+    CM_TRY(cm_start_model_file(model, &file, error));
     return cm_container_save(file, NULL, path, error);
 }
 
@@ -111,6 +111,6 @@ cogmap_status cogmap_model_save_bytes(cogmap_model *model, cogmap_result **bytes
     CM_REQUIRE(model, error);
     CM_REQUIRE(bytes, error);
     cm_section file;
-    CM_TRY(start_file(model, &file, error));
+    CM_TRY(cm_start_model_file(model, &file, error));
     return cm_container_save_bytes(file, bytes, error);
 }

@@ -10,37 +10,36 @@ enum {
     SAMPLES = 2048
 };
 
-static const double longest_step = 100, standing_step = 1e-4; // scales
+static const double longest_step = 100; // scales
 static const double largest_scale = 1e10;
 static const double largest_heading = 1e6;
 
-cm_move cm_move_of(const double motion[3], double last_heading)
+cm_pose cm_move_of(cm_compass_step motion, double last_heading)
 {
-    const double cosine = cos(last_heading), sine = sin(last_heading);
-    return (cm_move){cosine * motion[0] - sine * motion[1], sine * motion[0] + cosine * motion[1],
-                     motion[2]};
+    const cm_pose end =
+        cm_pose_compose((cm_pose){.yaw = last_heading}, (cm_step){motion.ahead, motion.left, 0});
+    return (cm_pose){end.x, end.y, motion.heading};
 }
 
-cogmap_status cm_check_motion(const double motion[3], double scale, cogmap_error *error)
+cogmap_status cm_check_motion(cm_compass_step motion, double scale, cogmap_error *error)
 {
-    if (!isfinite(motion[0]) || !isfinite(motion[1]) || !isfinite(motion[2]))
+    if (!isfinite(motion.ahead) || !isfinite(motion.left) || !isfinite(motion.heading))
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the motion holds NaN or infinity");
-    if (hypot(motion[0], motion[1]) > longest_step * scale)
+    if (hypot(motion.ahead, motion.left) > longest_step * scale)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the motion (%g, %g) is too long for one step, whose limit is %g; check it "
                        "and its unit",
-                       motion[0], motion[1], longest_step * scale);
-    if (fabs(motion[2]) > largest_heading)
+                       motion.ahead, motion.left, longest_step * scale);
+    if (fabs(motion.heading) > largest_heading)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                       "the motion's heading, %g, is not an angle in radians", motion[2]);
+                       "the motion's heading, %g, is not an angle in radians", motion.heading);
     return COGMAP_OK;
 }
 
-void cm_motion_at(const cogmap_dataset *dataset, size_t frame, double motion[3])
+cm_compass_step cm_motion_at(const cogmap_dataset *dataset, size_t frame)
 {
-    motion[0] = dataset->odometry[3 * frame];
-    motion[1] = dataset->odometry[3 * frame + 1];
-    motion[2] = dataset->compass[frame];
+    const cm_step step = cm_dataset_step(dataset, frame);
+    return (cm_compass_step){step.ahead, step.left, dataset->compass[frame]};
 }
 
 static cogmap_status require_motion(const cogmap_dataset *dataset, cogmap_error *error)
@@ -59,9 +58,7 @@ cogmap_status cm_check_all_motion(const cogmap_dataset *dataset, double scale, c
 {
     CM_TRY(require_motion(dataset, error));
     for (size_t frame = 0; frame < dataset->count; frame++) {
-        double motion[3];
-        cm_motion_at(dataset, frame, motion);
-        const cogmap_status status = cm_check_motion(motion, scale, error);
+        const cogmap_status status = cm_check_motion(cm_motion_at(dataset, frame), scale, error);
         if (status != COGMAP_OK)
             return cm_error_at(error, status, "frame %zu", frame);
     }
@@ -69,21 +66,20 @@ cogmap_status cm_check_all_motion(const cogmap_dataset *dataset, double scale, c
 }
 
 // An episode's first frame has no odometry, so one sum serves all episodes.
-static void reckon(const cogmap_dataset *dataset, double (*points)[2])
+static void sum_moves(const cogmap_dataset *dataset, cm_pose *poses)
 {
+    poses[0].yaw = dataset->compass[0];
     for (size_t frame = 1; frame < dataset->count; frame++) {
-        double motion[3];
-        cm_motion_at(dataset, frame, motion);
-        const cm_move move = cm_move_of(motion, dataset->compass[frame - 1]);
-        points[frame][0] = points[frame - 1][0] + move.x;
-        points[frame][1] = points[frame - 1][1] + move.y;
+        const cm_pose last = poses[frame - 1];
+        const cm_pose move = cm_move_of(cm_motion_at(dataset, frame), last.yaw);
+        poses[frame] = (cm_pose){last.x + move.x, last.y + move.y, move.yaw};
     }
 }
 
-static double distance_between(const cm_track *track, size_t from, size_t to)
+static double distance_between(const cm_path *path, size_t from, size_t to)
 {
-    return hypot(track->points[to][0] - track->points[from][0],
-                 track->points[to][1] - track->points[from][1]);
+    const cm_pose move = cm_path_move(path, from, to);
+    return hypot(move.x, move.y);
 }
 
 static int compare_reals(const void *a, const void *b)
@@ -93,7 +89,7 @@ static int compare_reals(const void *a, const void *b)
 
 // The upper quartile of the distance between frames `lag` apart, which neither a glitch nor a long
 // pause moves. 0 if no episode is that long, or nothing moves.
-static double typical_distance(const cm_track *track, const cogmap_dataset *dataset, size_t lag)
+static double typical_distance(const cm_path *path, const cogmap_dataset *dataset, size_t lag)
 {
     double distances[SAMPLES];
     size_t count = 0, episode = 0;
@@ -104,7 +100,7 @@ static double typical_distance(const cm_track *track, const cogmap_dataset *data
             episode++;
         if (frame + lag >= cm_dataset_episode(dataset, episode).end)
             continue;
-        distances[count] = distance_between(track, frame, frame + lag);
+        distances[count] = distance_between(path, frame, frame + lag);
         count += distances[count] > 0;
     }
     qsort(distances, count, sizeof *distances, compare_reals);
@@ -112,22 +108,22 @@ static double typical_distance(const cm_track *track, const cogmap_dataset *data
 }
 
 // A walk that never turns back has no size to measure. It may well be circling a world that wraps.
-static bool goes_one_way(const cm_track *track, const cogmap_dataset *dataset)
+static bool goes_one_way(const cm_path *path, const cogmap_dataset *dataset)
 {
-    double path = 0, headway = 0;
+    double length = 0, headway = 0;
     for (size_t i = 0; i < dataset->episode_count; i++) {
         const cm_range episode = cm_dataset_episode(dataset, i);
-        headway += distance_between(track, episode.begin, episode.end - 1);
+        headway += distance_between(path, episode.begin, episode.end - 1);
         for (size_t frame = episode.begin + 1; frame < episode.end; frame++)
-            path += distance_between(track, frame - 1, frame);
+            length += distance_between(path, frame - 1, frame);
     }
-    return dataset->count >= SHORTEST_ONE_WAY * dataset->episode_count && headway > 0.85 * path;
+    return dataset->count >= SHORTEST_ONE_WAY * dataset->episode_count && headway > 0.85 * length;
 }
 
 // Lags are short beside the data set, so that few pairs of frames straddle any one glitch.
-static size_t choose_longest_lag(const cm_track *track, const cogmap_dataset *dataset)
+static size_t choose_longest_lag(const cm_path *path, const cogmap_dataset *dataset)
 {
-    if (track->scale == 0 && goes_one_way(track, dataset))
+    if (path->scale == 0 && goes_one_way(path, dataset))
         return ONE_WAY_LAG;
     return CM_CLAMP(dataset->count / 8, 1, LONGEST_LAG);
 }
@@ -137,49 +133,26 @@ static size_t next_lag(size_t lag)
     return lag + 1 + lag / 6;
 }
 
-cogmap_status cm_track_create(const cogmap_dataset *dataset, double scale, cm_arena *arena,
-                              cm_track *track, cogmap_error *error)
+cogmap_status cm_reckon(const cogmap_dataset *dataset, cm_arena *arena, cm_path *path,
+                        cogmap_error *error)
 {
     CM_TRY(cm_check_all_motion(dataset, largest_scale, error));
-    *track = (cm_track){cm_arena_alloc(arena, dataset->count, sizeof *track->points), scale, 1};
+    *path = (cm_path){CM_NEW(arena, cm_pose, dataset->count), path->scale, 1};
     CM_TRY(cm_arena_check(arena, error));
-    reckon(dataset, track->points);
+    sum_moves(dataset, path->poses);
 
-    const size_t longest_lag = choose_longest_lag(track, dataset);
+    const size_t longest_lag = choose_longest_lag(path, dataset);
     double distances[LAGS] = {0}, farthest = 0;
     for (size_t lag = 1, i = 0; lag <= longest_lag; lag = next_lag(lag), i++) {
-        distances[i] = typical_distance(track, dataset, lag);
+        distances[i] = typical_distance(path, dataset, lag);
         farthest = fmax(farthest, distances[i]);
     }
     if (!isnormal(farthest))
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the odometry never moves, so there is nothing to map");
-    if (scale == 0)
-        track->scale = farthest;
-    for (size_t i = 0; distances[i] < 0.8 * fmin(track->scale, farthest); i++)
-        track->reach = next_lag(track->reach);
-    return cm_check_all_motion(dataset, track->scale, error);
-}
-
-cm_move cm_track_move(const cm_track *track, const cogmap_dataset *dataset, size_t from, size_t to)
-{
-    return (cm_move){track->points[to][0] - track->points[from][0],
-                     track->points[to][1] - track->points[from][1], dataset->compass[to]};
-}
-
-float cm_renewal(cm_move move, double scale, double memory)
-{
-    return (float)-expm1(-(hypot(move.x, move.y) / scale + standing_step) / memory);
-}
-
-void cm_write_displacement(cm_move move, double scale, float *values)
-{
-    values[0] = (float)(move.x / scale);
-    values[1] = (float)(move.y / scale);
-}
-
-void cm_write_heading(cm_move move, float *values)
-{
-    values[0] = (float)cos(move.heading);
-    values[1] = (float)sin(move.heading);
+    if (path->scale == 0)
+        path->scale = farthest;
+    for (size_t i = 0; distances[i] < 0.8 * fmin(path->scale, farthest); i++)
+        path->reach = next_lag(path->reach);
+    return cm_check_all_motion(dataset, path->scale, error);
 }

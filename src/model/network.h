@@ -1,27 +1,21 @@
 // A model's graph, the values that its callers write and read, and what its family does its own
-// way.
+// way. The presets' table lists the families.
 #pragma once
 
+#include "model/motion.h"
 #include "model/presets.h"
 #include "nn/layers.h"
 
-/** In the compass frame, with lengths in map scales. */
-typedef struct {
-    cm_value *step;     // the displacement since the frame before
-    cm_value *heading;  // its cosine and sine
-    cm_value *question; // the displacement to the frame to draw, and that frame's heading
-    cm_value *track;    // steps summed from the start of a training sequence
-    cm_value *renewal;  // the share of what was seen before that this frame replaces
-    double memory;      // at inference, the length of path over which that fades
-} cm_motion_inputs;
-
-typedef struct cm_family cm_family;
+enum {
+    CM_MOST_FAMILY_INPUTS = 6
+};
 
 typedef struct {
     const cm_family *family;
+    const cm_model_params *params;
     cm_graph graph;
-    cm_value *frames, *target; // standardised RGB; the target may be coarser
-    cm_motion_inputs motion;   // all zero unless the family uses motion
+    cm_value *frames, *target;               // standardised RGB; the target may be coarser
+    cm_value *inputs[CM_MOST_FAMILY_INPUTS]; // any others, which the family names and fills
     cm_value *latent, *prediction;
     size_t pixel_stride;    // floats from one predicted pixel to the next
     size_t encoder_layers;  // those that lead to the latent; the rest lead to the losses
@@ -29,23 +23,34 @@ typedef struct {
     size_t lead;            // at inference, frames from the last one seen to the one predicted
 } cm_network;
 
+typedef struct cm_sampler cm_sampler;
 typedef struct cm_sequence cm_sequence;
+typedef struct cm_encoder cm_encoder;
 
 struct cm_family {
-    const char *const *foreign_options; // the model's options that do not apply; ends with NULL
-    size_t shortest_sequence;
-    bool uses_motion;
+    const char *name;    // for messages
+    const char *options; // the model's that apply, with spaces between
+    size_t side_multiple, shortest_sequence;
+    bool has_resnet;      // it begins with cm_add_encoder
     bool compares_frames; // its loss has no meaning outside a training sequence
 
-    /** Into a network whose graph has its arena. */
-    cogmap_status (*build)(const cm_model_params *params, size_t height, size_t width,
-                           cm_network *network, cogmap_error *error);
+    /** Into a network that has its parameters, its frames and its graph's arena. */
+    cogmap_status (*build)(cm_network *network, cogmap_error *error);
+
+    /** Optional: measure what `load` needs to know of the sampler's data. */
+    cogmap_status (*measure)(cm_sampler *sampler, cm_arena *arena, cogmap_error *error);
 
     /** Fill one training sequence's share of the inputs. */
     void (*load)(cm_sequence *sequence);
+
+    /** For a network that takes motion: fill one frame's share of the inputs, at inference. */
+    void (*load_motion)(const cm_encoder *encoder, cm_pose move, size_t place);
 };
 
-extern const cm_family cm_coder_family, cm_mapper_family;
+static inline bool cm_uses_motion(const cm_network *network)
+{
+    return network->family->load_motion != NULL;
+}
 
 /** A coder's layers up to its attention, under the names that they have in its file. */
 cm_value *cm_add_encoder(cm_graph *graph, cm_value *frames, const cm_model_params *params);

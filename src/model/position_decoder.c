@@ -2,10 +2,8 @@
 
 #include "core/config.h"
 #include "core/random.h"
+#include "model/trainer.h"
 #include "nn/layers.h"
-#include "nn/optimizer.h"
-#include "nn/parameters.h"
-#include "nn/pass.h"
 
 typedef struct {
     int schedule;
@@ -39,19 +37,20 @@ typedef struct {
 } scaling;
 
 typedef struct {
-    cm_arena arena;
-    cogmap_context *context;
+    cogmap_trainer trainer;
     cm_graph graph;
     cm_value *input, *target, *output;
-    cm_optimizer optimizer;
+    const cm_latent_grids *training;
+    const double *answers;
     scaling inputs, targets;
-    size_t batch;
+    cm_random random;
+    size_t *order, taken; // the present epoch's frames, and how many of them have been used
 } decoder;
 
 static void build_graph(decoder *d, const cm_latent_grids *shape, size_t outputs)
 {
     cm_graph *g = &d->graph;
-    g->arena = &d->arena;
+    g->arena = &d->trainer.object.arena;
     d->input = cm_graph_input(g, shape->height, shape->width, shape->channels);
     d->target = cm_graph_plain_input(g, 1, 1, outputs);
     const bool is_grid = shape->height > 1 && shape->width > 1;
@@ -110,71 +109,73 @@ typedef struct {
     size_t first;
 } load_job;
 
-static void load_part(void *argument, size_t part, size_t worker)
+static void load_input(void *argument, size_t place, size_t worker)
 {
     (void)worker;
     const load_job *job = argument;
     const cm_frame_shape shape = cm_value_shape(job->d->input);
     const scaling s = job->d->inputs;
-    const cm_range places = cm_share(job->pass->frames, part, job->pass->parts);
-    for (size_t place = places.begin; place < places.end; place++) {
-        const size_t frame = job->frames ? job->frames[place] : job->first + place;
-        const float *from = job->grids->values + frame * shape.pixels * shape.channels;
-        float *to = cm_pass_data(job->pass, job->d->input) + place * shape.pixels * shape.stride;
-        for (size_t pixel = 0; pixel < shape.pixels;
-             pixel++, from += shape.channels, to += shape.stride)
-            for (size_t c = 0; c < shape.channels; c++)
-                to[c] = (float)((from[c] - s.mean[c]) * s.scale[c]);
+    const size_t frame = job->frames ? job->frames[place] : job->first + place;
+    const float *from = job->grids->values + frame * shape.pixels * shape.channels;
+    float *to = cm_pass_frame(job->pass, job->d->input, place);
+    for (size_t pixel = 0; pixel < shape.pixels;
+         pixel++, from += shape.channels, to += shape.stride)
+        for (size_t c = 0; c < shape.channels; c++)
+            to[c] = (float)((from[c] - s.mean[c]) * s.scale[c]);
+}
+
+// It is never resumed or shared, so it can shuffle its epochs.
+static void learn(cogmap_trainer *trainer, cm_range numbers)
+{
+    decoder *d = (decoder *)trainer;
+    cm_pass *pass = &trainer->pass;
+    const size_t batch = numbers.end - numbers.begin, outputs = d->target->channels;
+    if (d->taken + batch > d->training->frames) {
+        cm_random_permutation(&d->random, d->order, d->training->frames);
+        d->taken = 0;
     }
-}
-
-static cm_pass pass_of(const decoder *d)
-{
-    return (cm_pass){.graph = &d->graph,
-                     .context = d->context,
-                     .isa = d->context->isa,
-                     .capacity = d->batch,
-                     .frames = d->batch,
-                     .loss_weight = 1};
-}
-
-static void load_targets(const decoder *d, const cm_pass *pass, const double *targets,
-                         const size_t *frames)
-{
-    const size_t outputs = d->target->channels;
+    const size_t *frames = d->order + d->taken;
+    d->taken += batch;
+    cm_pass_each(pass, batch, load_input, &(load_job){d, pass, d->training, .frames = frames});
     float *to = cm_pass_data(pass, d->target);
-    for (size_t place = 0; place < d->batch; place++)
+    for (size_t place = 0; place < batch; place++)
         for (size_t c = 0; c < outputs; c++)
-            *to++ = (float)((targets[frames[place] * outputs + c] - d->targets.mean[c]) *
+            *to++ = (float)((d->answers[frames[place] * outputs + c] - d->targets.mean[c]) *
                             d->targets.scale[c]);
+    cm_pass_learn(pass);
 }
 
-static cogmap_status fit(decoder *d, const decoder_params *params, uint64_t seed,
-                         const cm_latent_grids *training, const double *targets,
-                         cogmap_error *error)
+static const cm_trainer_kind kind = {&cm_decoder_options, .learn = learn};
+
+static cogmap_status fit(decoder *d, cogmap_context *context, const cogmap_config *config,
+                         size_t outputs, cogmap_error *error)
 {
-    cm_pass pass = pass_of(d);
-    pass.weights = d->optimizer.weights;
-    pass.gradients = d->optimizer.gradients;
-    size_t *order = CM_NEW(&d->arena, size_t, training->frames);
-    CM_TRY(cm_pass_plan(&pass, &d->arena, error));
-    cm_random random = cm_random_seeded(seed, "decoder", 0);
-    const size_t batches = training->frames / d->batch;
-    for (size_t i = 0; i < 2; i++) {
-        const stage *s = &schedules[params->schedule][i];
-        const size_t epochs = params->epochs ? (size_t)params->epochs : s->epochs;
-        for (size_t update = 0; update < (epochs ? epochs * batches : s->updates); update++) {
-            CM_TRY(cm_check_cancelled(d->context, error));
-            if (update % batches == 0)
-                cm_random_permutation(&random, order, training->frames);
-            const size_t *frames = order + update % batches * d->batch;
-            cm_pass_each_part(&pass, load_part, &(load_job){d, &pass, training, .frames = frames});
-            load_targets(d, &pass, targets, frames);
-            cm_pass_learn(&pass);
-            if (!cm_optimizer_step(&d->optimizer, s->rate))
-                return CM_FAIL(error, COGMAP_ERROR_NUMERIC,
-                               "the position decoder diverged, or its inputs are not finite");
-        }
+    cogmap_trainer *trainer = &d->trainer;
+    cm_arena *arena = &trainer->object.arena;
+    decoder_params params;
+    cm_config_read(config, NULL, &cm_decoder_options, &params);
+    const size_t frames = d->training->frames, channels = d->training->channels;
+    const size_t batch = CM_MIN((size_t)params.batch, frames);
+    build_graph(d, d->training, outputs);
+    d->inputs = (scaling){CM_NEW(arena, double, channels), CM_NEW(arena, double, channels)};
+    d->targets = (scaling){CM_NEW(arena, double, outputs), CM_NEW(arena, double, outputs)};
+    d->order = CM_NEW(arena, size_t, frames);
+    trainer->seed = cm_config_seed(config);
+    trainer->params = cm_train_single_frames((int64_t)batch, 0, 0.01);
+    trainer->params.schedule = CM_CONSTANT_RATE;
+    CM_TRY(cm_trainer_start(trainer, context, &d->graph, NULL, 0, error));
+    measure(d, d->training, d->answers);
+    d->random = cm_random_seeded(trainer->seed, "decoder", 0);
+    for (const stage *s = schedules[params.schedule], *end = s + 2; s < end; s++) {
+        const size_t epochs = params.epochs ? (size_t)params.epochs : s->epochs;
+        trainer->total_updates += (int64_t)(epochs ? epochs * (frames / batch) : s->updates);
+        trainer->params.learning_rate = s->rate;
+        d->taken = frames;
+        const cogmap_status status = cogmap_trainer_run(trainer, error);
+        if (status == COGMAP_ERROR_NUMERIC)
+            return CM_FAIL(error, COGMAP_ERROR_NUMERIC,
+                           "the position decoder diverged, or its inputs are not finite");
+        CM_TRY(status);
     }
     return COGMAP_OK;
 }
@@ -182,13 +183,13 @@ static cogmap_status fit(decoder *d, const decoder_params *params, uint64_t seed
 static cogmap_status answer(decoder *d, const cm_packed *packed, const cm_latent_grids *test,
                             double *predicted, cogmap_error *error)
 {
-    cm_pass pass = pass_of(d);
+    cm_pass pass = d->trainer.pass;
     pass.packed = packed;
-    CM_TRY(cm_pass_plan(&pass, &d->arena, error));
-    for (size_t first = 0; first < test->frames; first += d->batch) {
-        CM_TRY(cm_check_cancelled(d->context, error));
-        pass.frames = CM_MIN(d->batch, test->frames - first);
-        cm_pass_each_part(&pass, load_part, &(load_job){d, &pass, test, .first = first});
+    CM_TRY(cm_pass_plan(&pass, &d->trainer.object.arena, error));
+    for (size_t first = 0; first < test->frames; first += pass.capacity) {
+        CM_TRY(cm_check_cancelled(pass.context, error));
+        pass.frames = CM_MIN(pass.capacity, test->frames - first);
+        cm_pass_each(&pass, pass.frames, load_input, &(load_job){d, &pass, test, .first = first});
         cm_pass_forward(&pass, 0, d->graph.layer_count);
         const float *output = cm_pass_data(&pass, d->output);
         for (size_t place = 0; place < pass.frames; place++, output += d->output->stride)
@@ -196,26 +197,6 @@ static cogmap_status answer(decoder *d, const cm_packed *packed, const cm_latent
                 *predicted++ = output[c] / d->targets.scale[c] + d->targets.mean[c];
     }
     return COGMAP_OK;
-}
-
-static cogmap_status learn(decoder *d, const cogmap_config *config, const cm_latent_grids *training,
-                           const double *targets, size_t outputs, cogmap_error *error)
-{
-    decoder_params params;
-    cm_config_read(config, NULL, &cm_decoder_options, &params);
-    d->batch = CM_MIN((size_t)params.batch, training->frames);
-    build_graph(d, training, outputs);
-    cm_arena *arena = &d->arena;
-    d->inputs = (scaling){CM_NEW(arena, double, training->channels),
-                          CM_NEW(arena, double, training->channels)};
-    d->targets = (scaling){CM_NEW(arena, double, outputs), CM_NEW(arena, double, outputs)};
-    d->optimizer = (cm_optimizer){
-        &d->graph, d->context, CM_ADAMW,
-        0.9,       0.01,       .weights = CM_NEW(arena, float, d->graph.weight_count)};
-    CM_TRY(cm_optimizer_start(&d->optimizer, arena, error));
-    cm_graph_initialize(&d->graph, cm_config_seed(config), d->optimizer.weights);
-    measure(d, training, targets);
-    return fit(d, &params, cm_config_seed(config), training, targets, error);
 }
 
 cogmap_status cm_decode_positions(cogmap_context *context, const cogmap_config *config,
@@ -226,14 +207,14 @@ cogmap_status cm_decode_positions(cogmap_context *context, const cogmap_config *
     if (!training->frames)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the position decoder has no frames to learn from");
-    decoder d = {.context = context};
+    decoder d = {.trainer.kind = &kind, .training = training, .answers = targets};
     cm_packed *packed = NULL;
-    cogmap_status status = learn(&d, config, training, targets, outputs, error);
+    cogmap_status status = fit(&d, context, config, outputs, error);
     if (status == COGMAP_OK)
-        status = cm_pack(&d.graph, context->isa, d.optimizer.weights, &packed, error);
+        status = cm_pack(&d.graph, context->isa, d.trainer.optimizer.weights, &packed, error);
     if (status == COGMAP_OK)
         status = answer(&d, packed, test, predicted, error);
     cm_release(packed);
-    cm_arena_free(&d.arena);
+    cm_arena_free(&d.trainer.object.arena);
     return status;
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/network.h"
+
 static const cm_option model_rows[] = {
     CM_CHOICE_OPTION(cm_model_params, preset, "small", "small|paper|resnet18-unet|mapper",
                      "The network, with its own frame size, optimiser and length of training. The "
@@ -86,20 +88,26 @@ static const cm_setting mapper_settings[] = {
     {NULL, NULL},
 };
 
-const cm_setting *cm_preset_settings(cm_preset preset)
+extern const cm_family cm_coder_family, cm_unet_family, cm_mapper_family;
+
+// In the order of model.preset's choices.
+static const cm_preset presets[] = {
+    {&cm_coder_family, small_settings},
+    {&cm_coder_family, paper_settings},
+    {&cm_unet_family, paper_settings},
+    {&cm_mapper_family, mapper_settings},
+};
+
+const cm_preset *cm_preset_of(const cm_model_params *params)
 {
-    static const cm_setting *const settings[] = {[CM_SMALL] = small_settings,
-                                                 [CM_PAPER] = paper_settings,
-                                                 [CM_RESNET18_UNET] = paper_settings,
-                                                 [CM_MAPPER] = mapper_settings};
-    return settings[preset];
+    return &presets[params->preset];
 }
 
 cm_model_params cm_model_params_of(const cogmap_config *config)
 {
     cm_model_params params;
     cm_config_read(config, NULL, &cm_model_options, &params);
-    cm_config_read(config, cm_preset_settings(params.preset), &cm_model_options, &params);
+    cm_config_read(config, cm_preset_of(&params)->settings, &cm_model_options, &params);
     return params;
 }
 
@@ -111,16 +119,16 @@ static bool same_option(const cm_option *row, const void *a, const void *b)
     return memcmp((const char *)a + row->offset, (const char *)b + row->offset, size) == 0;
 }
 
-cogmap_status cm_refuse_options(const cm_model_params *params, const char *const *keys,
-                                cogmap_error *error)
+cogmap_status cm_refuse_foreign_options(const cm_model_params *params, cogmap_error *error)
 {
+    const cm_preset *preset = cm_preset_of(params);
     cm_model_params unset;
-    cm_config_read(NULL, cm_preset_settings(params->preset), &cm_model_options, &unset);
-    for (; *keys; keys++)
-        if (!same_option(cm_options_find(&cm_model_options, *keys), params, &unset))
+    cm_config_read(NULL, preset->settings, &cm_model_options, &unset);
+    unset.preset = params->preset;
+    for (const cm_option *row = model_rows; row < model_rows + CM_COUNT(model_rows); row++)
+        if (!strstr(preset->family->options, row->name) && !same_option(row, params, &unset))
             return CM_FAIL(error, COGMAP_ERROR_OPTION,
-                           "%s %s; leave it unset, or change model.preset", *keys,
-                           params->preset == CM_MAPPER ? "does not apply to the mapper"
-                                                       : "applies only to the mapper");
+                           "model.%s does not apply to %s; leave it unset, or change model.preset",
+                           row->name, preset->family->name);
     return COGMAP_OK;
 }

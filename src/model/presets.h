@@ -4,12 +4,6 @@
 #include "core/config.h"
 
 typedef enum {
-    CM_SMALL,
-    CM_PAPER,
-    CM_RESNET18_UNET,
-    CM_MAPPER
-} cm_preset;
-typedef enum {
     CM_PREDICTIVE,
     CM_AUTOENCODER
 } cm_model_kind;
@@ -37,12 +31,17 @@ typedef struct {
 
 extern const cm_option_table cm_model_options, cm_train_options;
 
-/** What a preset changes from the defaults. */
-const cm_setting *cm_preset_settings(cm_preset preset);
+typedef struct cm_family cm_family;
+
+typedef struct {
+    const cm_family *family;
+    const cm_setting *settings; // what it changes from the defaults
+} cm_preset;
+
+const cm_preset *cm_preset_of(const cm_model_params *params);
 
 /** The model's options under the preset that the config chooses. */
 cm_model_params cm_model_params_of(const cogmap_config *config);
 
-/** An error if any of these keys, whose list ends with NULL, differs from the preset's value. */
-cogmap_status cm_refuse_options(const cm_model_params *params, const char *const *keys,
-                                cogmap_error *error);
+/** An error if an option that does not apply to the preset's family has been changed. */
+cogmap_status cm_refuse_foreign_options(const cm_model_params *params, cogmap_error *error);

@@ -64,7 +64,7 @@ static float *earlier(const cm_frame_job *job, size_t input, size_t frame, size_
 {
     const cm_pass *pass = job->pass;
     if (cm_pass_trains(pass))
-        return cm_frame_data(job, job->layer->inputs[input], frame - lag);
+        return cm_pass_frame(job->pass, job->layer->inputs[input], frame - lag);
     const size_t place =
         (input - KEYS) * ring_frames(pass) + (pass->history + frame - lag) % ring_frames(pass);
     return pass->state[job->layer->index] + place * cm_value_size(job->layer->output);
@@ -145,7 +145,8 @@ static void remember_frame(const cm_frame_job *job, size_t frame, size_t part)
 {
     (void)part;
     for (size_t input = KEYS; input <= VALUES; input++)
-        memcpy(earlier(job, input, frame, 0), cm_frame_data(job, job->layer->inputs[input], frame),
+        memcpy(earlier(job, input, frame, 0),
+               cm_pass_frame(job->pass, job->layer->inputs[input], frame),
                cm_value_size(job->layer->output) * sizeof(float));
 }
 
@@ -156,7 +157,7 @@ static void attend(const cm_frame_job *job, size_t frame, size_t part)
     const size_t lags = visible_frames(job->pass, frame);
     mixer m = open_mixer(job, part);
     for (size_t lag = 0; lag < lags; lag++)
-        head_dots(&m, cm_frame_data(job, self->layer.inputs[QUERIES], frame),
+        head_dots(&m, cm_pass_frame(job->pass, self->layer.inputs[QUERIES], frame),
                   earlier(job, KEYS, frame, lag), probabilities(job, frame, lag));
     for (size_t head = 0; head < self->heads; head++) {
         const float slope = self->position_code ? exp2f(-8 * (float)head / (float)self->heads) : 0;
@@ -204,7 +205,7 @@ static void differentiate_inputs(const cm_frame_job *job, size_t frame, size_t p
         add_to_mix(&m, earlier(job, KEYS, frame, lag), score_gradients(job, frame, lag));
     cm_frame_write_gradient(job, QUERIES, frame, part, finish_mix(&m));
     for (size_t lead = 0; lead < leads; lead++)
-        add_to_mix(&m, cm_frame_data(job, job->layer->inputs[QUERIES], frame + lead),
+        add_to_mix(&m, cm_pass_frame(job->pass, job->layer->inputs[QUERIES], frame + lead),
                    score_gradients(job, frame + lead, lead));
     cm_frame_write_gradient(job, KEYS, frame, part, finish_mix(&m));
     for (size_t lead = 0; lead < leads; lead++)

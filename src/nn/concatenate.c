@@ -19,10 +19,12 @@ static void forward_frame(const cm_frame_job *job, size_t frame, size_t part)
 {
     (void)part;
     const cm_value *output = job->layer->output;
-    float *to = memset(cm_frame_data(job, output, frame), 0, cm_value_size(output) * sizeof *to);
+    float *to =
+        memset(cm_pass_frame(job->pass, output, frame), 0, cm_value_size(output) * sizeof *to);
     for (size_t i = 0; i < 2; to += job->layer->inputs[i++]->channels) {
         const cm_value *input = job->layer->inputs[i];
-        copy_channels(input, cm_frame_data(job, input, frame), input->stride, to, output->stride);
+        copy_channels(input, cm_pass_frame(job->pass, input, frame), input->stride, to,
+                      output->stride);
     }
 }
 

@@ -16,12 +16,7 @@ struct cm_frame_job {
 void cm_each_frame(const cm_layer *layer, cm_pass *pass, cm_frame_task *task);
 void cm_each_frame_backward(const cm_layer *layer, cm_pass *pass, cm_frame_task *task);
 
-/** A frame of a stored value, or of the output's gradient. */
-static inline float *cm_frame_data(const cm_frame_job *job, const cm_value *value, size_t frame)
-{
-    return cm_pass_data(job->pass, value) + frame * cm_value_size(value);
-}
-
+/** A frame of the output's gradient. */
 static inline const float *cm_frame_gradient(const cm_frame_job *job, size_t frame)
 {
     return cm_pass_gradient(job->pass, job->layer->output) +

@@ -28,8 +28,8 @@ static void forward_frame(const cm_frame_job *job, size_t frame, size_t part)
     cm_frame_norm_kernel *norm = centres(layer) ? cm_dispatch(job->pass->isa, cm_layer_norm)
                                                 : cm_dispatch(job->pass->isa, cm_unit_length);
     job->pass->saved[layer->index][frame] =
-        norm(&shape, cm_frame_data(job, layer->inputs[0], frame),
-             cm_frame_data(job, layer->output, frame));
+        norm(&shape, cm_pass_frame(job->pass, layer->inputs[0], frame),
+             cm_pass_frame(job->pass, layer->output, frame));
 }
 
 static void backward_frame(const cm_frame_job *job, size_t frame, size_t part)
@@ -40,7 +40,7 @@ static void backward_frame(const cm_frame_job *job, size_t frame, size_t part)
     cm_frame_norm_backward_kernel *differentiate =
         centres(layer) ? cm_dispatch(job->pass->isa, cm_layer_norm_backward)
                        : cm_dispatch(job->pass->isa, cm_unit_length_backward);
-    differentiate(&shape, cm_frame_data(job, layer->output, frame),
+    differentiate(&shape, cm_pass_frame(job->pass, layer->output, frame),
                   job->pass->saved[layer->index][frame], cm_frame_gradient(job, frame), gradient);
     cm_frame_write_gradient(job, 0, frame, part, gradient);
 }

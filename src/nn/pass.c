@@ -207,6 +207,7 @@ void cm_pass_forward(cm_pass *pass, size_t first, size_t end)
 void cm_pass_learn(cm_pass *pass)
 {
     const cm_graph *graph = pass->graph;
+    pass->loss = 0;
     cm_pass_forward(pass, 0, graph->layer_count);
     for (size_t i = 0; i < graph->value_count; i++) {
         pass->slots[i].gradient = NULL;
@@ -223,6 +224,25 @@ void cm_pass_learn(cm_pass *pass)
 void cm_pass_each_part(cm_pass *pass, cm_task *task, void *job)
 {
     cm_parallel_for(pass->context, pass->parts, task, job);
+}
+
+typedef struct {
+    size_t count, parts;
+    cm_task *task;
+    void *job;
+} indexed_job;
+
+static void run_indices(void *argument, size_t part, size_t worker)
+{
+    const indexed_job *each = argument;
+    const cm_range share = cm_share(each->count, part, each->parts);
+    for (size_t i = share.begin; i < share.end; i++)
+        each->task(each->job, i, worker);
+}
+
+void cm_pass_each(cm_pass *pass, size_t count, cm_task *task, void *job)
+{
+    cm_pass_each_part(pass, run_indices, &(indexed_job){count, pass->parts, task, job});
 }
 
 static void move_rows(const cm_pass *pass, size_t stride, cm_source source, const cm_sink *sink,

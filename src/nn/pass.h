@@ -39,7 +39,7 @@ struct cm_pass {
     size_t frames;  // in the coming run: whole sequences, or at inference the episode's next frames
     size_t history; // at inference, frames of the episode before them; 0 forgets the past
     float loss_weight; // this run's share of the batch
-    double loss;       // backward adds the weighted loss
+    double loss;       // of the last run, times that weight
 
     size_t parts; // every layer splits its work into this many tasks
     cm_slot *slots;
@@ -61,6 +61,12 @@ void cm_pass_learn(cm_pass *pass);
 static inline float *cm_pass_data(const cm_pass *pass, const cm_value *value)
 {
     return pass->slots[value->index].data;
+}
+
+/** The same for one of the run's frames. */
+static inline float *cm_pass_frame(const cm_pass *pass, const cm_value *value, size_t frame)
+{
+    return cm_pass_data(pass, value) + frame * cm_value_size(value);
 }
 
 // The rest is for layers.
@@ -95,6 +101,9 @@ void cm_pass_total_sums(const cm_pass *pass, const cm_value *value, size_t chann
 
 /** Run `task` once for each part. */
 void cm_pass_each_part(cm_pass *pass, cm_task *task, void *job);
+
+/** Run `task` for each index below `count`, giving each part a run of them. */
+void cm_pass_each(cm_pass *pass, size_t count, cm_task *task, void *job);
 
 /** Move a whole value's worth of rows, in parallel. */
 void cm_pass_transfer(cm_pass *pass, const cm_value *shape, cm_source source, cm_sink sink);

@@ -7,18 +7,18 @@ enum {
     MOST_VECTORS = 4
 };
 
-CM_INLINE void run_errand(cm_errand *errand, size_t multiply_adds)
+CM_INLINE void advance_prefetch(cm_prefetch *prefetch, size_t multiply_adds)
 {
-    if (!errand || !errand->count)
+    if (!prefetch || !prefetch->count)
         return;
-    const size_t run = errand->count - 1, due = (errand->pace * multiply_adds >> 16) + 1;
-    const size_t lines = CM_MIN(due, errand->runs[run].lines);
-    const char *next = errand->runs[run].next;
+    const size_t run = prefetch->count - 1, due = (prefetch->pace * multiply_adds >> 16) + 1;
+    const size_t lines = CM_MIN(due, prefetch->runs[run].lines);
+    const char *next = prefetch->runs[run].next;
     for (size_t line = 0; line < lines; line++)
         __builtin_prefetch(next + line * CM_LINE, 0, 2);
-    errand->runs[run].next += lines * CM_LINE;
-    errand->runs[run].lines -= lines;
-    errand->count -= errand->runs[run].lines == 0;
+    prefetch->runs[run].next += lines * CM_LINE;
+    prefetch->runs[run].lines -= lines;
+    prefetch->count -= prefetch->runs[run].lines == 0;
 }
 
 // The sizes of a block of c that is held in registers, and how a is stored.
@@ -36,7 +36,7 @@ CM_INLINE void multiply_block(const cm_product *p, size_t row, size_t column, co
     const size_t c_stride = shape.narrow ? CM_PADDING : p->c_stride;
     const size_t a_row = shape.transposed ? 1 : a_stride, a_step = shape.transposed ? a_stride : 1;
     const float *a = p->a + row * a_row, *b = p->b + column, *const b_end = b + p->k * b_stride;
-    run_errand(p->errand, p->k * rows * shape.vectors * CM_LANES);
+    advance_prefetch(p->prefetch, p->k * rows * shape.vectors * CM_LANES);
 
     // Wide layers' weights and gradients come from main memory, one panel after another. Over 24
     // rows, a line a step fetches all of the next panel of b, or a later block of c.

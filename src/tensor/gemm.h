@@ -17,7 +17,7 @@ typedef struct {
     } runs[CM_MOST_RUNS]; // taken from the last to the first
     size_t count;
     size_t pace; // lines for each 2^16 multiply-adds
-} cm_errand;
+} cm_prefetch;
 
 /** c (m x n) = a (m x k) b (k x n). n is whole vectors, k is not 0, and strides are in floats. */
 typedef struct {
@@ -25,9 +25,9 @@ typedef struct {
     const float *a, *b;
     float *c;
     size_t a_stride, b_stride, c_stride;
-    bool a_transposed; // a is stored k x m
-    bool accumulate;   // add to c
-    cm_errand *errand; // may be NULL
+    bool a_transposed;     // a is stored k x m
+    bool accumulate;       // add to c
+    cm_prefetch *prefetch; // may be NULL
 } cm_product;
 
 typedef void cm_gemm_kernel(const cm_product *product);

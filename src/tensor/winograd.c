@@ -231,7 +231,7 @@ typedef struct {
     float *inputs, *outputs, *layer_inputs; // each is points x tiles x channels
     size_t matrix_offset;                   // of the next point's weights
     uint64_t summed;                        // points of `outputs` that hold something
-    cm_errand errand;
+    cm_prefetch prefetch;
 } block;
 
 static void add_weight_gradient(block *b, const float *inputs, const float *layer_inputs)
@@ -251,7 +251,7 @@ static void add_weight_gradient(block *b, const float *inputs, const float *laye
                           .c = b->job->weight_gradient + b->matrix_offset + first * rows,
                           .c_stride = width,
                           .accumulate = !b->is_first,
-                          .errand = &b->errand});
+                          .prefetch = &b->prefetch});
     }
 }
 
@@ -271,7 +271,7 @@ static void apply_weights(block *b, const float *inputs, float *outputs, bool ac
                                          .c = outputs + first,
                                          .c_stride = columns,
                                          .accumulate = accumulate,
-                                         .errand = &b->errand});
+                                         .prefetch = &b->prefetch});
     }
 }
 
@@ -292,7 +292,7 @@ static void multiply_points(block *b, uint64_t points)
 
 // Tiles jump between rows, which the processor's own prefetching cannot follow. So each block's
 // products fetch the next block's share of every tensor, a row of tiles further on.
-static void plan_errand(block *b, size_t first)
+static void plan_prefetch(block *b, size_t first)
 {
     const cm_winograd_job *job = b->job;
     const cm_convolution *shape = &job->shape;
@@ -313,13 +313,13 @@ static void plan_errand(block *b, size_t first)
         const size_t phases = is_input != shape->transposed ? (size_t)cm_winograd_phases(shape) : 1;
         const size_t frame = shape->height * shape->width * phases *
                              (is_input ? shape->inputs : shape->outputs) * sizeof(float) / CM_LINE;
-        b->errand.runs[b->errand.count].next =
+        b->prefetch.runs[b->prefetch.count].next =
             (const char *)tensors[i] + frame * begin / tiles * CM_LINE;
-        lines += b->errand.runs[b->errand.count++].lines =
+        lines += b->prefetch.runs[b->prefetch.count++].lines =
             frame * end / tiles - frame * begin / tiles;
     }
     const size_t products = (job->sink.data != NULL) + (job->weight_gradient != NULL);
-    b->errand.pace = (lines << 16) / CM_MAX(products * b->count * cm_winograd_size(shape), 1);
+    b->prefetch.pace = (lines << 16) / CM_MAX(products * b->count * cm_winograd_size(shape), 1);
 }
 
 static void convolve_block(const cm_winograd_job *job, size_t first, size_t count)
@@ -341,7 +341,7 @@ static void convolve_block(const cm_winograd_job *job, size_t first, size_t coun
     b.layer_inputs =
         b.outputs + (shrinks ? CM_POINTS * cm_winograd_point_stride(shape->outputs) : 0);
 
-    plan_errand(&b, first);
+    plan_prefetch(&b, first);
     for (int phase = 0; phase < phases; phase++) {
         const view in =
             view_phase(shape, shape->inputs, shrinks, phase, shrinks ? points[phase] : any_points);

@@ -57,3 +57,11 @@ TEST(ranks_resume_a_checkpoint)
     EXPECT(LAUNCH "-n 2 " SHARED "--checkpoint kept -o first", 0, "");
     EXPECT(LAUNCH "-n 2 " SHARED "--resume kept -o second && cmp first second", 0, "identical");
 }
+
+TEST(ranks_share_the_making_of_a_map)
+{
+    EXPECT(SIMULATE "--set walk.frames=40 -o walk", 0, "");
+    EXPECT(LAUNCH "-n 2 " COGMAP "map walk --threads 1 --set map.frames=256 -o site", 0,
+           "All 2 ranks hold identical weights");
+    EXPECT(COGMAP "localize site walk --threads 1 -o track.tum", 0, "");
+}

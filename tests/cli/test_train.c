@@ -1,4 +1,5 @@
 #include <signal.h>
+#include <sys/stat.h>
 
 #include "shell.h"
 
@@ -73,4 +74,33 @@ TEST(a_recording_is_encoded_from_the_pixels_that_it_would_be_trained_on)
     EXPECT(TRAIN "--set camera.size=24 --set train.frames=12 -o model", 0, "");
     EXPECT(COGMAP "encode model walk -o a && " COGMAP "encode model frames.npy -o b", 0, "");
     EXPECT("cmp a/latents.npy b/latents.npy", 0, "");
+}
+
+#define MAP COGMAP "map walk --threads 1 --set map.width=4 --set map.batch=8 --set map.frames=1600 "
+
+TEST(an_interrupted_map_resumes_to_the_same_bytes)
+{
+    EXPECT(SIMULATE "--set walk.frames=40 -o walk && " MAP "-o whole", 0, "");
+    const pid_t process = start_line("exec " MAP "--checkpoint-every 0 -o site");
+    await_file("site.checkpoint");
+    kill(process, SIGINT);
+    ck_assert_int_eq(finish_line(process), 128 + SIGINT);
+    EXPECT(SIMULATE "--set walk.frames=40 --set seed=1 -o other && " COGMAP
+                    "map other --resume site.checkpoint -o site",
+           1, "other training data");
+    EXPECT(MAP "--set map.batch=2 --resume site.checkpoint -o site", 0, "has map.batch=8");
+    EXPECT("cmp site whole", 0, "");
+    ck_assert(!exists("site.checkpoint"));
+}
+
+TEST(a_failed_final_save_leaves_a_checkpoint)
+{
+    EXPECT(SIMULATE "--set walk.frames=40 -o walk && " MAP "-o whole", 0, "");
+    const pid_t process =
+        start_line("exec " MAP "--checkpoint kept --checkpoint-every 0 -o blocked");
+    await_file("kept");
+    ck_assert_int_eq(mkdir("blocked", 0700), 0);
+    ck_assert_int_eq(finish_line(process), 1);
+    ck_assert_ptr_nonnull(strstr(read_text("output"), "--resume kept"));
+    EXPECT(MAP "--resume kept -o site && cmp site whole", 0, "");
 }

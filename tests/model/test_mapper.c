@@ -1,5 +1,5 @@
 #include "model/fixtures.h"
-#include "model/trainer.h"
+#include "model/model_trainer.h"
 
 #define MAPPER "model.preset=mapper "
 
@@ -101,10 +101,15 @@ TEST(the_unit_of_length_changes_nothing_but_the_scale)
                      sizeof(float[300][UNITS]));
 }
 
+static cm_path path_of(cogmap_dataset *data)
+{
+    return ((cm_model_trainer *)tiny_trainer(data, MAPPER))->sampler.path;
+}
+
 TEST(a_slower_tour_has_the_same_scale_and_a_longer_reach)
 {
-    const cm_track fast = tiny_trainer(tour(4000, 1, 1, 0), MAPPER)->sampler.track;
-    const cm_track slow = tiny_trainer(tour(4000, 0.125, 1, 0), MAPPER)->sampler.track;
+    const cm_path fast = path_of(tour(4000, 1, 1, 0));
+    const cm_path slow = path_of(tour(4000, 0.125, 1, 0));
     ck_assert_double_eq_tol(fast.scale, 22, 4); // the square's side is 20, and its diagonal 28
     ck_assert_double_eq_tol(slow.scale / fast.scale, 1, 0.1);
     ck_assert_double_eq_tol((double)slow.reach / (double)fast.reach, 8, 2);
@@ -115,7 +120,7 @@ TEST(a_walk_that_never_turns_back_is_mapped_on_the_scale_of_eight_steps)
     cogmap_dataset *data = STRIPES(600);
     for (size_t frame = 1; frame < data->count; frame++)
         data->odometry[3 * frame + 1] = data->compass[frame] = 0;
-    ck_assert_double_eq_tol(tiny_trainer(data, MAPPER)->sampler.track.scale, 8, 0.01);
+    ck_assert_double_eq_tol(path_of(data).scale, 8, 0.01);
 }
 
 TEST(a_given_or_learned_scale_is_kept)
@@ -160,18 +165,19 @@ TEST(sequences_carry_true_displacements_and_stay_in_one_episode)
     for (size_t frame = 0; frame < data->count; frame++)
         memset(cm_dataset_frame(data, frame), (int)frame, cm_dataset_frame_size(data));
     cogmap_trainer *trainer = tiny_trainer(data, MAPPER "train.batch=1");
-    const cm_network *network = &trainer->model->network;
+    const cm_sampler *sampler = &((cm_model_trainer *)trainer)->sampler;
+    const cm_network *network = sampler->network;
     const cm_calibration raw = {{{0}, {1 / 255.F, 1 / 255.F, 1 / 255.F}}, .scale = 1};
-    const cm_sequence loaded = {&trainer->sampler, .pass = &trainer->pass};
+    const cm_sequence loaded = {sampler, .pass = &trainer->pass};
     for (size_t number = 0; number < 100; number++) {
-        cm_sampler_load(&trainer->sampler, &raw, 0, (cm_range){number, number + 1}, &trainer->pass);
+        cm_sampler_load(sampler, &raw, 0, (cm_range){number, number + 1}, &trainer->pass);
         for (size_t i = 1; i < 4; i++) {
             const long before = lroundf(*cm_sequence_input(&loaded, network->frames, i - 1));
             const long seen = lroundf(*cm_sequence_input(&loaded, network->frames, i));
             const long asked = lroundf(*cm_sequence_input(&loaded, network->target, i));
             ck_assert((before < 25) == (seen < 25) && (asked < 25) == (seen < 25));
-            const float *step = cm_sequence_input(&loaded, network->motion.step, i);
-            const float *question = cm_sequence_input(&loaded, network->motion.question, i);
+            const float *step = cm_sequence_input(&loaded, network->inputs[0], i);
+            const float *question = cm_sequence_input(&loaded, network->inputs[2], i);
             const double *poses = data->poses;
             for (long axis = 0; axis < 2; axis++) {
                 ck_assert_double_eq_tol(step[axis],
@@ -263,7 +269,7 @@ TEST(validation_measures_the_training_loss_and_changes_no_weight)
                                     &test_error));
     ASSERT_OK(cogmap_trainer_run(release_later(alone), &test_error));
     ASSERT_OK(cogmap_trainer_run(watched, &test_error));
-    ck_assert(same_weights(watched->model, alone->model));
+    ck_assert(same_weights(cogmap_trainer_model(watched), cogmap_trainer_model(alone)));
     double last_tenth = 0;
     for (size_t i = 180; i < 200; i++)
         last_tenth += watched->curve.loss[i] / 20;

@@ -29,8 +29,8 @@ static const char *const impossible[][2] = {
     {"model.preset=mapper camera.size=36", "multiples of 8"},
     {"model.preset=mapper model.kind=autoencoder", "model.kind does not apply"},
     {"model.preset=mapper model.heads=4", "model.heads does not apply"},
-    {"model.blind=true", "model.blind applies only to the mapper"},
-    {"model.preset=paper model.memory=8", "model.memory applies only to the mapper"},
+    {"model.blind=true", "model.blind does not apply to a pixel coder"},
+    {"model.preset=paper model.memory=8", "model.memory does not apply to a pixel coder"},
 };
 
 TEST_EACH(an_impossible_model_is_refused, CM_COUNT(impossible))

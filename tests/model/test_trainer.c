@@ -1,5 +1,5 @@
 #include "model/fixtures.h"
-#include "model/trainer.h"
+#include "model/model_trainer.h"
 
 static cogmap_result *history_of(const cogmap_trainer *trainer)
 {
@@ -58,14 +58,14 @@ TEST_EACH(a_resumed_run_equals_an_unbroken_one, CM_COUNT(resumable))
                                   &test_error));
     ASSERT_OK(cogmap_trainer_run(unbroken, &test_error));
     ASSERT_OK(cogmap_trainer_run(release_later(resumed), &test_error));
-    ck_assert(same_weights(unbroken->model, resumed->model));
+    ck_assert(same_weights(cogmap_trainer_model(unbroken), cogmap_trainer_model(resumed)));
     ck_assert_mem_eq(&unbroken->curve, &resumed->curve, sizeof(cm_curve));
     ck_assert_mem_eq(&unbroken->validation_curve, &resumed->validation_curve, sizeof(cm_curve));
 
     ASSERT_FAILS(cogmap_trainer_load(test_context(""), "checkpoint", STRIPES(39), NULL, &resumed,
                                      &test_error),
                  COGMAP_ERROR_ARGUMENT, "other training data");
-    ASSERT_OK(cogmap_model_save(unbroken->model, "model", &test_error));
+    ASSERT_OK(cogmap_model_save(cogmap_trainer_model(unbroken), "model", &test_error));
     ASSERT_FAILS(cogmap_trainer_load(test_context(""), "model", data, NULL, &resumed, &test_error),
                  COGMAP_ERROR_FORMAT, "not a checkpoint");
 }
@@ -93,10 +93,11 @@ TEST_EACH(two_ranks_match_one_process_that_accumulates, 2)
         for (size_t rank = 0; rank < 2; rank++)
             ASSERT_OK(cogmap_trainer_apply(ranks[rank], &test_error));
     }
-    ck_assert(same_weights(ranks[0]->model, ranks[1]->model));
+    ck_assert(same_weights(cogmap_trainer_model(ranks[0]), cogmap_trainer_model(ranks[1])));
     float worst = 0;
     for (size_t i = 0; i < alone->optimizer.graph->weight_count; i++)
-        worst = fmaxf(worst, fabsf(alone->model->weights[i] - ranks[0]->model->weights[i]));
+        worst = fmaxf(worst, fabsf(cogmap_trainer_model(alone)->weights[i] -
+                                   cogmap_trainer_model(ranks[0])->weights[i]));
     ck_assert_float_le(worst, 1e-5);
 }
 
@@ -106,11 +107,12 @@ TEST(no_sequence_spans_two_episodes)
     for (size_t frame = 0; frame < data->count; frame++)
         memset(cm_dataset_frame(data, frame), (int)frame, cm_dataset_frame_size(data));
     cogmap_trainer *trainer = tiny_trainer(data, "train.batch=1");
-    const cm_network *network = &trainer->model->network;
+    const cm_sampler *sampler = &((cm_model_trainer *)trainer)->sampler;
+    const cm_network *network = sampler->network;
     const cm_calibration raw = {.colours = {{0}, {1 / 255.F, 1 / 255.F, 1 / 255.F}}};
     unsigned starts = 0;
     for (size_t i = 0; i < 200; i++) {
-        cm_sampler_load(&trainer->sampler, &raw, 0, (cm_range){i, i + 1}, &trainer->pass);
+        cm_sampler_load(sampler, &raw, 0, (cm_range){i, i + 1}, &trainer->pass);
         const long first = lroundf(*cm_pass_data(&trainer->pass, network->frames));
         starts |= 1U << first;
         for (long j = 0; j < 4; j++)
@@ -119,9 +121,9 @@ TEST(no_sequence_spans_two_episodes)
                 first + j + 1);
     }
     ck_assert_uint_eq(starts, 1U << 4 | 1U << 10 | 1U << 11 | 1U << 12);
-    ASSERT_FAILS(
-        cogmap_trainer_create(trainer->model, STRIPES(4, 3), NULL, NULL, &trainer, &test_error),
-        COGMAP_ERROR_ARGUMENT, "train.sequence_length");
+    ASSERT_FAILS(cogmap_trainer_create(cogmap_trainer_model(trainer), STRIPES(4, 3), NULL, NULL,
+                                       &trainer, &test_error),
+                 COGMAP_ERROR_ARGUMENT, "train.sequence_length");
 }
 
 TEST(divergence_is_an_error_that_leaves_the_model_finite)
@@ -133,15 +135,15 @@ TEST(divergence_is_an_error_that_leaves_the_model_finite)
     cogmap_model *model;
     ASSERT_OK(cogmap_trainer_save(trainer, "checkpoint", &test_error));
     ASSERT_OK(cogmap_model_load(test_context(""), "checkpoint", &model, &test_error));
-    ck_assert(same_weights(release_later(model), trainer->model));
+    ck_assert(same_weights(release_later(model), cogmap_trainer_model(trainer)));
 }
 
 TEST(a_cancelled_run_can_go_on)
 {
     cogmap_trainer *trainer = tiny_trainer(STRIPES(50), "train.epochs=1");
-    cogmap_context_cancel(trainer->model->context);
+    cogmap_context_cancel(cogmap_trainer_model(trainer)->context);
     ASSERT_FAILS(cogmap_trainer_run(trainer, &test_error), COGMAP_ERROR_CANCELLED, "cancelled");
-    cogmap_context_resume(trainer->model->context);
+    cogmap_context_resume(cogmap_trainer_model(trainer)->context);
     ASSERT_OK(cogmap_trainer_run(trainer, &test_error));
     ck_assert(cogmap_trainer_done(trainer));
 }

@@ -3,7 +3,7 @@
 """
     save(path, x)
 
-Write a `Dataset`, `Model`, `Trainer`, `DDC`, `Map` or `Localizer`. For a `Result`, a path that ends
+Write a `Dataset`, `Model`, `Trainer`, `Surveyor`, `DDC`, `Map` or `Localizer`. For a `Result`, a path that ends
 in .json gets the scalars and texts, and one that ends in .npz the arrays.
 """
 save(path::AbstractString, dataset::Dataset) = call(cogmap_dataset_save, dataset, path)
@@ -12,6 +12,16 @@ save(path::AbstractString, trainer::Trainer) = call(cogmap_trainer_save, trainer
 save(path::AbstractString, ddc::DDC) = call(cogmap_ddc_save, ddc, path)
 save(path::AbstractString, map::Map) = call(cogmap_map_save, map, path)
 save(path::AbstractString, localizer::Localizer) = call(cogmap_localizer_save, localizer, path)
+
+function save(path::AbstractString, surveyor::Surveyor)
+    parent = reference_of(surveyor)
+    trainer = Trainer(query(pointer -> adopt(cogmap_surveyor_trainer(pointer), parent), surveyor))
+    try
+        return save(path, trainer)
+    finally
+        close(trainer)
+    end
+end
 
 function save(path::AbstractString, result::Result)
     endswith(path, ".json") && return call(cogmap_result_save_json, whole(result), path)
@@ -22,6 +32,7 @@ end
 """
     load(path, T; context)
     load(path, Trainer, training; validation, context)
+    load(path, Surveyor, dataset; context)
     load(path, Localizer, map)
 
 Read what `save` wrote. `T` is `Dataset`, `Model`, `DDC` or `Map`.
@@ -47,6 +58,12 @@ function load(
     validation::Union{Dataset,Nothing} = nothing, context::Context = default_context(),
 )
     return Trainer(make(cogmap_trainer, cogmap_trainer_load, context, path, training, validation))
+end
+
+function load(
+    path::AbstractString, ::Type{Surveyor}, dataset::Dataset; context::Context = default_context(),
+)
+    return Surveyor(make(cogmap_surveyor, Long(cogmap_surveyor_load), context, path, dataset))
 end
 
 function load(path::AbstractString, ::Type{Localizer}, map::Map)

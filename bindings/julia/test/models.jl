@@ -92,6 +92,9 @@ end
 @testset "maps and localisers" begin
     map = Map(dataset; frames = 640, width = 4, places = 64, hidden = 8, progress = false)
     save("map", map)
+    save("checkpoint", step!(Surveyor(dataset; frames = 640, width = 4, places = 64, hidden = 8)))
+    save("resumed", run!(load("checkpoint", Surveyor, dataset); progress = false))
+    @test read("resumed") == read("map")
     track = localize(load("map", Map), dataset; odometry = dataset.odometry)
     @test size(track.poses) == (3, 600)
     @test track.fixes ⊆ (:lost, :ambiguous, :tracking)

@@ -94,6 +94,21 @@ class Surveyor(Stepper[raw.cogmap_surveyor]):
         arguments = workers.context, *sources, config
         self._start(workers, workers.call(raw.cogmap_surveyor_create, *arguments))
 
+    @classmethod
+    def load(cls, path: Path, dataset: Dataset, *, context: Context | None = None) -> Self:
+        """Go on from a checkpoint, with the same data, exactly as if never stopped."""
+        surveyor, workers = cls.__new__(cls), workers_of(context)
+        arguments = workers.context, text(path), Dataset._of(dataset, "dataset")
+        surveyor._start(workers, workers.call(raw.cogmap_surveyor_load, *arguments))
+        return surveyor
+
+    def save(self, path: Path) -> None:
+        """Write a checkpoint."""
+        with self._lock:
+            address = raw.cogmap_surveyor_trainer(self._open)
+            raw.cogmap_trainer_retain(address)
+            raw.cogmap_trainer_save(raw.cogmap_trainer(address), text(path))
+
     def run(self, *, progress: bool = True) -> Map:
         """Finish the map. After Ctrl-C, call it again to go on."""
         self._finish(progress)

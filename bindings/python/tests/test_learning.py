@@ -135,9 +135,11 @@ def test_a_hinted_localizer_follows_odometry_without_frames(site):
     assert localizer.steps == 0
 
 
-def test_a_surveyor_makes_the_same_map_in_steps(site, walk):
+def test_a_surveyor_makes_the_same_map_in_steps(site, walk, tmp_path):
     surveyor = cogmap.Surveyor(walk, frames=640, width=8, places=64, hidden=16)
     surveyor.step()
+    surveyor.save(tmp_path / "checkpoint")
+    surveyor = cogmap.Surveyor.load(tmp_path / "checkpoint", walk)
     assert surveyor.progress[:3] == ("Mapping", 64, 640)
     assert surveyor.run().to_bytes() == site.to_bytes()
     assert repr(site) == f"<cogmap.Map: {len(site.places)} places>"

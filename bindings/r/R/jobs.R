@@ -106,6 +106,17 @@ cog_surveyor <- function(dataset, model = NULL, ..., context = cog_default_conte
   .Call(shim$cogmap_surveyor_create, context, dataset, model, configure("map_create", list(...)))
 }
 
+cog_load_surveyor <- function(path, dataset, context = cog_default_context()) {
+  .Call(shim$cogmap_surveyor_load, context, as_path(path), dataset)
+}
+
+cog_save.cogmap_surveyor <- function(x, path) {
+  trainer <- .Call(shim$cogmap_surveyor_trainer, x)
+  on.exit(close(trainer))
+  cog_save(trainer, path)
+  invisible(x)
+}
+
 cog_current_map <- function(surveyor) .Call(shim$cogmap_surveyor_map, surveyor)
 
 cog_step.cogmap_surveyor <- function(x, ...) act(shim$cogmap_surveyor_step, x)

@@ -1,6 +1,7 @@
 \name{cog_map}
 \alias{cog_map}
 \alias{cog_surveyor}
+\alias{cog_load_surveyor}
 \alias{cog_current_map}
 \alias{cog_localize}
 \alias{cog_localizer}
@@ -19,6 +20,7 @@ revises its past poses as it goes. \code{cog_surveyor} is the making of a map as
 \usage{
 cog_map(dataset, model = NULL, ..., progress = interactive())
 cog_surveyor(dataset, model = NULL, ..., context = cog_default_context())
+cog_load_surveyor(path, dataset, context = cog_default_context())
 cog_current_map(surveyor)
 cog_localize(map, dataset, odometry = NULL, ...)
 cog_localizer(map, ...)
@@ -37,6 +39,7 @@ cog_fix(localizer)
     localiser.}
   \item{progress}{Whether to show a line of progress.}
   \item{context}{The threads to work on; see \code{\link{cog_context}}.}
+  \item{path}{A checkpoint that \code{\link{cog_save}} wrote of a surveyor on the same data.}
   \item{surveyor}{A surveyor.}
   \item{map}{A map.}
   \item{odometry}{dx, dy, dyaw since the last step, with x forward and y left; for

@@ -1344,6 +1344,25 @@ static SEXP call_cogmap_surveyor_create(SEXP r_context, SEXP r_dataset, SEXP r_m
     return from_object(made, &cogmap_surveyor_kind, call.context);
 }
 
+static SEXP call_cogmap_surveyor_load(SEXP r_context, SEXP r_path, SEXP r_dataset)
+{
+    library_call call = {0};
+    cogmap_context *c_context = to_object(r_context, "context", &cogmap_context_kind, &call);
+    const char *c_path = to_text(r_path, "path");
+    cogmap_dataset *c_dataset = to_object(r_dataset, "dataset", &cogmap_dataset_kind, &call);
+    cogmap_surveyor *made = NULL;
+    begin_call(&call);
+    end_call(&call, cogmap_surveyor_load(c_context, c_path, c_dataset, &made, &call.error));
+    return from_object(made, &cogmap_surveyor_kind, call.context);
+}
+
+static SEXP call_cogmap_surveyor_trainer(SEXP r_surveyor)
+{
+    library_call call = {0};
+    cogmap_surveyor *c_surveyor = to_object(r_surveyor, "surveyor", &cogmap_surveyor_kind, &call);
+    return share_object(cogmap_surveyor_trainer(c_surveyor), &cogmap_trainer_kind, call.context);
+}
+
 static SEXP call_cogmap_surveyor_step(SEXP r_surveyor)
 {
     library_call call = {0};
@@ -1892,6 +1911,8 @@ const R_CallMethodDef routines[] = {
     {"cogmap_map_places", (DL_FUNC)call_cogmap_map_places, 1},
     {"cogmap_map_describe", (DL_FUNC)call_cogmap_map_describe, 1},
     {"cogmap_surveyor_create", (DL_FUNC)call_cogmap_surveyor_create, 4},
+    {"cogmap_surveyor_load", (DL_FUNC)call_cogmap_surveyor_load, 3},
+    {"cogmap_surveyor_trainer", (DL_FUNC)call_cogmap_surveyor_trainer, 1},
     {"cogmap_surveyor_step", (DL_FUNC)call_cogmap_surveyor_step, 1},
     {"cogmap_surveyor_done", (DL_FUNC)call_cogmap_surveyor_done, 1},
     {"cogmap_surveyor_progress", (DL_FUNC)call_cogmap_surveyor_progress, 4},

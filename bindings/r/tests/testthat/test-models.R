@@ -102,6 +102,11 @@ test_that("an experiment runs", {
 
 test_that("maps localise, and localisers go on after saving", {
   map <- cog_map(dataset, frames = 640, width = 4, places = 64, hidden = 8)
+  surveyor <- cog_step(cog_surveyor(dataset, frames = 640, width = 4, places = 64, hidden = 8))
+  checkpoint <- tempfile()
+  cog_save(surveyor, checkpoint)
+  resumed <- cog_run(cog_load_surveyor(checkpoint, dataset))
+  expect_identical(cog_localize(resumed, dataset)$poses, cog_localize(map, dataset)$poses)
   loaded <- cog_load_map(saved(map))
   expect_output(print(reserialized(map)), "[0-9]+ places")
   track <- cog_localize(loaded, dataset, dataset$odometry)

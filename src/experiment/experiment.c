@@ -14,7 +14,8 @@ CM_DEFINE_HANDLE(experiment);
 
 // The first is the default.
 static const cm_experiment_kind *const kinds[] = {
-    &cm_survey_kind, &cm_tones_kind, &cm_flash_lag_kind, &cm_tracking_kind, &cm_localization_kind,
+    &cm_comparison_kind, &cm_tones_kind,        &cm_flash_lag_kind,
+    &cm_tracking_kind,   &cm_localization_kind,
 };
 
 static const char UNFINISHED[] = "unfinished";
@@ -162,22 +163,6 @@ static cogmap_status check_folder(const char *folder, cogmap_error *error)
                                             : CM_FILE_FAIL(folder, "write to", errno, error);
 }
 
-static cogmap_status build(cogmap_experiment *experiment, const char *path, const char *folder,
-                           const cogmap_config *overrides, cogmap_error *error)
-{
-    cm_arena *arena = &experiment->object.arena;
-    experiment->path = cm_arena_string(arena, path);
-    experiment->folder = folder ? cm_arena_string(arena, folder) : NULL;
-    experiment->summary.arena = arena;
-    experiment->progress.loss = NAN;
-    CM_TRY(cm_arena_check(arena, error));
-    CM_TRY(overrides ? cogmap_config_copy(overrides, &experiment->overrides, error)
-                     : cogmap_config_create(&experiment->overrides, error));
-    CM_TRY(cm_result_create(&experiment->result, error));
-    CM_TRY(plan(experiment, error));
-    return folder ? check_folder(folder, error) : COGMAP_OK;
-}
-
 static void destroy(void *object)
 {
     const cogmap_experiment *experiment = object;
@@ -196,12 +181,24 @@ cogmap_status cogmap_experiment_create(cogmap_context *context, const char *path
     CM_REQUIRE(context, error);
     CM_REQUIRE(path, error);
     CM_REQUIRE(experiment, error);
-    cogmap_experiment *self = cm_object_create(sizeof *self, destroy);
+    CM_OWNED cogmap_experiment *self = cm_object_create(sizeof *self, destroy);
     if (!self)
         return CM_OUT_OF_MEMORY(error);
+    cm_arena *arena = &self->object.arena;
     self->context = cm_retain(context);
-    const cogmap_status status = build(self, path, folder, overrides, error);
-    return CM_DELIVER(status, self, experiment);
+    self->path = cm_arena_string(arena, path);
+    self->folder = folder ? cm_arena_string(arena, folder) : NULL;
+    self->summary.arena = arena;
+    self->progress.loss = NAN;
+    CM_TRY(cm_arena_check(arena, error));
+    CM_TRY(cogmap_config_create(&self->overrides, error));
+    CM_TRY(cm_config_merge(self->overrides, overrides, error));
+    CM_TRY(cm_result_create(&self->result, error));
+    CM_TRY(plan(self, error));
+    if (folder)
+        CM_TRY(check_folder(folder, error));
+    *experiment = cm_retain(self);
+    return COGMAP_OK;
 }
 
 int32_t cogmap_experiment_done(const cogmap_experiment *experiment)

@@ -63,7 +63,7 @@ typedef struct {
 } cm_experiment_kind;
 
 // experiment.c lists the kinds.
-extern const cm_experiment_kind cm_survey_kind, cm_localization_kind;
+extern const cm_experiment_kind cm_comparison_kind, cm_localization_kind;
 extern const cm_experiment_kind cm_tones_kind, cm_flash_lag_kind, cm_tracking_kind;
 
 /** Add a stage with a formatted name. A failure is remembered in the experiment's arena. */

@@ -1,12 +1,12 @@
 // What a model or a control makes of a data set, in the form that the analyses take.
 #pragma once
 
-#include "experiment/survey.h"
+#include "experiment/comparison.h"
 
 typedef enum {
     CM_TRAINED,
     CM_UNTRAINED,
-    CM_STACKED,  // the candidate's recent latents
+    CM_STACKED,  // the model's recent latents
     CM_SHUFFLED, // its latents in a random order, which is chance
     CM_PIXELS,
     CM_PATCHES, // patch-normalised grey pixels, the usual baseline of place recognition
@@ -14,27 +14,24 @@ typedef enum {
 
 typedef struct {
     cm_role role;
-    cm_candidate *candidate; // whose model, options and frames it uses
+    cm_listed_model *listed; // whose model, options and frames it uses
     const char *prefix;      // of its entries in the result
     const char *label;
     bool uses_motion;
-} cm_contender;
+} cm_representation;
 
 typedef struct {
-    cogmap_result *owner; // of the arrays, for the caller to release
-    const float *values;  // frames x height x width x units
-    const int64_t *episodes;
+    cm_object object;
+    const float *values; // frames x height x width x units
+    int64_t *episodes;   // one a frame
     size_t height, width, units;
+    cogmap_result *control; // NULL, or what holds the values
 } cm_encoding;
 
-typedef cogmap_status cm_feature_maker(const cogmap_experiment *experiment,
-                                       const cm_contender *contender, const cogmap_dataset *dataset,
-                                       cm_encoding *features, cogmap_error *error);
+/** Whether the latents have a grid, which position decoders then get whole. */
+bool cm_has_grids(const cm_representation *representation);
 
-/** With a grid of 1 x 1. */
-cm_feature_maker cm_features_of;
-
-/** Whether the contender's latents have a grid, which position decoders then get whole. */
-bool cm_has_grids(const cm_contender *contender);
-
-cm_feature_maker cm_grids_of;
+/** Unless `as_grids`, the grid is averaged to 1 x 1. */
+cogmap_status cm_encoding_of(const cogmap_experiment *experiment,
+                             const cm_representation *representation, const cogmap_dataset *dataset,
+                             bool as_grids, cm_encoding **features, cogmap_error *error);

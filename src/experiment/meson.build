@@ -2,8 +2,8 @@ sources += files('experiment.c', 'options.c', 'sources.c')
 option_tables += ['cm_experiment_options']
 
 # The kind "maps".
-sources += files('features.c', 'models.c', 'parts.c', 'recordings.c',
-                 'scoring.c', 'survey.c', 'training.c', 'walks.c')
+sources += files('comparison.c', 'features.c', 'models.c', 'parts.c', 'recordings.c',
+                 'scoring.c', 'training.c', 'walks.c')
 
 # The kinds "tones", "flash-lag" and "tracking".
 sources += files('flash_lag.c', 'postdiction.c', 'tones.c', 'tracking.c')

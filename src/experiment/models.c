@@ -1,25 +1,13 @@
-// A survey's models: reading their entries in the file, under the caller's overrides.
+// A comparison's models: reading their entries in the file, under the caller's overrides.
 #include <string.h>
 
-#include "experiment/survey.h"
-#include "model/presets.h"
+#include "experiment/comparison.h"
 
 enum {
     LONGEST_NAME = 40
 };
 
 static const char *const model_keys[] = {"load", NULL};
-
-double cm_candidate_number(const cm_candidate *candidate, const char *name)
-{
-    return cm_entry_value(cm_result_find(candidate->network, name), 0);
-}
-
-cm_sort cm_sort_of(const cogmap_config *config)
-{
-    const cm_model_params params = cm_model_params_of(config);
-    return params.preset << 8 | params.kind;
-}
 
 // A name is also that of a file, and a part of the names in metrics.json.
 static cogmap_status check_name(const cm_yaml *entry, cogmap_error *error)
@@ -46,11 +34,11 @@ static const cm_yaml *find_group(const cm_yaml *entry, const char *group)
     return NULL;
 }
 
-static cogmap_status check_groups(const cm_survey *survey, const cm_yaml *entry,
+static cogmap_status check_groups(const cm_comparison *comparison, const cm_yaml *entry,
                                   cogmap_error *error)
 {
     static const char *const shared[] = {"experiment", "world", "import", "table", "walk"};
-    for (size_t i = 0; i < CM_COUNT(shared) - (survey->world != NULL); i++) {
+    for (size_t i = 0; i < CM_COUNT(shared) - (comparison->world != NULL); i++) {
         const cm_yaml *item = find_group(entry, shared[i]);
         if (item)
             return CM_YAML_FAIL(item, error,
@@ -61,60 +49,37 @@ static cogmap_status check_groups(const cm_survey *survey, const cm_yaml *entry,
     return COGMAP_OK;
 }
 
-// So that the untrained control is the network in the file, whatever the experiment says.
-static cogmap_status adopt_options(cogmap_experiment *experiment, cm_candidate *candidate,
-                                   cogmap_error *error)
-{
-    const cogmap_result *network = candidate->network;
-    for (size_t i = 0; i < network->count; i++)
-        if (strncmp(network->entries[i].name, "options.", 8) == 0)
-            CM_TRY(cogmap_config_set(candidate->config, network->entries[i].name + 8,
-                                     network->entries[i].data, error));
-    const char *size = cm_experiment_format(experiment, "[%.0f, %.0f]",
-                                            cm_candidate_number(candidate, "frame_height"),
-                                            cm_candidate_number(candidate, "frame_width"));
-    CM_TRY(cm_arena_check(&experiment->object.arena, error));
-    CM_TRY(cogmap_config_set(candidate->config, "camera.size", size, error));
-    return cogmap_config_set(candidate->config, "train.sequence_length",
-                             cm_format_real(cm_candidate_number(candidate, "window")).text, error);
-}
-
-static cogmap_status open_model(cogmap_experiment *experiment, cm_candidate *candidate,
+static cogmap_status open_model(cogmap_experiment *experiment, cm_listed_model *listed,
                                 const cm_yaml *load, cogmap_error *error)
 {
-    if (load) {
-        CM_TRY(cm_yaml_expect(load, CM_YAML_SCALAR, error));
-        const char *path = cm_experiment_data_path(experiment, load->text);
-        CM_TRY(cm_arena_check(&experiment->object.arena, error));
-        CM_TRY(cogmap_model_load(experiment->context, path, &candidate->model, error));
-    } else {
-        CM_TRY(
-            cogmap_model_create(experiment->context, candidate->config, &candidate->model, error));
-    }
-    candidate->is_loaded = load != NULL;
-    CM_TRY(cogmap_model_describe(candidate->model, &candidate->network, error));
-    return load ? adopt_options(experiment, candidate, error) : COGMAP_OK;
+    listed->is_loaded = load != NULL;
+    if (!load)
+        return cogmap_model_create(experiment->context, listed->config, &listed->model, error);
+    CM_TRY(cm_yaml_expect(load, CM_YAML_SCALAR, error));
+    const char *path = cm_experiment_data_path(experiment, load->text);
+    CM_TRY(cm_arena_check(&experiment->object.arena, error));
+    return cogmap_model_load(experiment->context, path, &listed->model, error);
 }
 
-static cogmap_status add_candidate(cogmap_experiment *experiment, const char *name,
-                                   const cm_yaml *entry, cogmap_error *error)
+static cogmap_status add_model(cogmap_experiment *experiment, const char *name,
+                               const cm_yaml *entry, cogmap_error *error)
 {
-    cm_survey *survey = experiment->state;
-    cm_candidate *candidate = &survey->candidates[survey->candidate_count++];
-    candidate->name = name;
-    candidate->source = find_group(entry, "walk") ? &candidate->own_source : &survey->source;
-    CM_TRY(check_groups(survey, entry, error));
+    cm_comparison *comparison = experiment->state;
+    cm_listed_model *listed = &comparison->models[comparison->model_count++];
+    listed->name = name;
+    listed->splits = find_group(entry, "walk") ? &listed->own_splits : &comparison->splits;
+    CM_TRY(check_groups(comparison, entry, error));
     CM_TRY(cm_experiment_layer(experiment->config, entry, model_keys, experiment->overrides,
-                               &candidate->config, error));
+                               &listed->config, error));
     const cogmap_status status = cm_error_at(
-        error, open_model(experiment, candidate, cm_yaml_find(entry, "load"), error), "%s", name);
+        error, open_model(experiment, listed, cm_yaml_find(entry, "load"), error), "%s", name);
     return entry ? cm_yaml_at(entry, status, error) : status;
 }
 
 // A model's preset and kind as the file has them, and as the caller's overrides leave them.
 typedef struct {
     const cm_yaml *entry; // NULL for a bare name
-    cm_sort written, given;
+    cm_model_params written, given;
     bool is_changed;
 } listing;
 
@@ -123,22 +88,22 @@ static cogmap_status read_listing(const cogmap_experiment *experiment, const cm_
 {
     CM_TRY(check_name(entry, error));
     model->entry = entry->kind == CM_YAML_SCALAR && !*entry->text ? NULL : entry;
-    cogmap_config *config;
+    CM_OWNED cogmap_config *config = NULL;
     CM_TRY(
         cm_experiment_layer(experiment->written, model->entry, model_keys, NULL, &config, error));
-    model->written = cm_sort_of(config);
-    const cogmap_status status = cm_config_merge(config, experiment->overrides, error);
-    model->given = cm_yaml_find(entry, "load") ? model->written : cm_sort_of(config);
-    model->is_changed = model->given != model->written;
-    cm_release(config);
-    return status;
+    model->written = cm_model_params_of(config);
+    CM_TRY(cm_config_merge(config, experiment->overrides, error));
+    model->given = cm_yaml_find(entry, "load") ? model->written : cm_model_params_of(config);
+    model->is_changed = !cm_is_same_network(&model->given, &model->written);
+    return COGMAP_OK;
 }
 
 // The model that an override has turned this one into, or NULL.
 static const char *find_twin(const cm_yaml *models, const listing *all, size_t index)
 {
     for (size_t i = 0; all[index].is_changed && i < models->count; i++)
-        if (all[i].given == all[index].given && all[i].written != all[index].written &&
+        if (cm_is_same_network(&all[i].given, &all[index].given) &&
+            !cm_is_same_network(&all[i].written, &all[index].written) &&
             (i < index || !all[i].is_changed))
             return models->items[i].key;
     return NULL;
@@ -156,7 +121,7 @@ static void leave_out(cogmap_experiment *experiment, const char *name, const cha
 static cogmap_status add_listed_models(cogmap_experiment *experiment, const cm_yaml *models,
                                        const listing *all, cogmap_error *error)
 {
-    cm_survey *survey = experiment->state;
+    cm_comparison *comparison = experiment->state;
     cogmap_error cause = {0};
     for (size_t i = 0; i < models->count; i++) {
         const char *name = models->items[i].key, *twin = find_twin(models, all, i);
@@ -166,37 +131,38 @@ static cogmap_status add_listed_models(cogmap_experiment *experiment, const cm_y
                                            "the overrides make it the same network as %s", twin));
             continue;
         }
-        const cogmap_status status = add_candidate(experiment, name, all[i].entry, &cause);
+        const cogmap_status status = add_model(experiment, name, all[i].entry, &cause);
         if (status == COGMAP_ERROR_OPTION && all[i].is_changed) {
-            cm_candidate *refused = &survey->candidates[--survey->candidate_count];
+            cm_listed_model *refused = &comparison->models[--comparison->model_count];
             CM_REPLACE(refused->config, NULL);
             leave_out(experiment, name, cause.message);
         } else if (status != COGMAP_OK) {
             return CM_FAIL(error, status, "%s", cause.message);
         }
     }
-    return survey->candidate_count ? COGMAP_OK
+    return comparison->model_count ? COGMAP_OK
                                    : CM_FAIL(error, COGMAP_ERROR_OPTION, "%s", cause.message);
 }
 
-// With no list, a survey is of one model and, as its control, the same network as an auto-encoder.
+// With no list, a comparison is of one model and, as its control, the same network as an
+// auto-encoder.
 static cogmap_status add_usual_models(cogmap_experiment *experiment, cogmap_error *error)
 {
-    const cm_survey *survey = experiment->state;
-    const cm_candidate *first = survey->candidates;
-    CM_TRY(add_candidate(experiment, "model", NULL, error));
-    if (!experiment->params.controls || cm_candidate_number(first, "uses_motion") != 0 ||
+    const cm_comparison *comparison = experiment->state;
+    const cm_listed_model *first = comparison->models;
+    CM_TRY(add_model(experiment, "model", NULL, error));
+    if (!experiment->params.controls || cm_uses_motion(&first->model->network) ||
         cogmap_config_get(experiment->config, "model.kind"))
         return COGMAP_OK;
     static const char text[] = "model.kind: autoencoder";
     const cm_yaml *entry;
     CM_TRY(cm_yaml_parse(experiment->path, text, strlen(text), &experiment->object.arena, &entry,
                          error));
-    return add_candidate(experiment, "auto-encoder", entry, error);
+    return add_model(experiment, "auto-encoder", entry, error);
 }
 
-cogmap_status cm_survey_read_models(cogmap_experiment *experiment, const cm_yaml *models,
-                                    cogmap_error *error)
+cogmap_status cm_comparison_read_models(cogmap_experiment *experiment, const cm_yaml *models,
+                                        cogmap_error *error)
 {
     if (!models)
         return add_usual_models(experiment, error);

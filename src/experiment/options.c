@@ -32,28 +32,19 @@ static cogmap_status add_layer(cogmap_config *config, const cogmap_config *layer
     return cm_config_merge(config, layer, error);
 }
 
-static cogmap_status add_mapping(cogmap_config *config, const cm_yaml *mapping,
-                                 const char *const *other_keys, cogmap_error *error)
-{
-    cogmap_config *layer;
-    CM_TRY(cogmap_config_create(&layer, error));
-    cogmap_status status = cm_yaml_apply(mapping, other_keys, layer, error);
-    if (status == COGMAP_OK)
-        status = add_layer(config, layer, error);
-    cm_release(layer);
-    return status;
-}
-
 cogmap_status cm_experiment_layer(const cogmap_config *base, const cm_yaml *mapping,
                                   const char *const *other_keys, const cogmap_config *overrides,
                                   cogmap_config **config, cogmap_error *error)
 {
-    cogmap_config *self;
+    CM_OWNED cogmap_config *self = NULL, *layer = NULL;
     CM_TRY(cogmap_config_copy(base, &self, error));
-    cogmap_status status = mapping ? add_mapping(self, mapping, other_keys, error) : COGMAP_OK;
-    if (status == COGMAP_OK)
-        status = add_layer(self, overrides, error);
-    return CM_DELIVER(status, self, config);
+    CM_TRY(cogmap_config_create(&layer, error));
+    if (mapping)
+        CM_TRY(cm_yaml_apply(mapping, other_keys, layer, error));
+    CM_TRY(add_layer(self, layer, error));
+    CM_TRY(add_layer(self, overrides, error));
+    *config = cm_retain(self);
+    return COGMAP_OK;
 }
 
 cogmap_status cm_experiment_read_options(cogmap_experiment *experiment, const cm_yaml *root,

@@ -65,27 +65,24 @@ cogmap_status cm_excerpt(const cogmap_dataset *whole, const cm_range *stretches,
     return cm_dataset_finish(self, COGMAP_OK, excerpt, error);
 }
 
-cogmap_status cm_fit_to_training(const cogmap_experiment *experiment, cm_source *source,
+cogmap_status cm_fit_to_training(const cogmap_experiment *experiment, cm_splits *splits,
                                  cogmap_error *error)
 {
-    const cogmap_dataset *training = source->parts[CM_TRAINING];
+    const cogmap_dataset *training = splits->parts[CM_TRAINING];
     const size_t most = (size_t)experiment->params.fit_frames, count = most / FITTING_STRETCH;
-    CM_REPLACE(source->parts[CM_FITTING], training->count <= most ? cm_retain(training) : NULL);
-    if (source->parts[CM_FITTING])
+    CM_REPLACE(splits->parts[CM_FITTING], training->count <= most ? cm_retain(training) : NULL);
+    if (splits->parts[CM_FITTING])
         return COGMAP_OK;
 
-    cm_arena arena = {0};
-    cm_range *stretches = CM_NEW(&arena, cm_range, count);
+    CM_SCRATCH(arena);
+    cm_range *stretches = CM_NEW(arena, cm_range, count);
     if (!stretches)
         return CM_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < count; i++) {
         const size_t begin = cm_share(training->count, i, count).begin;
         stretches[i] = (cm_range){begin, begin + FITTING_STRETCH};
     }
-    const cogmap_status status =
-        cm_excerpt(training, stretches, count, &source->parts[CM_FITTING], error);
-    cm_arena_free(&arena);
-    return status;
+    return cm_excerpt(training, stretches, count, &splits->parts[CM_FITTING], error);
 }
 
 // Whether the agent left by one edge of the world and came in at the other.
@@ -128,7 +125,7 @@ static void add_views(cogmap_result *result, const cogmap_dataset *test)
                size);
 }
 
-cogmap_status cm_describe_parts(cogmap_experiment *experiment, const cm_source *source,
+cogmap_status cm_describe_parts(cogmap_experiment *experiment, const cm_splits *splits,
                                 cogmap_error *error)
 {
     static const char *const names[] = {[CM_TRAINING] = "training",
@@ -136,7 +133,7 @@ cogmap_status cm_describe_parts(cogmap_experiment *experiment, const cm_source *
                                         [CM_FITTING] = "fitting",
                                         [CM_TEST] = "test"};
     for (size_t i = 0; i < CM_COUNT(names); i++) {
-        const cogmap_dataset *part = source->parts[i];
+        const cogmap_dataset *part = splits->parts[i];
         if (!part)
             continue;
         cogmap_result *description;
@@ -145,6 +142,6 @@ cogmap_status cm_describe_parts(cogmap_experiment *experiment, const cm_source *
         if (part->poses && (i == CM_TRAINING || i == CM_TEST))
             add_track(experiment, part, names[i]);
     }
-    add_views(experiment->result, source->parts[CM_TEST]);
+    add_views(experiment->result, splits->parts[CM_TEST]);
     return COGMAP_OK;
 }

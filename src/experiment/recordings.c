@@ -1,4 +1,4 @@
-// A survey's frames, from recordings.
+// A comparison's frames, from recordings.
 #include <string.h>
 #include <sys/stat.h>
 
@@ -9,7 +9,7 @@ static const char *const list_keys[] = {"training", "validation", "test", NULL};
 static const cm_part list_parts[] = {CM_TRAINING, CM_VALIDATION, CM_TEST};
 
 // Found now, rather than after hours of training.
-static cogmap_status check_scorable(const cm_recording *recording, cogmap_error *error)
+static cogmap_status check_scorable(const cm_listed_recording *recording, cogmap_error *error)
 {
     const cogmap_dataset *dataset = recording->dataset;
     if (!dataset->poses)
@@ -27,11 +27,11 @@ static cogmap_status check_scorable(const cm_recording *recording, cogmap_error 
 
 static cogmap_status import(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
-    const cm_survey *survey = experiment->state;
-    cm_recording *recording = state;
+    const cm_comparison *comparison = experiment->state;
+    cm_listed_recording *recording = state;
     if (!recording->importer)
-        CM_TRY(cogmap_importer_create(experiment->context, survey->source.config, &recording->path,
-                                      1, &recording->importer, error));
+        CM_TRY(cogmap_importer_create(experiment->context, comparison->splits.config,
+                                      &recording->path, 1, &recording->importer, error));
     CM_TRY(cogmap_importer_step(recording->importer, error));
     if (!cogmap_importer_done(recording->importer)) {
         cogmap_importer_progress(recording->importer, &experiment->progress.frames,
@@ -47,50 +47,51 @@ static cogmap_status import(cogmap_experiment *experiment, void *state, cogmap_e
 
 static cogmap_status join_part(cogmap_experiment *experiment, cm_part part, cogmap_error *error)
 {
-    cm_survey *survey = experiment->state;
-    const cogmap_dataset **members =
-        cm_arena_alloc(&survey->object.arena, survey->recording_count, sizeof(cogmap_dataset *));
+    cm_comparison *comparison = experiment->state;
+    const cogmap_dataset **members = cm_arena_alloc(
+        &comparison->object.arena, comparison->recording_count, sizeof(cogmap_dataset *));
     if (!members)
         return CM_OUT_OF_MEMORY(error);
     size_t count = 0, frames = 0;
-    for (size_t i = 0; i < survey->recording_count; i++) {
-        cm_recording *recording = &survey->recordings[i];
+    for (size_t i = 0; i < comparison->recording_count; i++) {
+        cm_listed_recording *recording = &comparison->recordings[i];
         if (recording->part != part)
             continue;
         members[count++] = recording->dataset;
         recording->frames = (cm_range){frames, frames + recording->dataset->count};
         frames = recording->frames.end;
     }
-    CM_REPLACE(survey->source.parts[part], NULL);
-    return count ? cogmap_dataset_concatenate(experiment->context, survey->source.config, members,
-                                              count, &survey->source.parts[part], error)
-                 : COGMAP_OK;
+    CM_REPLACE(comparison->splits.parts[part], NULL);
+    return count
+               ? cogmap_dataset_concatenate(experiment->context, comparison->splits.config, members,
+                                            count, &comparison->splits.parts[part], error)
+               : COGMAP_OK;
 }
 
 static cogmap_status join(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
-    cm_survey *survey = state;
+    cm_comparison *comparison = state;
     for (size_t i = 0; i < CM_COUNT(list_parts); i++)
         CM_TRY(join_part(experiment, list_parts[i], error));
-    const cogmap_dataset *training = survey->source.parts[CM_TRAINING];
+    const cogmap_dataset *training = comparison->splits.parts[CM_TRAINING];
     if (!training->poses)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT,
                        "no training recording has poses for the decoders to learn from; "
                        "\"cogmap train\" needs none");
-    CM_TRY(cm_fit_to_training(experiment, &survey->source, error));
-    CM_TRY(cm_describe_parts(experiment, &survey->source, error));
+    CM_TRY(cm_fit_to_training(experiment, &comparison->splits, error));
+    CM_TRY(cm_describe_parts(experiment, &comparison->splits, error));
     cm_result_text(
         experiment->result, "data.method",
         cm_experiment_format(
             experiment,
             "The networks and the decoders learn from the training recordings, and every "
             "score is from the others.%s",
-            survey->source.parts[CM_TEST]->odometry_is_derived
+            comparison->splits.parts[CM_TEST]->odometry_is_derived
                 ? " Any model that takes odometry gets it from the true poses, as these "
                   "recordings log none."
                 : ""));
-    for (size_t i = 0; i < survey->recording_count; i++)
-        CM_REPLACE(survey->recordings[i].dataset, NULL);
+    for (size_t i = 0; i < comparison->recording_count; i++)
+        CM_REPLACE(comparison->recordings[i].dataset, NULL);
     return COGMAP_OK;
 }
 
@@ -113,16 +114,16 @@ static bool is_same_file(const char *a, const char *b)
 static cogmap_status add_recording(cogmap_experiment *experiment, const cm_yaml *item, cm_part part,
                                    cogmap_error *error)
 {
-    cm_survey *survey = experiment->state;
-    cm_recording recording = {name_recording(experiment, item->text), .part = part};
+    cm_comparison *comparison = experiment->state;
+    cm_listed_recording recording = {name_recording(experiment, item->text), .part = part};
     CM_TRY(cm_experiment_recording_path(experiment, item, &recording.path, error));
-    for (size_t i = 0; i < survey->recording_count; i++)
-        if (strcmp(survey->recordings[i].name, recording.name) == 0 ||
-            is_same_file(survey->recordings[i].path, recording.path))
+    for (size_t i = 0; i < comparison->recording_count; i++)
+        if (strcmp(comparison->recordings[i].name, recording.name) == 0 ||
+            is_same_file(comparison->recordings[i].path, recording.path))
             return CM_YAML_FAIL(
                 item, error, "\"%s\" is listed twice; a recording may play one part", item->text);
 
-    cm_recording *added = &survey->recordings[survey->recording_count++];
+    cm_listed_recording *added = &comparison->recordings[comparison->recording_count++];
     *added = recording;
     cm_experiment_add_stage(experiment, import, added, "Importing %s", item->text);
     if (part == CM_TEST)
@@ -131,10 +132,10 @@ static cogmap_status add_recording(cogmap_experiment *experiment, const cm_yaml 
     return COGMAP_OK;
 }
 
-cogmap_status cm_survey_plan_recordings(cogmap_experiment *experiment, const cm_yaml *recordings,
-                                        cogmap_error *error)
+cogmap_status cm_comparison_plan_recordings(cogmap_experiment *experiment,
+                                            const cm_yaml *recordings, cogmap_error *error)
 {
-    cm_survey *survey = experiment->state;
+    cm_comparison *comparison = experiment->state;
     CM_TRY(cm_yaml_check_keys(recordings, list_keys, error));
     size_t total = 0;
     for (size_t i = 0; i < CM_COUNT(list_parts); i++) {
@@ -143,14 +144,14 @@ cogmap_status cm_survey_plan_recordings(cogmap_experiment *experiment, const cm_
             return CM_YAML_FAIL(recordings, error, "recordings has no \"%s\" list", list_keys[i]);
         total += length;
     }
-    survey->recordings = CM_NEW(&survey->object.arena, cm_recording, total);
-    CM_TRY(cm_arena_check(&survey->object.arena, error));
+    comparison->recordings = CM_NEW(&comparison->object.arena, cm_listed_recording, total);
+    CM_TRY(cm_arena_check(&comparison->object.arena, error));
     for (size_t i = 0; i < CM_COUNT(list_parts); i++) {
         const cm_yaml *list = cm_yaml_find(recordings, list_keys[i]);
         for (size_t j = 0; j < cm_listed_count(list); j++)
             CM_TRY(add_recording(experiment, cm_listed_item(list, j), list_parts[i], error));
     }
     cm_result_text(experiment->result, "unit", experiment->params.unit);
-    cm_experiment_add_stage(experiment, join, survey, "Joining the recordings");
+    cm_experiment_add_stage(experiment, join, comparison, "Joining the recordings");
     return COGMAP_OK;
 }

@@ -59,6 +59,13 @@ cogmap_status cm_model_build(cogmap_context *context, const cm_model_params *par
     return CM_DELIVER(status, self, model);
 }
 
+void cm_model_initialize(cogmap_model *model, int64_t window, uint64_t seed)
+{
+    const double scale = model->params.scale > 0 ? model->params.scale : CM_DEFAULT_SCALE;
+    model->state = (cm_model_state){.calibration = {CM_NEUTRAL_COLOURS, scale}, .window = window};
+    cm_graph_initialize(&model->network.graph, seed, model->weights);
+}
+
 cogmap_status cogmap_model_create(cogmap_context *context, const cogmap_config *config,
                                   cogmap_model **model, cogmap_error *error)
 {
@@ -72,10 +79,7 @@ cogmap_status cogmap_model_create(cogmap_context *context, const cogmap_config *
     size_t height, width;
     CM_TRY(cm_camera_size(config, preset, &height, &width, error));
     CM_TRY(cm_model_build(context, &params, height, width, model, error));
-    const double scale = params.scale > 0 ? params.scale : CM_DEFAULT_SCALE;
-    (*model)->state = (cm_model_state){.calibration = {CM_NEUTRAL_COLOURS, scale},
-                                       .window = train.sequence_length};
-    cm_graph_initialize(&(*model)->network.graph, cm_config_seed(config), (*model)->weights);
+    cm_model_initialize(*model, train.sequence_length, cm_config_seed(config));
     return COGMAP_OK;
 }
 

@@ -37,6 +37,9 @@ struct cogmap_model {
 cogmap_status cm_model_build(cogmap_context *context, const cm_model_params *params, size_t height,
                              size_t width, cogmap_model **model, cogmap_error *error);
 
+/** Give a model that nobody shares yet its first weights. */
+void cm_model_initialize(cogmap_model *model, int64_t window, uint64_t seed);
+
 cm_model_state cm_model_state_of(cogmap_model *model);
 
 /** The present weights, packed for inference, and the state that goes with them. Release `packed`.

@@ -30,15 +30,13 @@ cogmap_status cogmap_report_html(const cogmap_result *result, const char *title,
 {
     CM_REQUIRE(result, error);
     CM_REQUIRE(page, error);
-    cogmap_result *answer;
-    CM_TRY(cm_result_create(&answer, error));
-    cm_arena arena = {0};
+    CM_SCRATCH(arena);
     const char *html;
-    const cogmap_status status = draw(result, title, &arena, &html, error);
-    if (status == COGMAP_OK)
-        cm_result_text(answer, "html", html);
-    cm_arena_free(&arena);
-    return cm_result_finish(answer, status, page, error);
+    cogmap_result *answer;
+    CM_TRY(draw(result, title, arena, &html, error));
+    CM_TRY(cm_result_create(&answer, error));
+    cm_result_text(answer, "html", html);
+    return cm_result_finish(answer, COGMAP_OK, page, error);
 }
 
 typedef struct {
@@ -60,9 +58,14 @@ static cogmap_status write_together(const report_file *files, size_t count, cogm
     return cm_output_finish(&output, others, error);
 }
 
-static cogmap_status write_report(const cogmap_result *result, const char *title,
-                                  const char *folder, cm_arena *arena, cogmap_error *error)
+cogmap_status cogmap_report_write(const cogmap_result *result, const char *title,
+                                  const char *folder, cogmap_error *error)
 {
+    CM_REQUIRE(result, error);
+    CM_REQUIRE(folder, error);
+    if (!*folder)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the report's folder has no name");
+    CM_SCRATCH(arena);
     report_file files[] = {{.path = cm_path_join(arena, folder, "report.html")},
                            {.path = cm_path_join(arena, folder, "metrics.json")},
                            {.path = cm_path_join(arena, folder, "arrays.npz")}};
@@ -72,17 +75,4 @@ static cogmap_status write_report(const cogmap_result *result, const char *title
     CM_TRY(cm_result_json(result, arena, &files[1].contents, error));
     CM_TRY(cm_result_npz(result, arena, &files[2].contents, error));
     return write_together(files, CM_COUNT(files), error);
-}
-
-cogmap_status cogmap_report_write(const cogmap_result *result, const char *title,
-                                  const char *folder, cogmap_error *error)
-{
-    CM_REQUIRE(result, error);
-    CM_REQUIRE(folder, error);
-    if (!*folder)
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the report's folder has no name");
-    cm_arena arena = {0};
-    const cogmap_status status = write_report(result, title, folder, &arena, error);
-    cm_arena_free(&arena);
-    return status;
 }

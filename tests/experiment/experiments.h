@@ -3,7 +3,7 @@
 
 #include "support/harness.h"
 
-/** Overrides that make any survey take a moment. */
+/** Overrides that make any comparison take a moment. */
 #define TINY                                                                      \
     "camera.size=16 model.width=4 model.heads=2 train.epochs=1 decoder.epochs=1 " \
     "analysis.shuffles=2 analysis.pairs=2000 "

@@ -1,4 +1,4 @@
-// Whole surveys of worlds, at a tiny size.
+// Whole comparisons of worlds, at a tiny size.
 #include <stdio.h>
 
 #include "core/result.h"
@@ -15,7 +15,7 @@ static const char *read_file(const char *path)
     return (const char *)contents.data;
 }
 
-TEST(a_forest_survey_scores_its_models_beside_every_control)
+TEST(a_forest_comparison_scores_its_models_beside_every_control)
 {
     const cogmap_result *result = run_experiment("world: forest", "out", TINY "walk.frames=700");
     static const char *const subjects[] = {"models.model", "models.auto-encoder", "controls.pixels",

@@ -9,6 +9,7 @@
 
 #include "data/dataset.h"
 #include "experiment/experiment.h"
+#include "model/model.h"
 
 enum {
     CM_MOST_MODELS = 16
@@ -23,22 +24,21 @@ typedef enum {
     CM_PART_COUNT
 } cm_part;
 
-/** The frames of a survey. A model with walk options of its own has a source of its own. */
+/** The frames of a comparison. A model with walk options of its own has splits of its own. */
 typedef struct {
     cogmap_config *config;
     cogmap_dataset *parts[CM_PART_COUNT];
-} cm_source;
+} cm_splits;
 
 typedef struct {
     const char *name;
     cogmap_config *config;
     cogmap_model *model, *untrained;
-    cogmap_result *network; // the model's description before training
     cogmap_trainer *trainer;
-    cm_source *source, own_source;
+    cm_splits *splits, own_splits;
     const char *output; // where it is saved, or NULL
     bool is_loaded;
-} cm_candidate;
+} cm_listed_model;
 
 typedef struct {
     const char *name, *path;
@@ -46,38 +46,35 @@ typedef struct {
     cogmap_importer *importer;
     cogmap_dataset *dataset;
     cm_range frames; // within its part
-} cm_recording;
+} cm_listed_recording;
 
 typedef struct {
     cm_object object;
-    const char *world; // NULL if the survey is of recordings
+    const char *world; // NULL if the comparison is of recordings
     cogmap_environment *environment;
-    bool has_trees;
-    cm_recording *recordings;
+    cm_listed_recording *recordings;
     size_t recording_count;
-    cm_source source;
-    cm_candidate candidates[CM_MOST_MODELS];
-    size_t candidate_count;
+    cm_splits splits;
+    cm_listed_model models[CM_MOST_MODELS];
+    size_t model_count;
     cogmap_analyzer *analyzer; // of the latents being scored
-} cm_survey;
+} cm_comparison;
 
 // Each of these checks its part of the file, and adds its stages.
-cogmap_status cm_survey_open_world(cogmap_experiment *experiment, const cm_yaml *world,
-                                   cogmap_error *error);
-cogmap_status cm_survey_read_models(cogmap_experiment *experiment, const cm_yaml *models,
-                                    cogmap_error *error);
-void cm_survey_plan_walks(cogmap_experiment *experiment, cm_source *source, const char *whose);
-cogmap_status cm_survey_plan_recordings(cogmap_experiment *experiment, const cm_yaml *recordings,
+cogmap_status cm_comparison_open_world(cogmap_experiment *experiment, const cm_yaml *world,
+                                       cogmap_error *error);
+cogmap_status cm_comparison_read_models(cogmap_experiment *experiment, const cm_yaml *models,
                                         cogmap_error *error);
-void cm_survey_plan_training(cogmap_experiment *experiment, cm_candidate *candidate);
-cogmap_status cm_survey_plan_scoring(cogmap_experiment *experiment, cogmap_error *error);
+void cm_comparison_plan_walks(cogmap_experiment *experiment, cm_splits *splits, const char *whose);
+cogmap_status cm_comparison_plan_recordings(cogmap_experiment *experiment,
+                                            const cm_yaml *recordings, cogmap_error *error);
+void cm_comparison_plan_training(cogmap_experiment *experiment, cm_listed_model *listed);
+cogmap_status cm_comparison_plan_scoring(cogmap_experiment *experiment, cogmap_error *error);
 
-/** A number in a candidate's description. */
-double cm_candidate_number(const cm_candidate *candidate, const char *name);
-
-/** Equal for configs that make models of one preset and kind. */
-typedef int cm_sort;
-cm_sort cm_sort_of(const cogmap_config *config);
+static inline bool cm_is_same_network(const cm_model_params *a, const cm_model_params *b)
+{
+    return a->preset == b->preset && a->kind == b->kind;
+}
 
 /** Put a handle in a slot, in place of any that a failed attempt left there. */
 #define CM_REPLACE(slot, handle) (cm_release(slot), (slot) = (handle))

@@ -15,8 +15,7 @@ public_includes = include_directories('include')
 
 subdir('src')
 install_subdir('include/cogmap', install_dir: get_option('includedir'))
-import('pkgconfig').generate(name: 'cogmap', libraries: ['-L${libdir}', '-lcogmap'],
-                             description: 'Cognitive maps from camera frames')
+import('pkgconfig').generate(libcogmap, description: 'Cognitive maps from camera frames')
 subdir('bindings')
 
 check = dependency('check', required: get_option('tests'))

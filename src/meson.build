@@ -46,6 +46,7 @@ internals_dep = declare_dependency(link_with: internals, include_directories: pr
 
 version_script = meson.current_source_dir() / 'api' / 'cogmap.map'
 libcogmap = shared_library('cogmap', link_whole: internals, dependencies: dependencies,
+                           include_directories: public_includes, # for cogmap-uninstalled.pc
                            link_args: cc.get_supported_link_arguments(
                              '-Wl,--version-script=' + version_script, '-Wl,--exclude-libs,libopenblas.a'),
                            link_depends: version_script,

@@ -201,10 +201,11 @@ static void bake_faces(void *job, size_t index, size_t worker)
     }
 }
 
-static cogmap_status bake(cogmap_context *context, cm_arena *arena, cm_arena *scratch,
-                          cm_scene *scene, cogmap_error *error)
+cogmap_status cm_scene_bake(cogmap_context *context, cm_arena *arena, const cm_world *world,
+                            cm_scene *scene, cogmap_error *error)
 {
-    const cm_world *world = scene->world;
+    CM_SCRATCH(scratch);
+    *scene = (cm_scene){.world = world};
     baker self = {.watch = &(cm_watch){.context = context}, .scene = scene};
     scene->first_box = CM_NEW(arena, uint32_t, (size_t)world->size[0] * world->size[1] + 1);
     scene->clearances = CM_NEW(arena, uint8_t, (size_t)world->size[0] * world->size[1]);
@@ -227,14 +228,4 @@ static cogmap_status bake(cogmap_context *context, cm_arena *arena, cm_arena *sc
     cm_parallel_for(context, cm_divide_up(self.face_count, FACES_PER_TASK), bake_faces, &self);
     cm_texture_sky(world, scene->texels + cm_scene_sky(scene));
     return cm_watch_check(self.watch, error);
-}
-
-cogmap_status cm_scene_bake(cogmap_context *context, cm_arena *arena, const cm_world *world,
-                            cm_scene *scene, cogmap_error *error)
-{
-    cm_arena scratch = {0};
-    *scene = (cm_scene){.world = world};
-    const cogmap_status status = bake(context, arena, &scratch, scene, error);
-    cm_arena_free(&scratch);
-    return status;
 }

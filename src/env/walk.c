@@ -13,7 +13,7 @@ typedef struct {
     const cogmap_config *config;
     cm_walk_params params;
     uint64_t seed;
-    cm_arena scratch;
+    cm_arena *scratch;
     cm_walk_path path;
 } walker;
 
@@ -25,10 +25,10 @@ static cm_range episode_frames(const walker *self, size_t episode)
 static cogmap_status take_route(walker *self, cogmap_error *error)
 {
     cm_agent agent;
-    CM_TRY(cm_agent_create(&self->scratch, self->world, &self->params, &agent, error));
+    CM_TRY(cm_agent_create(self->scratch, self->world, &self->params, &agent, error));
     self->path.count = (size_t)self->params.frames;
-    self->path.poses = CM_NEW(&self->scratch, cm_pose, self->path.count);
-    CM_TRY(cm_arena_check(&self->scratch, error));
+    self->path.poses = CM_NEW(self->scratch, cm_pose, self->path.count);
+    CM_TRY(cm_arena_check(self->scratch, error));
     for (size_t episode = 0; episode < (size_t)self->params.episodes; episode++) {
         const cm_range frames = episode_frames(self, episode);
         for (size_t i = frames.begin; i < frames.end; i++) {
@@ -48,7 +48,7 @@ static cogmap_status follow(walker *self, cogmap_error *error)
     const bool is_counted = cogmap_config_get(self->config, "walk.frames") != NULL;
     const size_t most = is_counted ? (size_t)self->params.frames : CM_MAX_WALK_FRAMES;
     cm_random random = cm_random_seeded(self->seed, "walk", 0);
-    CM_TRY(cm_walk_path_lay_out(&self->scratch, self->world, &self->params, most, &random,
+    CM_TRY(cm_walk_path_lay_out(self->scratch, self->world, &self->params, most, &random,
                                 &self->path, error));
     if (is_counted && self->path.count < most)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
@@ -86,10 +86,10 @@ static void log_motion(const walker *self, size_t episode, cogmap_dataset *datas
 static void note_options(const walker *self, cogmap_dataset *dataset)
 {
     const cm_camera_params camera = cm_camera_of(dataset->height, dataset->width);
-    char seed[24];
-    cm_format(seed, sizeof seed, "%llu", (unsigned long long)self->seed);
     cm_result_text(dataset->notes, "world", self->world->name);
-    cm_result_text(dataset->notes, "options.seed", seed);
+    cm_result_text(
+        dataset->notes, "options.seed",
+        cm_arena_printf(&dataset->notes->object.arena, "%llu", (unsigned long long)self->seed));
     cm_environment_record(self->environment, dataset->notes);
     cm_config_record(&cm_walk_options, &self->params, dataset->notes);
     cm_config_record(&cm_camera_options, &camera, dataset->notes);
@@ -123,23 +123,16 @@ static cogmap_status record(walker *self, cogmap_dataset **destination, cogmap_e
     return cm_dataset_finish(dataset, status, destination, error);
 }
 
-static walker start(const cogmap_environment *environment, const cogmap_config *config)
+static walker start(const cogmap_environment *environment, const cogmap_config *config,
+                    cm_arena *scratch)
 {
     walker self = {.environment = environment,
                    .world = &environment->world,
                    .config = config,
-                   .seed = cm_config_seed(config)};
+                   .seed = cm_config_seed(config),
+                   .scratch = scratch};
     cm_config_read(config, self.world->walk, &cm_walk_options, &self.params);
     return self;
-}
-
-static cogmap_status finish(walker *self, cogmap_status status, cogmap_dataset **dataset,
-                            cogmap_error *error)
-{
-    if (status == COGMAP_OK)
-        status = record(self, dataset, error);
-    cm_arena_free(&self->scratch);
-    return status;
 }
 
 cogmap_status cogmap_environment_walk(const cogmap_environment *environment,
@@ -148,14 +141,15 @@ cogmap_status cogmap_environment_walk(const cogmap_environment *environment,
 {
     CM_REQUIRE(environment, error);
     CM_REQUIRE(dataset, error);
-    walker self = start(environment, config);
-    if (!*self.params.path)
-        return finish(&self, take_route(&self, error), dataset, error);
-    cogmap_status status =
-        cm_walk_path_from_file(&self.scratch, config, self.params.path, &self.path, error);
-    if (status == COGMAP_OK)
-        status = cm_error_at(error, follow(&self, error), "%s", self.params.path);
-    return finish(&self, status, dataset, error);
+    CM_SCRATCH(scratch);
+    walker self = start(environment, config, scratch);
+    if (*self.params.path) {
+        CM_TRY(cm_walk_path_from_file(scratch, config, self.params.path, &self.path, error));
+        CM_TRY(cm_error_at(error, follow(&self, error), "%s", self.params.path));
+    } else {
+        CM_TRY(take_route(&self, error));
+    }
+    return record(&self, dataset, error);
 }
 
 cogmap_status cogmap_environment_follow(const cogmap_environment *environment, const double *points,
@@ -165,12 +159,11 @@ cogmap_status cogmap_environment_follow(const cogmap_environment *environment, c
     CM_REQUIRE(environment, error);
     CM_REQUIRE(points, error);
     CM_REQUIRE(dataset, error);
-    walker self = start(environment, config);
+    CM_SCRATCH(scratch);
+    walker self = start(environment, config, scratch);
     self.params.fit = self.params.fit && cogmap_config_get(config, "walk.fit");
     self.params.resample = self.params.resample && cogmap_config_get(config, "walk.resample");
-    cogmap_status status =
-        cm_walk_path_from_array(&self.scratch, points, count, columns, &self.path, error);
-    if (status == COGMAP_OK)
-        status = follow(&self, error);
-    return finish(&self, status, dataset, error);
+    CM_TRY(cm_walk_path_from_array(scratch, points, count, columns, &self.path, error));
+    CM_TRY(follow(&self, error));
+    return record(&self, dataset, error);
 }

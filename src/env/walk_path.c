@@ -1,8 +1,6 @@
 #include "env/walk_path.h"
 
-#include <cogmap/files.h>
-
-#include "core/result.h"
+#include "data/log.h"
 #include "env/agent.h"
 
 #define LARGEST_VALUE 1e12
@@ -28,20 +26,19 @@ cogmap_status cm_walk_path_from_array(cm_arena *arena, const double *points, siz
 cogmap_status cm_walk_path_from_file(cm_arena *arena, const cogmap_config *config, const char *file,
                                      cm_walk_path *path, cogmap_error *error)
 {
-    cogmap_result *table;
-    CM_TRY(cogmap_file_read_poses(config, file, &table, error));
-    const cm_entry *poses = cm_result_find(table, "poses");
-    *path = (cm_walk_path){cm_arena_copy(arena, poses->data, poses->shape[0], sizeof *path->poses),
-                           0, true};
-    for (size_t row = 0; path->poses && row < poses->shape[0]; row++) {
-        const cm_pose pose = path->poses[row];
+    cm_table_params params;
+    cm_log log;
+    cm_config_read(config, NULL, &cm_table_options, &params);
+    CM_TRY(cm_log_read(file, &params, CM_LOG_POSES, arena, &log, error));
+    *path = (cm_walk_path){CM_NEW(arena, cm_pose, log.count), 0, true};
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t row = 0; row < log.count; row++) {
+        const cm_pose pose = cm_pose_from(&log.poses[3 * row]);
         if (!(fabs(pose.x) < LARGEST_VALUE && fabs(pose.y) < LARGEST_VALUE))
             continue;
         path->has_yaw = path->has_yaw && isfinite(pose.yaw);
         path->poses[path->count++] = pose;
     }
-    cm_release(table);
-    CM_TRY(cm_arena_check(arena, error));
     if (path->count == 0)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: no row has a position to follow", file);
     return COGMAP_OK;

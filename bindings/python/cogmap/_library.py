@@ -2,8 +2,9 @@
 
 import ctypes
 import os
+import sys
 from collections.abc import Callable
-from importlib import resources
+from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from ._errors import BY_STATUS, Error
@@ -27,8 +28,8 @@ Made = TypeVar("Made", bound=Reference)
 def find_library(abi_version: int) -> str:
     """COGMAP_LIBRARY, or else the wheel's own copy, or else the system's."""
     name = f"libcogmap.so.{abi_version}"
-    bundled = resources.files(__package__) / name
-    return os.environ.get("COGMAP_LIBRARY") or (str(bundled) if bundled.is_file() else name)
+    places = (Path(folder, ".cogmap.mesonpy.libs", name) for folder in sys.path)
+    return os.environ.get("COGMAP_LIBRARY") or str(next(filter(os.path.isfile, places), name))
 
 
 class Library:

@@ -41,14 +41,15 @@ def test_a_wheel_holds_all_that_it_needs(python, tmp_path):
     # Unoptimised, it builds in a fraction of the time.
     settings = [f"-Cbuild-dir={os.environ['COGMAP_BUILD']}-wheel", "-Csetup-args=-Doptimization=0"]
     pip("wheel", "--no-build-isolation", *settings, ROOT)
-    (wheel,) = tmp_path.glob("cogmap-*.whl")
+    (wheel,) = tmp_path.glob("cogmap-*-py3-none-linux_*.whl")
     pip("install", "--target=.", wheel)
     script = """
-        import cogmap
-        print(cogmap._raw.library.path, len(cogmap.Environment("arena").walk(frames=3, size=8)))
+        import cogmap, os
+        print(os.path.abspath(cogmap._raw.library.path), end=" ")
+        print(len(cogmap.Environment("arena").walk(frames=3, size=8)))
     """
     ran = python(script, cwd=tmp_path, env={})
-    assert ran.stdout == f"{tmp_path}/cogmap/libcogmap.so.1 3\n", ran.stderr
+    assert ran.stdout == f"{tmp_path}/.cogmap.mesonpy.libs/libcogmap.so.1 3\n", ran.stderr
     assert (tmp_path / "cogmap/py.typed").exists()
 
 

@@ -1,5 +1,7 @@
 #include "analysis/codes.h"
 
+#include <float.h>
+
 #include "analysis/kernels.h"
 #include "analysis/statistics.h"
 
@@ -14,10 +16,11 @@ static size_t threshold_rank(const cm_study *study, size_t count)
     return (size_t)(study->params->field_quantile * (double)(count - 1));
 }
 
-// A unit that saturates has nothing above its quantile, so it is active at its ceiling.
+// A unit that saturates has nothing above its quantile, so it is active at its ceiling. The float
+// just below 0 would be 0 again for a host that flushes to zero.
 static float allow_saturation(float threshold, float low, float high)
 {
-    return threshold == high && low < high ? nextafterf(high, low) : threshold;
+    return threshold == high && low < high ? fminf(nextafterf(high, low), high - FLT_MIN) : threshold;
 }
 
 float cm_threshold_of(const cm_study *study, float *values, size_t count)

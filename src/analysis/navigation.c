@@ -67,11 +67,13 @@ static void output_errors(const cm_study *study, const vector_pairs *drawn)
     double distance_error = 0, direction_error = 0, chance_error = 0;
     for (size_t i = 0; i < drawn->count; i++) {
         cm_moments_add(&distances, truth->distances[i], decoded->distances[i]);
-        cm_moments_add(&directions, truth->directions[i], decoded->directions[i]);
         distance_error += fabsf(decoded->distances[i] - truth->distances[i]);
+        // As in the paper, each answer is unwrapped to within half a turn of the truth.
+        float miss = decoded->directions[i] - truth->directions[i];
+        miss -= (float)(360 * ((miss > 180) - (miss < -180)));
+        cm_moments_add(&directions, truth->directions[i], truth->directions[i] + miss);
         // Answering with no direction at all is as good as a guess.
-        const float apart = fabsf(decoded->directions[i] - truth->directions[i]);
-        direction_error += decoded->distances[i] > 0 ? CM_MIN(apart, 360 - apart) : GUESS_ERROR;
+        direction_error += decoded->distances[i] > 0 ? fabsf(miss) : GUESS_ERROR;
     }
     const double pairs = (double)drawn->count, usual_distance = distances.x / pairs;
     for (size_t i = 0; i < drawn->count; i++)

@@ -1,5 +1,7 @@
 #include "analysis/statistics.h"
 
+#include <stdbool.h>
+
 #include "core/random.h"
 
 void cm_moments_merge(cm_moments *total, const cm_moments *part)
@@ -39,15 +41,15 @@ double cm_mean(const double *values, size_t count)
     return sum / (double)count;
 }
 
-// Move the values below `bound` to the front, without a branch that could be mispredicted.
-static size_t partition(float *values, size_t count, float bound)
+// Move the values below `bound`, or also at it, to the front, with no branch to mispredict.
+static inline size_t partition(float *values, size_t count, float bound, bool or_equal)
 {
     size_t below = 0;
     for (size_t i = 0; i < count; i++) {
         const float value = values[i];
         values[i] = values[below];
         values[below] = value;
-        below += value < bound;
+        below += or_equal ? value <= bound : value < bound;
     }
     return below;
 }
@@ -57,13 +59,13 @@ float cm_select_rank(float *values, size_t count, size_t rank)
     cm_random random = {count};
     while (count > 1) {
         const float pivot = values[cm_random_below(&random, count)];
-        size_t below = partition(values, count, pivot);
+        size_t below = partition(values, count, pivot, false);
         if (rank < below) {
             count = below;
             continue;
         }
         if (below == 0) {
-            below = partition(values, count, nextafterf(pivot, INFINITY));
+            below = partition(values, count, pivot, true);
             if (rank < below || below == 0)
                 return pivot;
         }

@@ -219,7 +219,7 @@ TEST(vector_navigation_is_exact_for_a_lattice_code_and_at_chance_when_shuffled)
     walk.poses = scattered_walk(3000, 1, 3).poses;
     const cogmap_result *lost = analyze(cogmap_analyzer_vector_navigation, analyzer_of(&walk, ""));
     ASSERT_NEAR(lost, "direction_error", 90, 3);
-    ASSERT_NEAR(lost, "direction_r", 0, 0.05);
+    ASSERT_NEAR(lost, "direction_r", M_SQRT1_2, 0.05); // the truth, plus as much noise
     ck_assert_double_gt(test_number(lost, "distance_error"),
                         test_number(lost, "chance_distance_error"));
 }
@@ -236,6 +236,7 @@ TEST(vector_navigation_measures_a_known_turn_and_stretch)
     const cogmap_result *trips =
         analyze(cogmap_analyzer_vector_navigation, trained_analyzer(&walk, &training, ""));
     ASSERT_NEAR(trips, "direction_error", 30, 0.01);
+    ASSERT_NEAR(trips, "direction_r", 1, 1e-6);
     // Twice as far errs by the distance itself, whose mean is 0.5214 of a square's side.
     ASSERT_NEAR(trips, "distance_error", 0.5214 * 44, 0.6);
     ck_assert_double_eq_tol(reals(trips, "decoded_distances", 2000)[5],

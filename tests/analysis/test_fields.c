@@ -150,3 +150,26 @@ TEST(the_jaccard_index_is_the_overlap_of_fields)
     ASSERT_FAILS(cogmap_analyzer_stability(analyzer, analyzer_of(&still, ""), &result, &test_error),
                  COGMAP_ERROR_ARGUMENT, "share 1 bins");
 }
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+
+// Mostly 0, with a field above; and at a ceiling of 0 within its field.
+TEST(a_host_that_flushes_to_zero_gets_the_same_fields)
+{
+    const made_up before = shifted_fields(0), after = shifted_fields(4);
+    for (const made_up *walk = &before; walk; walk = walk == &before ? &after : NULL)
+        for (size_t i = 0; i < 100; i++) {
+            float *units = latent_of(walk, i);
+            units[2] = fminf(0, units[0] + 10);
+            units[0] = fmaxf(0, units[0] + 4);
+        }
+    const char *settings = "analysis.bins=[100,1] analysis.extent=[0,100,-1,1]";
+    _mm_setcsr(_mm_getcsr() | 0x8040);
+    cogmap_result *result;
+    ASSERT_OK(cogmap_analyzer_stability(analyzer_of(&before, settings),
+                                        analyzer_of(&after, settings), &result, &test_error));
+    const double *jaccard = reals(release_later(result), "jaccard", 3);
+    ck_assert(jaccard[0] == 4.0 / 12 && jaccard[2] == 16.0 / 24);
+}
+#endif

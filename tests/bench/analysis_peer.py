@@ -271,9 +271,10 @@ class Peer:
         true, found = (xy[one] - xy[other] for xy in (self.xy, decoded))
         lengths = [row_norms(way) for way in (true, found)]
         angles = [np.degrees(np.arctan2(way[:, 1], way[:, 0])) for way in (true, found)]
+        miss = (angles[1] - angles[0] + 180) % 360 - 180
         return {
             "distance_error": np.abs(lengths[0] - lengths[1]).mean(),
-            "direction_error": np.abs((angles[0] - angles[1] + 180) % 360 - 180).mean(),
+            "direction_error": np.abs(miss).mean(),
             "distance_r": np.corrcoef(lengths)[0, 1],
-            "direction_r": np.corrcoef(angles)[0, 1],
+            "direction_r": np.corrcoef(angles[0], angles[0] + miss)[0, 1],
         }

@@ -102,19 +102,18 @@ cogmap_status cogmap_analyzer_create(cogmap_context *context, const cogmap_confi
     CM_REQUIRE(latents, error);
     CM_REQUIRE(poses, error);
     CM_REQUIRE(analyzer, error);
-    cogmap_analyzer *self = cm_object_create(sizeof *self, destroy);
+    CM_OWNED cogmap_analyzer *self = cm_object_create(sizeof *self, destroy);
     if (!self)
         return CM_OUT_OF_MEMORY(error);
     self->context = cm_retain(context);
     const cm_walk_arrays arrays = {latents,      frames,   units,         poses, pose_rows,
                                    pose_columns, episodes, episode_count, times, time_count};
-    cogmap_status status = read_options(self, config, error);
-    if (status == COGMAP_OK)
-        status = cm_walk_load(context, &arrays, self->space.period, &self->object.arena,
-                              &self->walk, error);
-    if (status == COGMAP_OK)
-        cm_space_measure(&self->walk, &self->params.extent, self->params.block, &self->space);
-    return CM_DELIVER(status, self, analyzer);
+    CM_TRY(read_options(self, config, error));
+    CM_TRY(cm_walk_load(context, &arrays, self->space.period, &self->object.arena, &self->walk,
+                        error));
+    cm_space_measure(&self->walk, &self->params.extent, self->params.block, &self->space);
+    *analyzer = cm_retain(self);
+    return COGMAP_OK;
 }
 
 cogmap_status cogmap_analyzer_set_training(cogmap_analyzer *analyzer, const float *latents,
@@ -132,16 +131,15 @@ cogmap_status cogmap_analyzer_set_training(cogmap_analyzer *analyzer, const floa
                        analyzer->walk.units);
     const cm_walk_arrays arrays = {latents,      frames,   units,         poses, pose_rows,
                                    pose_columns, episodes, episode_count, NULL,  0};
-    cm_arena arena = {0};
+    CM_SCRATCH(arena);
     cm_walk walk;
-    const cogmap_status status =
-        cm_walk_load(analyzer->context, &arrays, analyzer->space.period, &arena, &walk, error);
-    if (status != COGMAP_OK) {
-        cm_arena_free(&arena);
-        return cm_error_at(error, status, "the training walk");
-    }
-    cm_arena_free(&analyzer->training_arena);
-    analyzer->training_arena = arena;
+    CM_TRY(cm_error_at(
+        error,
+        cm_walk_load(analyzer->context, &arrays, analyzer->space.period, arena, &walk, error),
+        "the training walk"));
+    const cm_arena earlier = analyzer->training_arena;
+    analyzer->training_arena = *arena;
+    *arena = earlier;
     analyzer->training = walk;
     return COGMAP_OK;
 }
@@ -150,7 +148,7 @@ cogmap_status cm_run_study(const cogmap_analyzer *analyzer, cm_method *method, c
                            cogmap_result **result, cogmap_error *error)
 {
     CM_TRY(cm_check_cancelled(analyzer->context, error));
-    cm_arena scratch = {0};
+    CM_SCRATCH(scratch);
     cm_study study = {.context = analyzer->context,
                       .config = analyzer->config,
                       .params = &analyzer->params,
@@ -159,15 +157,12 @@ cogmap_status cm_run_study(const cogmap_analyzer *analyzer, cm_method *method, c
                       .walk = &analyzer->walk,
                       .training = analyzer->training.frames ? &analyzer->training : NULL,
                       .argument = argument,
-                      .scratch = &scratch,
+                      .scratch = scratch,
                       .watch = &(cm_watch){.context = analyzer->context},
                       .error = error};
     CM_TRY(cm_result_create(&study.result, error));
-    cogmap_status status = method(&study);
-    if (status == COGMAP_OK)
-        status = cm_study_check(&study);
-    cm_arena_free(&scratch);
-    return cm_result_finish(study.result, status, result, error);
+    const cogmap_status status = method(&study);
+    return cm_result_finish(study.result, status ? status : cm_study_check(&study), result, error);
 }
 
 cogmap_status cm_analyze(const cogmap_analyzer *analyzer, cm_method *method, const void *argument,

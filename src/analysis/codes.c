@@ -20,7 +20,8 @@ static size_t threshold_rank(const cm_study *study, size_t count)
 // just below 0 would be 0 again for a host that flushes to zero.
 static float allow_saturation(float threshold, float low, float high)
 {
-    return threshold == high && low < high ? fminf(nextafterf(high, low), high - FLT_MIN) : threshold;
+    return threshold == high && low < high ? fminf(nextafterf(high, low), high - FLT_MIN)
+                                           : threshold;
 }
 
 float cm_threshold_of(const cm_study *study, float *values, size_t count)

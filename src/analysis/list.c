@@ -29,7 +29,7 @@ static void note_skipped(cogmap_result *result, const cm_analysis *analysis, con
 cogmap_status cm_add_analysis(const cogmap_analyzer *analyzer, const cm_analysis *analysis,
                               const void *argument, cogmap_result *result, cogmap_error *error)
 {
-    cogmap_result *part = NULL;
+    CM_OWNED cogmap_result *part = NULL;
     cogmap_error cause;
     const cogmap_status status = cm_run_study(analyzer, analysis->method, argument, &part, &cause);
     if (status == COGMAP_OK)
@@ -38,7 +38,6 @@ cogmap_status cm_add_analysis(const cogmap_analyzer *analyzer, const cm_analysis
         note_skipped(result, analysis, cause.message);
     else
         return CM_FAIL(error, status, "%s", cause.message);
-    cm_release(part);
     return COGMAP_OK;
 }
 

@@ -39,8 +39,9 @@ static cm_latent_grids gather_inputs(const neural_job *job, const cm_walk *walk,
     return inputs;
 }
 
-static cogmap_status decode_fold(const neural_job *job, size_t fold, cm_arena *arena)
+static cogmap_status decode_fold(const neural_job *job, size_t fold)
 {
+    CM_SCRATCH(arena);
     const cm_study *study = job->study;
     const size_t outputs = job->targets.outputs, row_size = outputs * sizeof(double);
     size_t count = cm_fitting_frames(study, &job->split, fold, job->frames);
@@ -70,12 +71,8 @@ static cogmap_status neural_decoding(const cm_study *study)
     double *decoded = cm_output_decoded(study);
     CM_TRY(cm_split_frames(study, &job.split));
     CM_TRY(cm_targets_create(study, &job.targets));
-    for (size_t fold = 0; fold < job.split.folds; fold++) {
-        cm_arena arena = {0};
-        const cogmap_status status = decode_fold(&job, fold, &arena);
-        cm_arena_free(&arena);
-        CM_TRY(status);
-    }
+    for (size_t fold = 0; fold < job.split.folds; fold++)
+        CM_TRY(decode_fold(&job, fold));
     cm_targets_decode(study, &job.targets, decoded);
     return cm_score_positions(study, decoded);
 }

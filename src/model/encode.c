@@ -65,22 +65,6 @@ static void encode_stretch(void *argument, size_t index, size_t worker)
     }
 }
 
-static cogmap_status encode_stretches(encoding *job, cogmap_model *model, cm_arena *arena,
-                                      cogmap_error *error)
-{
-    const size_t frames = job->dataset->count, threads = model->context->threads;
-    const bool apart = !cm_uses_motion(&model->network) && frames >= threads * SHORTEST_STRETCH;
-    cm_encoder *first = job->encoders;
-    CM_TRY(cm_encoder_open(first, model, apart ? CM_ONE_THREAD : CM_ALL_THREADS, arena, error));
-    CM_TRY(cm_encoder_check_dataset(first, job->dataset, error));
-    for (size_t i = 1; apart && i < threads; i++)
-        CM_TRY(cm_encoder_clone(&job->encoders[i], first, arena, error));
-    job->stretches = apart ? threads * cm_divide_up(frames, threads * USUAL_STRETCH) : 1;
-    job->lookback = model->network.attention_depth * (first->pass.window - 1);
-    cm_parallel_for(model->context, job->stretches, encode_stretch, job);
-    return cm_watch_check(job->watch, error);
-}
-
 static cogmap_status encode(cogmap_model *model, const cogmap_dataset *dataset, bool keeps_grid,
                             float *output, size_t count, cogmap_error *error)
 {
@@ -97,14 +81,20 @@ static cogmap_status encode(cogmap_model *model, const cogmap_dataset *dataset, 
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the output holds %zu values, not %zu frames x %zu", count, dataset->count,
                        job.frame_size);
-    cm_arena arena = {0};
-    job.encoders = CM_NEW(&arena, cm_encoder, model->context->threads);
-    if (!job.encoders)
-        return CM_OUT_OF_MEMORY(error);
-    const cogmap_status status = encode_stretches(&job, model, &arena, error);
-    cm_encoder_close(job.encoders);
-    cm_arena_free(&arena);
-    return status;
+    CM_SCRATCH(arena);
+    const size_t frames = dataset->count, threads = model->context->threads;
+    const bool apart = !cm_uses_motion(&model->network) && frames >= threads * SHORTEST_STRETCH;
+    __attribute__((cleanup(cm_encoder_close))) cm_encoder first = {0};
+    job.encoders = CM_NEW(arena, cm_encoder, threads);
+    CM_TRY(cm_encoder_open(&first, model, apart ? CM_ONE_THREAD : CM_ALL_THREADS, arena, error));
+    CM_TRY(cm_encoder_check_dataset(&first, dataset, error));
+    job.encoders[0] = first;
+    for (size_t i = 1; apart && i < threads; i++)
+        CM_TRY(cm_encoder_clone(&job.encoders[i], &first, arena, error));
+    job.stretches = apart ? threads * cm_divide_up(frames, threads * USUAL_STRETCH) : 1;
+    job.lookback = model->network.attention_depth * (first.pass.window - 1);
+    cm_parallel_for(model->context, job.stretches, encode_stretch, &job);
+    return cm_watch_check(job.watch, error);
 }
 
 cogmap_status cogmap_model_encode(cogmap_model *model, const cogmap_dataset *dataset,

@@ -118,34 +118,15 @@ cogmap_status cm_sample_loss(cogmap_model *model, const cogmap_dataset *dataset,
         STRETCH = 64
     };
     const size_t stretches = cm_divide_up(CM_MIN(frames, dataset->count), STRETCH);
-    scoring s = {0};
-    cogmap_status status = open_scoring(&s, model, dataset, error);
-    for (size_t i = 0; status == COGMAP_OK && i < stretches; i++) {
+    __attribute__((cleanup(close_scoring))) scoring s = {0};
+    CM_TRY(open_scoring(&s, model, dataset, error));
+    for (size_t i = 0; i < stretches; i++) {
         const cm_range share = cm_share(dataset->count, i, stretches);
-        status = score_stretch(
-            &s, (cm_range){share.begin, CM_MIN(share.begin + STRETCH, share.end)}, error);
+        CM_TRY(score_stretch(&s, (cm_range){share.begin, CM_MIN(share.begin + STRETCH, share.end)}, error));
     }
-    if (status == COGMAP_OK && !s.scored) // the stretches met only episodes of one frame
-        status = score_stretch(&s, (cm_range){0, dataset->count}, error);
+    if (!s.scored) // the stretches met only episodes of one frame
+        CM_TRY(score_stretch(&s, (cm_range){0, dataset->count}, error));
     *loss = s.error / (double)s.scored;
-    close_scoring(&s);
-    return status;
-}
-
-static cogmap_status score_all(scoring *s, size_t examples, cogmap_result *result,
-                               cogmap_error *error)
-{
-    static const char *const names[] = {
-        [SEEN] = "seen", [TARGET] = "target", [PREDICTED] = "predicted"};
-    const cm_value *shape = s->encoder.network->frames;
-    s->examples = CM_MIN(examples, s->scorable);
-    for (size_t i = 0; i < PICTURES && s->examples; i++)
-        s->pictures[i] = cm_result_array(result, names[i], COGMAP_UINT8,
-                                         CM_SHAPE(s->examples, shape->height, shape->width, 3));
-    CM_TRY(cm_arena_check(&result->object.arena, error));
-    CM_TRY(score_stretch(s, (cm_range){0, s->dataset->count}, error));
-    cm_result_real(result, "loss", s->error / (double)s->scored);
-    cm_result_real(result, "copy_loss", s->copy_error / (double)s->scored);
     return COGMAP_OK;
 }
 
@@ -155,12 +136,20 @@ cogmap_status cogmap_model_evaluate(cogmap_model *model, const cogmap_dataset *d
     CM_REQUIRE(model, error);
     CM_REQUIRE(dataset, error);
     CM_REQUIRE(scores, error);
-    cogmap_result *result;
+    CM_OWNED cogmap_result *result = NULL;
     CM_TRY(cm_result_create(&result, error));
-    scoring s = {.can_be_cancelled = true};
-    cogmap_status status = open_scoring(&s, model, dataset, error);
-    if (status == COGMAP_OK)
-        status = score_all(&s, examples, result, error);
-    close_scoring(&s);
-    return cm_result_finish(result, status, scores, error);
+    __attribute__((cleanup(close_scoring))) scoring s = {.can_be_cancelled = true};
+    CM_TRY(open_scoring(&s, model, dataset, error));
+    static const char *const names[] = {
+        [SEEN] = "seen", [TARGET] = "target", [PREDICTED] = "predicted"};
+    const cm_value *shape = s.encoder.network->frames;
+    s.examples = CM_MIN(examples, s.scorable);
+    for (size_t i = 0; i < PICTURES && s.examples; i++)
+        s.pictures[i] = cm_result_array(result, names[i], COGMAP_UINT8,
+                                         CM_SHAPE(s.examples, shape->height, shape->width, 3));
+    CM_TRY(cm_arena_check(&result->object.arena, error));
+    CM_TRY(score_stretch(&s, (cm_range){0, s.dataset->count}, error));
+    cm_result_real(result, "loss", s.error / (double)s.scored);
+    cm_result_real(result, "copy_loss", s.copy_error / (double)s.scored);
+    return cm_result_finish(cm_retain(result), COGMAP_OK, scores, error);
 }

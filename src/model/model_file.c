@@ -2,37 +2,19 @@
 #include "model/model.h"
 #include "model/weights_file.h"
 
-static void put_model(cm_section section, const cogmap_model *model)
-{
-    const cm_value *frames = model->network.frames;
-    const cm_camera_params camera = cm_camera_of(frames->height, frames->width);
-    cm_put_options(section, &cm_model_options, &model->params);
-    cm_put_options(section, &cm_camera_options, &camera);
-    cm_put_integer(section, "window", model->state.window);
-    cm_put_integer(section, "trained_frames", model->state.trained_frames);
-    cm_put_colours(section, &model->state.calibration.colours);
-    if (cm_uses_motion(&model->network))
-        cm_put_real(section, "scale", model->state.calibration.scale);
-    cm_put_weights(section, &model->network.graph, model->weights);
-}
-
-static cogmap_status get_scale(cm_section section, double *scale, cogmap_error *error)
-{
-    CM_TRY(cm_get_real(section, "scale", scale, error));
-    if (!isnormal(*scale) || *scale < 0)
-        return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: the map's scale is not a positive length",
-                       cm_container_name(section));
-    return COGMAP_OK;
-}
-
 static cogmap_status get_learned(cm_section section, cogmap_model *model, cogmap_error *error)
 {
     CM_TRY(cm_get_integer(section, "window", 1, CM_LONGEST_SEQUENCE, &model->state.window, error));
     CM_TRY(cm_get_integer(section, "trained_frames", 0, INT64_MAX / 2, &model->state.trained_frames,
                           error));
     CM_TRY(cm_get_colours(section, &model->state.calibration.colours, error));
-    if (cm_uses_motion(&model->network))
-        CM_TRY(get_scale(section, &model->state.calibration.scale, error));
+    double *scale = &model->state.calibration.scale;
+    if (cm_uses_motion(&model->network)) {
+        CM_TRY(cm_get_real(section, "scale", scale, error));
+        if (!isnormal(*scale) || *scale < 0)
+            return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: the map's scale is not a positive length",
+                           cm_container_name(section));
+    }
     return cm_get_weights(section, &model->network.graph, model->weights, error);
 }
 
@@ -57,14 +39,6 @@ cogmap_status cm_get_model(cogmap_context *context, cm_section section, cogmap_m
     return CM_DELIVER(status, self, model);
 }
 
-static cogmap_status read_and_close(cogmap_context *context, cm_section file, cogmap_model **model,
-                                    cogmap_error *error)
-{
-    const cogmap_status status = cm_get_model(context, file, model, error);
-    cm_release(file.container);
-    return status;
-}
-
 cogmap_status cogmap_model_load(cogmap_context *context, const char *path, cogmap_model **model,
                                 cogmap_error *error)
 {
@@ -73,7 +47,8 @@ cogmap_status cogmap_model_load(cogmap_context *context, const char *path, cogma
     CM_REQUIRE(model, error);
     cm_section file;
     CM_TRY(cm_container_open(NULL, path, "model", &file, error));
-    return read_and_close(context, file, model, error);
+    CM_OWNED cm_container *opened = file.container;
+    return cm_get_model(context, file, model, error);
 }
 
 cogmap_status cogmap_model_load_bytes(cogmap_context *context, const void *bytes, size_t size,
@@ -84,14 +59,24 @@ cogmap_status cogmap_model_load_bytes(cogmap_context *context, const void *bytes
     CM_REQUIRE(model, error);
     cm_section file;
     CM_TRY(cm_container_open_bytes(bytes, size, "model", &file, error));
-    return read_and_close(context, file, model, error);
+    CM_OWNED cm_container *opened = file.container;
+    return cm_get_model(context, file, model, error);
 }
 
 cogmap_status cm_start_model_file(cogmap_model *model, cm_section *file, cogmap_error *error)
 {
     CM_TRY(cm_container_create("model", file, error));
     pthread_mutex_lock(&model->weights_lock);
-    put_model(*file, model);
+    const cm_value *frames = model->network.frames;
+    const cm_camera_params camera = cm_camera_of(frames->height, frames->width);
+    cm_put_options(*file, &cm_model_options, &model->params);
+    cm_put_options(*file, &cm_camera_options, &camera);
+    cm_put_integer(*file, "window", model->state.window);
+    cm_put_integer(*file, "trained_frames", model->state.trained_frames);
+    cm_put_colours(*file, &model->state.calibration.colours);
+    if (cm_uses_motion(&model->network))
+        cm_put_real(*file, "scale", model->state.calibration.scale);
+    cm_put_weights(*file, &model->network.graph, model->weights);
     pthread_mutex_unlock(&model->weights_lock);
     return COGMAP_OK;
 }

@@ -174,15 +174,6 @@ cogmap_status cogmap_trainer_create(cogmap_model *model, cogmap_dataset *trainin
     return CM_DELIVER(status, &self->trainer, trainer);
 }
 
-static cogmap_status resume(cm_model_trainer *self, cogmap_context *context, cm_section file,
-                            cogmap_error *error)
-{
-    CM_TRY(cm_get_model(context, file, &self->model, error));
-    CM_TRY(cm_trainer_read_options(&self->trainer, file, &self->trainer.params, error));
-    CM_TRY(start(self, error));
-    return cm_trainer_resume(&self->trainer, file, error);
-}
-
 cogmap_status cogmap_trainer_load(cogmap_context *context, const char *path,
                                   cogmap_dataset *training, cogmap_dataset *validation,
                                   cogmap_trainer **trainer, cogmap_error *error)
@@ -193,11 +184,16 @@ cogmap_status cogmap_trainer_load(cogmap_context *context, const char *path,
     CM_REQUIRE(trainer, error);
     cm_section file;
     CM_TRY(cm_container_open(NULL, path, "model", &file, error));
-    cm_model_trainer *self = create(training, validation);
-    const cogmap_status status =
-        self ? resume(self, context, file, error) : CM_OUT_OF_MEMORY(error);
-    cm_release(file.container);
-    return CM_DELIVER(status, (cogmap_trainer *)self, trainer);
+    CM_OWNED cm_container *opened = file.container;
+    CM_OWNED cm_model_trainer *self = create(training, validation);
+    if (!self)
+        return CM_OUT_OF_MEMORY(error);
+    CM_TRY(cm_get_model(context, file, &self->model, error));
+    CM_TRY(cm_trainer_read_options(&self->trainer, file, &self->trainer.params, error));
+    CM_TRY(start(self, error));
+    CM_TRY(cm_trainer_resume(&self->trainer, file, error));
+    *trainer = cm_retain(self);
+    return COGMAP_OK;
 }
 
 cogmap_model *cogmap_trainer_model(const cogmap_trainer *trainer)

@@ -180,9 +180,23 @@ static cogmap_status fit(decoder *d, cogmap_context *context, const cogmap_confi
     return COGMAP_OK;
 }
 
-static cogmap_status answer(decoder *d, const cm_packed *packed, const cm_latent_grids *test,
-                            double *predicted, cogmap_error *error)
+cogmap_status cm_decode_positions(cogmap_context *context, const cogmap_config *config,
+                                  const cm_latent_grids *training, const double *targets,
+                                  size_t outputs, const cm_latent_grids *test, double *predicted,
+                                  cogmap_error *error)
 {
+    if (!training->frames)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "the position decoder has no frames to learn from");
+    CM_OWNED decoder *d = cm_object_create(sizeof *d, NULL);
+    if (!d)
+        return CM_OUT_OF_MEMORY(error);
+    d->trainer.kind = &kind;
+    d->training = training;
+    d->answers = targets;
+    CM_TRY(fit(d, context, config, outputs, error));
+    CM_OWNED cm_packed *packed = NULL;
+    CM_TRY(cm_pack(&d->graph, context->isa, d->trainer.optimizer.weights, &packed, error));
     cm_pass pass = d->trainer.pass;
     pass.packed = packed;
     CM_TRY(cm_pass_plan(&pass, &d->trainer.object.arena, error));
@@ -197,24 +211,4 @@ static cogmap_status answer(decoder *d, const cm_packed *packed, const cm_latent
                 *predicted++ = output[c] / d->targets.scale[c] + d->targets.mean[c];
     }
     return COGMAP_OK;
-}
-
-cogmap_status cm_decode_positions(cogmap_context *context, const cogmap_config *config,
-                                  const cm_latent_grids *training, const double *targets,
-                                  size_t outputs, const cm_latent_grids *test, double *predicted,
-                                  cogmap_error *error)
-{
-    if (!training->frames)
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                       "the position decoder has no frames to learn from");
-    decoder d = {.trainer.kind = &kind, .training = training, .answers = targets};
-    cm_packed *packed = NULL;
-    cogmap_status status = fit(&d, context, config, outputs, error);
-    if (status == COGMAP_OK)
-        status = cm_pack(&d.graph, context->isa, d.trainer.optimizer.weights, &packed, error);
-    if (status == COGMAP_OK)
-        status = answer(&d, packed, test, predicted, error);
-    cm_release(packed);
-    cm_arena_free(&d.trainer.object.arena);
-    return status;
 }

@@ -67,7 +67,7 @@ typedef struct {
 
 typedef struct {
     cm_needs (*needs)(const cm_layer *layer, const cm_pass *pass);
-    void (*forward)(const cm_layer *layer, cm_pass *pass);
+    void (*forward)(const cm_layer *layer, cm_pass *pass); // NULL for a loss
     void (*backward)(const cm_layer *layer, cm_pass *pass);
 
     /** Optional: lay out `packed_size` floats of weights for inference. */

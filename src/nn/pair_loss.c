@@ -73,12 +73,6 @@ static cm_needs needs(const cm_layer *layer, const cm_pass *pass)
     return (cm_needs){.scratch = cm_pass_trains(pass) ? pass->parts * part_size(layer, pass) : 0};
 }
 
-static void forward(const cm_layer *layer, cm_pass *pass)
-{
-    (void)layer;
-    (void)pass;
-}
-
 typedef struct {
     const pair_loss *self;
     const cm_pass *pass;
@@ -118,7 +112,7 @@ static void backward(const cm_layer *layer, cm_pass *pass)
         pass->loss += *part_loss(layer, pass, part);
 }
 
-static const cm_layer_kind kind = {.needs = needs, .forward = forward, .backward = backward};
+static const cm_layer_kind kind = {.needs = needs, .backward = backward};
 
 static void add(cm_graph *graph, cm_pair_loss_spec spec, comparison *compare)
 {

@@ -7,27 +7,22 @@
 cogmap_status cm_pack(const cm_graph *graph, cm_isa isa, const float *weights, cm_packed **packed,
                       cogmap_error *error)
 {
-    cm_packed *self = cm_object_create(sizeof *self, NULL);
-    if (!self)
+    CM_OWNED cm_packed *self = cm_object_create(sizeof *self, NULL);
+    CM_SCRATCH(temporary);
+    float *scratch = CM_NEW(temporary, float, graph->weight_count);
+    if (!self || !scratch || !(self->layers = CM_NEW(&self->object.arena, float *, graph->layer_count)))
         return CM_OUT_OF_MEMORY(error);
-    cm_arena *arena = &self->object.arena, temporary = {0};
-    cm_memory_plan plan = {.arena = arena};
-    self->layers = CM_NEW(arena, float *, graph->layer_count);
+    cm_memory_plan plan = {.arena = &self->object.arena};
     cm_plan_buffer(&plan, &self->weights, graph->weight_count, 0, 0);
-    for (size_t i = 0; i < graph->layer_count && self->layers; i++)
+    for (size_t i = 0; i < graph->layer_count; i++)
         cm_plan_buffer(&plan, &self->layers[i], graph->layers[i]->packed_size, 0, 0);
-    float *scratch = CM_NEW(&temporary, float, graph->weight_count);
-    const cogmap_status status =
-        scratch && self->layers ? cm_plan_allocate(&plan, error) : CM_OUT_OF_MEMORY(error);
-    if (status == COGMAP_OK) {
-        memcpy(self->weights, weights, graph->weight_count * sizeof *weights);
-        for (size_t i = 0; i < graph->layer_count; i++)
-            if (self->layers[i])
-                graph->layers[i]->kind->pack(graph->layers[i], isa, weights, scratch,
-                                             self->layers[i]);
-    }
-    cm_arena_free(&temporary);
-    return CM_DELIVER(status, self, packed);
+    CM_TRY(cm_plan_allocate(&plan, error));
+    memcpy(self->weights, weights, graph->weight_count * sizeof *weights);
+    for (size_t i = 0; i < graph->layer_count; i++)
+        if (self->layers[i])
+            graph->layers[i]->kind->pack(graph->layers[i], isa, weights, scratch, self->layers[i]);
+    *packed = cm_retain(self);
+    return COGMAP_OK;
 }
 
 bool cm_pass_defers(const cm_pass *pass, const cm_value *value)
@@ -201,7 +196,8 @@ static void pass_gradient_to_addend(cm_pass *pass, const cm_layer *layer)
 void cm_pass_forward(cm_pass *pass, size_t first, size_t end)
 {
     for (size_t i = first; i < end; i++)
-        pass->graph->layers[i]->kind->forward(pass->graph->layers[i], pass);
+        if (pass->graph->layers[i]->kind->forward)
+            pass->graph->layers[i]->kind->forward(pass->graph->layers[i], pass);
 }
 
 void cm_pass_learn(cm_pass *pass)

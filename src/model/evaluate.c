@@ -122,7 +122,8 @@ cogmap_status cm_sample_loss(cogmap_model *model, const cogmap_dataset *dataset,
     CM_TRY(open_scoring(&s, model, dataset, error));
     for (size_t i = 0; i < stretches; i++) {
         const cm_range share = cm_share(dataset->count, i, stretches);
-        CM_TRY(score_stretch(&s, (cm_range){share.begin, CM_MIN(share.begin + STRETCH, share.end)}, error));
+        CM_TRY(score_stretch(&s, (cm_range){share.begin, CM_MIN(share.begin + STRETCH, share.end)},
+                             error));
     }
     if (!s.scored) // the stretches met only episodes of one frame
         CM_TRY(score_stretch(&s, (cm_range){0, dataset->count}, error));
@@ -146,7 +147,7 @@ cogmap_status cogmap_model_evaluate(cogmap_model *model, const cogmap_dataset *d
     s.examples = CM_MIN(examples, s.scorable);
     for (size_t i = 0; i < PICTURES && s.examples; i++)
         s.pictures[i] = cm_result_array(result, names[i], COGMAP_UINT8,
-                                         CM_SHAPE(s.examples, shape->height, shape->width, 3));
+                                        CM_SHAPE(s.examples, shape->height, shape->width, 3));
     CM_TRY(cm_arena_check(&result->object.arena, error));
     CM_TRY(score_stretch(&s, (cm_range){0, s.dataset->count}, error));
     cm_result_real(result, "loss", s.error / (double)s.scored);

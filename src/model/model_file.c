@@ -12,7 +12,8 @@ static cogmap_status get_learned(cm_section section, cogmap_model *model, cogmap
     if (cm_uses_motion(&model->network)) {
         CM_TRY(cm_get_real(section, "scale", scale, error));
         if (!isnormal(*scale) || *scale < 0)
-            return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: the map's scale is not a positive length",
+            return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                           "%s: the map's scale is not a positive length",
                            cm_container_name(section));
     }
     return cm_get_weights(section, &model->network.graph, model->weights, error);

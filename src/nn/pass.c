@@ -10,7 +10,8 @@ cogmap_status cm_pack(const cm_graph *graph, cm_isa isa, const float *weights, c
     CM_OWNED cm_packed *self = cm_object_create(sizeof *self, NULL);
     CM_SCRATCH(temporary);
     float *scratch = CM_NEW(temporary, float, graph->weight_count);
-    if (!self || !scratch || !(self->layers = CM_NEW(&self->object.arena, float *, graph->layer_count)))
+    if (!self || !scratch ||
+        !(self->layers = CM_NEW(&self->object.arena, float *, graph->layer_count)))
         return CM_OUT_OF_MEMORY(error);
     cm_memory_plan plan = {.arena = &self->object.arena};
     cm_plan_buffer(&plan, &self->weights, graph->weight_count, 0, 0);

@@ -8,9 +8,32 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors import safe_open
+from torch.nn import functional as F
+from torch.overrides import TorchFunctionMode
 
 Handle = ctypes.c_void_p
 Size = ctypes.c_size_t
+
+
+class SharedRelus(TorchFunctionMode):
+    """Within it, each of a twin's ReLUs is checked against ours, and then takes our outputs.
+
+    An input that rounds to the other side of zero, or a near tie in a max-pool, would otherwise
+    change the gradient by about 1 %, as it does in PyTorch's own float32.
+    """
+
+    def __init__(self, outputs: torch.Tensor) -> None:
+        super().__init__()
+        self.left = outputs
+
+    def __torch_function__(self, func, types, args=(), kwargs=None):
+        if func is not F.relu:
+            return func(*args, **(kwargs or {}))
+        x = args[0].movedim(1, -1) if args[0].dim() == 4 else args[0]
+        ours, self.left = self.left[: x.numel()].view(x.shape).to(x), self.left[x.numel() :]
+        torch.testing.assert_close(x.detach().relu(), ours, rtol=1e-3, atol=1e-3)
+        shared = ours + (x - x.detach()) * (ours > 0)
+        return shared.movedim(-1, 1) if x.dim() == 4 else shared
 
 
 class Library:
@@ -19,6 +42,7 @@ class Library:
     def __init__(self, build: str | None = None) -> None:
         folder = Path(build or os.environ["COGMAP_BUILD"])
         self.raw = ctypes.CDLL(str(folder / "src" / "libcogmap.so"))
+        self.probe = folder / "tests" / "twin" / "libprobe.so"
 
     def call(self, name: str, *arguments: Any) -> None:
         error = ctypes.create_string_buffer(1024)
@@ -65,6 +89,15 @@ class Library:
         latents = np.empty(shape, np.float32)
         self.call("model_encode", model, dataset, latents.ctypes, Size(latents.size))
         return latents
+
+    def update(self, trainer: Handle) -> "SharedRelus":
+        """Learn from one batch."""
+        self.call("trainer_compute", trainer, ctypes.byref(Handle()), ctypes.byref(Size()))
+        probe = ctypes.CDLL(str(self.probe)).probe_relus
+        outputs = np.empty(probe(trainer, None), np.float32)
+        probe(trainer, outputs.ctypes)
+        self.call("trainer_apply", trainer)
+        return SharedRelus(torch.from_numpy(outputs))
 
     def number(self, result: Handle, name: str) -> float:
         value = ctypes.c_double()

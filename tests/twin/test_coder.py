@@ -1,9 +1,4 @@
-"""libcogmap against a PyTorch twin in float64, which loads our files.
-
-A ReLU whose input rounds to the other side of zero changes the gradient by about 1 %, in PyTorch's
-own float32 too. So gradients are compared under several seeds: all must be close, and one, in which
-no ReLU flips, must agree to rounding.
-"""
+"""libcogmap against a PyTorch twin in float64, which loads our files."""
 
 import numpy as np
 import pytest
@@ -14,7 +9,7 @@ from torch.nn import functional as F
 
 torch.set_num_threads(1)
 LENGTH = 4
-SEEDS = range(8)
+SEEDS = range(3)
 MODELS = {
     "small": ("model.preset=small", (32, 32)),
     "paper": ("model.preset=paper camera.size=16", (16, 16)),
@@ -56,8 +51,7 @@ class Pair:
         self.trainer = self.library.make("trainer_create", self.model, data, None, self.config)
 
     def update(self):
-        for _ in range(2):  # micro-batches
-            self.library.call("trainer_step", self.trainer)
+        self.relus = self.library.update(self.trainer)
         self.tensors, _ = self.library.read("trainer", self.trainer, self.path)
 
     def twin_loss(self, frames):
@@ -80,7 +74,8 @@ def gradient_error(name, seed, folder):
         folder,
     )
     pair.update()
-    pair.twin_loss(pair.frames).backward()
+    with pair.relus:
+        pair.twin_loss(pair.frames).backward()
     return max(
         relative_error(pair.tensors[f"trainer.first_moment.{key}"], parameter.grad)
         for key, parameter in pair.twin.named_parameters()
@@ -90,8 +85,7 @@ def gradient_error(name, seed, folder):
 @pytest.mark.parametrize("name", MODELS)
 def test_gradients_agree(name, tmp_path):
     errors = [gradient_error(name, seed, tmp_path) for seed in SEEDS]
-    assert min(errors) < 1e-4
-    assert max(errors) < 0.2
+    assert max(errors) < 1e-4
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -117,7 +111,7 @@ def flatten(tensors, keys):
     return torch.cat([tensors[key].double().flatten() for key in keys])
 
 
-def ten_step_errors(name, optimizer, seed, folder, *, resynchronise):
+def ten_step_errors(name, optimizer, seed, folder):
     """How far the movement of the weights, and of the running statistics, is from the twin's."""
     rate, decay = (1e-3, 0.05) if optimizer == "sgd" else (1e-4, 0.5)
     pair = Pair(
@@ -138,31 +132,26 @@ def ten_step_errors(name, optimizer, seed, folder, *, resynchronise):
         [key for key, _ in pair.twin.named_parameters()],
         [key for key in state if "running" in key],
     ]
-    starts = [flatten(state, keys) for keys in groups]
     ours, theirs = [0, 0], [0, 0]
     for _ in range(10):
         pair.update()
         before = [flatten(state, keys) for keys in groups]
         stepper.zero_grad()
-        pair.twin_loss(pair.frames).backward()
+        with pair.relus:
+            pair.twin_loss(pair.frames).backward()
         stepper.step()
         schedule.step()
+        # AdamW takes a full step on the rounding error of a gradient that should be 0.
+        counted = [torch.cat([p.grad.flatten() for p in parameters]).abs() > 1e-6, True]
         for i, keys in enumerate(groups):
-            ours[i] = flatten(pair.tensors, keys) - starts[i]
-            theirs[i] += flatten(state, keys) - before[i]
-        if resynchronise:
-            load_weights(pair.twin, pair.tensors)
+            ours[i] += counted[i] * (flatten(pair.tensors, keys) - before[i])
+            theirs[i] += counted[i] * (flatten(state, keys) - before[i])
+        load_weights(pair.twin, pair.tensors)  # on four frames, training is chaotic
     return max(map(relative_error, ours, theirs))
 
 
 @pytest.mark.parametrize("optimizer", ["sgd", "adamw"])
 @pytest.mark.parametrize("name", ["small", "paper", "unet"])
 def test_ten_optimiser_steps_agree(name, optimizer, tmp_path):
-    # On four frames the deeper networks are chaotic, so their twins follow our weights.
-    errors = (
-        ten_step_errors(name, optimizer, seed, tmp_path, resynchronise=name != "small")
-        for seed in SEEDS
-    )
-    # AdamW's first steps follow the gradient's sign, so flipped ReLUs weigh more.
-    tolerance = 2e-2 if optimizer == "adamw" and name != "small" else 5e-3
-    assert any(error < tolerance for error in errors)
+    errors = [ten_step_errors(name, optimizer, seed, tmp_path) for seed in SEEDS]
+    assert max(errors) < 5e-4

@@ -1,4 +1,4 @@
-"""The mapper against its PyTorch twin in float64. test_coder.py says why seeds are varied."""
+"""The mapper against its PyTorch twin in float64."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,7 @@ from mapper import PICTURE_SIDE, Mapper
 from test_coder import flatten, relative_error, smooth_frames
 from torch.nn import functional as F
 
-BATCH, SEEDS = 3, range(6)
+BATCH, SEEDS = 3, range(3)
 FRAMES, REACH = 24, 3  # a walk this straight has a reach of an eighth of its frames
 MODELS = {
     "default": ("", (32, 32), 16),
@@ -76,7 +76,7 @@ class Pair:
         self.trainer = self.library.make("trainer_create", self.model, self.walk.data, None, config)
 
     def update(self):
-        self.library.call("trainer_step", self.trainer)
+        self.relus = self.library.update(self.trainer)
         self.tensors, self.metadata = self.library.read("trainer", self.trainer, self.path)
 
     def displacements(self, walk, starts, ends):
@@ -108,7 +108,8 @@ def gradient_error(name, seed, folder):
     # After one step of SGD with no decay, the momentum holds the gradient.
     pair = Pair(name, seed, "train.optimizer=sgd train.weight_decay=0", folder)
     pair.update()
-    loss = pair.twin_loss(0)
+    with pair.relus:
+        loss = pair.twin_loss(0)
     assert float(pair.metadata["trainer.recent_loss"]) == pytest.approx(loss.item(), 1e-5)
     loss.backward()
     return max(
@@ -120,8 +121,7 @@ def gradient_error(name, seed, folder):
 @pytest.mark.parametrize("name", MODELS)
 def test_losses_and_gradients_agree(name, tmp_path):
     errors = [gradient_error(name, seed, tmp_path) for seed in SEEDS]
-    assert min(errors) < 1e-4
-    assert max(errors) < 0.2
+    assert max(errors) < 1e-4
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -153,10 +153,11 @@ def ten_step_error(seed, folder):
     for update in range(10):
         pair.update()
         stepper.zero_grad()
-        pair.twin_loss(update).backward()
+        with pair.relus:
+            pair.twin_loss(update).backward()
         stepper.step()
     return relative_error(flatten(pair.tensors, keys) - start, flatten(state, keys) - start)
 
 
 def test_ten_optimiser_steps_agree(tmp_path):
-    assert any(ten_step_error(seed, tmp_path) < 5e-3 for seed in SEEDS)
+    assert max(ten_step_error(seed, tmp_path) for seed in SEEDS) < 5e-3

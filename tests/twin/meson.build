@@ -1,0 +1,1 @@
+shared_module('probe', 'probe.c', include_directories: private_includes, dependencies: dependencies)

@@ -91,15 +91,11 @@ static cogmap_status get_test_frames(cogmap_experiment *experiment, void *state,
          cm_experiment_format(experiment, "%zu", (size_t)experiment->params.test_frames)},
         {"walk.episodes", "1"}};
     CM_TRY(cm_arena_check(&experiment->object.arena, error));
-    cogmap_config *config;
-    cogmap_status status = cogmap_config_copy(experiment->config, &config, error);
-    CM_TRY(status);
-    for (size_t i = 0; i < CM_COUNT(settings) && status == COGMAP_OK; i++)
-        status = cogmap_config_set(config, settings[i].key, settings[i].value, error);
-    if (status == COGMAP_OK)
-        status = get_frames(experiment, config, &test->path, 1, error);
-    cm_release(config);
-    return status;
+    CM_OWNED cogmap_config *config = NULL;
+    CM_TRY(cogmap_config_copy(experiment->config, &config, error));
+    for (size_t i = 0; i < CM_COUNT(settings); i++)
+        CM_TRY(cogmap_config_set(config, settings[i].key, settings[i].value, error));
+    return get_frames(experiment, config, &test->path, 1, error);
 }
 
 typedef struct {

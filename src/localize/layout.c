@@ -110,24 +110,28 @@ void cm_weigh_frames(const cogmap_map *map, const cm_posed_frames *posed, double
     }
 }
 
-// A place that few frames lean on takes after the whole map. Returns the mean probability of the
-// places around the true pose.
-static double examine(cogmap_map *map, const cm_posed_frames *posed, cm_observer *observer,
-                      double *sums, double *frames)
+// A place that few frames lean on takes after the whole map.
+cogmap_status cm_examine_map(cogmap_map *map, const cm_posed_frames *posed, double *coarseness,
+                             cogmap_error *error)
 {
+    CM_SCRATCH(scratch);
+    double *sums = CM_NEW(scratch, double, map->places.count);
+    double *frames = CM_NEW(scratch, double, map->places.count);
+    cm_observer observer;
+    CM_TRY(cm_observer_open(&observer, map, scratch, error));
     const size_t samples = CM_MIN(posed->count, MOST_OBSERVATIONS);
     double mean = 0, hits = 0;
     for (size_t sample = 0; sample < samples; sample++) {
         const size_t i = sample * posed->count / samples;
         const double novelty =
-            cm_observe(observer, cm_frame_at(posed->dataset, posed->frames[i])).novelty;
+            cm_observe(&observer, cm_frame_at(posed->dataset, posed->frames[i])).novelty;
         mean += novelty / (double)samples;
         cm_node corners[CM_CORNERS];
         cm_lattice_corners(&map->lattice, posed->poses[i], corners);
         for (size_t c = 0; c < CM_CORNERS; c++) {
             const cm_node *place = cm_node_set_find(&map->places, &corners[c]);
             if (place) {
-                hits += observer->probabilities[place - map->places.nodes];
+                hits += observer.probabilities[place - map->places.nodes];
                 sums[place - map->places.nodes] += corners[c].weight * novelty;
                 frames[place - map->places.nodes] += corners[c].weight;
             }
@@ -135,20 +139,6 @@ static double examine(cogmap_map *map, const cm_posed_frames *posed, cm_observer
     }
     for (size_t i = 0; i < map->places.count; i++)
         map->places.nodes[i].weight = (float)((sums[i] + mean) / (frames[i] + 1));
-    return hits / (double)samples;
-}
-
-cogmap_status cm_examine_map(cogmap_map *map, const cm_posed_frames *posed, double *coarseness,
-                             cogmap_error *error)
-{
-    cm_arena arena = {0};
-    cm_observer observer;
-    double *sums = CM_NEW(&arena, double, map->places.count);
-    double *frames = CM_NEW(&arena, double, map->places.count);
-    const cogmap_status status = cm_observer_open(&observer, map, &arena, error);
-    if (status == COGMAP_OK)
-        *coarseness =
-            fmax(1, SHARP_HITS / fmax(examine(map, posed, &observer, sums, frames), FEWEST_HITS));
-    cm_arena_free(&arena);
-    return status;
+    *coarseness = fmax(1, SHARP_HITS / fmax(hits / (double)samples, FEWEST_HITS));
+    return COGMAP_OK;
 }

@@ -43,9 +43,11 @@ cogmap_status cogmap_localizer_save_bytes(const cogmap_localizer *localizer, cog
     return cm_container_save_bytes(file, bytes, error);
 }
 
-static cogmap_status get_layout(const cogmap_map *map, cm_section file, cogmap_localizer **self,
-                                cogmap_error *error)
+static cogmap_status read_and_close(const cogmap_map *map, cm_section file,
+                                    cogmap_localizer **localizer, cogmap_error *error)
 {
+    CM_OWNED cm_container *container = file.container;
+    CM_OWNED cogmap_localizer *self = NULL;
     cm_localize_params params;
     int64_t fingerprint;
     uint64_t seed;
@@ -56,11 +58,8 @@ static cogmap_status get_layout(const cogmap_map *map, cm_section file, cogmap_l
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "%s: this state was saved with another map; load that map first",
                        cm_container_name(file));
-    return cm_localizer_create(map, &params, seed, self, error);
-}
+    CM_TRY(cm_localizer_create(map, &params, seed, &self, error));
 
-static cogmap_status get_state(cm_section file, cogmap_localizer *self, cogmap_error *error)
-{
     const cm_belief *belief = self->belief;
     int64_t steps;
     CM_TRY(cm_get_integer(file, "steps", 0, INT64_MAX / 2, &steps, error));
@@ -75,18 +74,8 @@ static cogmap_status get_state(cm_section file, cogmap_localizer *self, cogmap_e
                           CM_SHAPE(belief->float_count), LARGEST_FLOAT, error));
     self->steps = (size_t)steps;
     self->present = cm_localizer_recall(self, 0);
+    *localizer = cm_retain(self);
     return COGMAP_OK;
-}
-
-static cogmap_status read_and_close(const cogmap_map *map, cm_section file,
-                                    cogmap_localizer **localizer, cogmap_error *error)
-{
-    cogmap_localizer *self = NULL;
-    cogmap_status status = get_layout(map, file, &self, error);
-    if (status == COGMAP_OK)
-        status = get_state(file, self, error);
-    cm_release(file.container);
-    return CM_DELIVER(status, self, localizer);
 }
 
 cogmap_status cogmap_localizer_load(const cogmap_map *map, const char *path,

@@ -70,9 +70,12 @@ static cogmap_status get_site(cm_section file, cm_site *site, cogmap_error *erro
     return cm_get_colours(file, &site->colours, error);
 }
 
-static cogmap_status get_layout(cogmap_context *context, cm_section file, cm_arena *scratch,
-                                cogmap_map **map, cogmap_error *error)
+static cogmap_status read_and_close(cogmap_context *context, cm_section file, cogmap_map **map,
+                                    cogmap_error *error)
 {
+    CM_SCRATCH(scratch);
+    CM_OWNED cm_container *container = file.container;
+    CM_OWNED cogmap_map *self = NULL;
     cm_map_params params = {0};
     cm_site site;
     CM_TRY(cm_get_options(file, &cm_map_options, &params, error));
@@ -82,34 +85,18 @@ static cogmap_status get_layout(cogmap_context *context, cm_section file, cm_are
     cm_node *nodes = CM_NEW(scratch, cm_node, count);
     CM_TRY(cm_arena_check(scratch, error));
     CM_TRY(cm_get_bounded(file, "nodes", nodes, COGMAP_FLOAT32, CM_SHAPE(count, 4), 1e12, error));
-    const cogmap_status status = cm_map_build(context, &params, &site, nodes, count, map, error);
-    return cm_error_at(error, status == COGMAP_ERROR_OPTION ? COGMAP_ERROR_FORMAT : status, "%s",
-                       cm_container_name(file));
-}
-
-static cogmap_status get_weights(cm_section file, cm_arena *scratch, cogmap_map *map,
-                                 cogmap_error *error)
-{
-    if (map->places.count != map->places.capacity)
+    const cogmap_status status = cm_map_build(context, &params, &site, nodes, count, &self, error);
+    CM_TRY(cm_error_at(error, status == COGMAP_ERROR_OPTION ? COGMAP_ERROR_FORMAT : status, "%s",
+                       cm_container_name(file)));
+    if (self->places.count != count)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: nodes holds a place twice",
                        cm_container_name(file));
-    float *weights = CM_NEW(scratch, float, map->graph.weight_count);
+    float *weights = CM_NEW(scratch, float, self->graph.weight_count);
     CM_TRY(cm_arena_check(scratch, error));
-    CM_TRY(cm_get_weights(file, &map->graph, weights, error));
-    return cm_pack(&map->graph, map->context->isa, weights, &map->packed, error);
-}
-
-static cogmap_status read_and_close(cogmap_context *context, cm_section file, cogmap_map **map,
-                                    cogmap_error *error)
-{
-    cm_arena scratch = {0};
-    cogmap_map *self = NULL;
-    cogmap_status status = get_layout(context, file, &scratch, &self, error);
-    if (status == COGMAP_OK)
-        status = get_weights(file, &scratch, self, error);
-    cm_arena_free(&scratch);
-    cm_release(file.container);
-    return CM_DELIVER(status, self, map);
+    CM_TRY(cm_get_weights(file, &self->graph, weights, error));
+    CM_TRY(cm_pack(&self->graph, context->isa, weights, &self->packed, error));
+    *map = cm_retain(self);
+    return COGMAP_OK;
 }
 
 cogmap_status cogmap_map_load(cogmap_context *context, const char *path, cogmap_map **map,

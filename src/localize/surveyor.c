@@ -197,10 +197,18 @@ static void copy_encoder(const cm_graph *from, const float *source, const cm_gra
                        ours->size * sizeof *weights);
 }
 
-static cogmap_status prepare(cogmap_surveyor *self, cogmap_context *context,
-                             cogmap_dataset *dataset, cogmap_model *model,
-                             const cogmap_config *config, cogmap_error *error)
+cogmap_status cogmap_surveyor_create(cogmap_context *context, cogmap_dataset *dataset,
+                                     cogmap_model *model, const cogmap_config *config,
+                                     cogmap_surveyor **surveyor, cogmap_error *error)
 {
+    CM_REQUIRE(context, error);
+    CM_REQUIRE(dataset, error);
+    CM_REQUIRE(surveyor, error);
+    CM_OWNED cogmap_surveyor *self = cm_object_create(sizeof *self, destroy);
+    if (!self)
+        return CM_OUT_OF_MEMORY(error);
+    self->trainer.kind = &kind;
+    self->trainer.seed = cm_config_seed(config);
     cm_map_params params;
     CM_TRY(find_posed_frames(dataset, &self->trainer.object.arena, &self->posed, error));
     CM_TRY(resolve_options(config, &self->posed, model, &params, error));
@@ -211,36 +219,8 @@ static cogmap_status prepare(cogmap_surveyor *self, cogmap_context *context,
                      self->trainer.optimizer.weights);
         pthread_mutex_unlock(&model->weights_lock);
     }
+    *surveyor = cm_retain(self);
     return COGMAP_OK;
-}
-
-cogmap_status cogmap_surveyor_create(cogmap_context *context, cogmap_dataset *dataset,
-                                     cogmap_model *model, const cogmap_config *config,
-                                     cogmap_surveyor **surveyor, cogmap_error *error)
-{
-    CM_REQUIRE(context, error);
-    CM_REQUIRE(dataset, error);
-    CM_REQUIRE(surveyor, error);
-    cogmap_surveyor *self = cm_object_create(sizeof *self, destroy);
-    if (!self)
-        return CM_OUT_OF_MEMORY(error);
-    self->trainer.kind = &kind;
-    self->trainer.seed = cm_config_seed(config);
-    const cogmap_status status = prepare(self, context, dataset, model, config, error);
-    return CM_DELIVER(status, self, surveyor);
-}
-
-static cogmap_status resume(cogmap_surveyor *self, cogmap_context *context, cogmap_dataset *dataset,
-                            cm_section file, cogmap_error *error)
-{
-    cogmap_trainer *trainer = &self->trainer;
-    cm_map_params params = {0};
-    trainer->kind = &kind;
-    CM_TRY(cm_trainer_read_options(trainer, file, &params, error));
-    CM_TRY(find_posed_frames(dataset, &trainer->object.arena, &self->posed, error));
-    CM_TRY(start(self, context, dataset, &params, error));
-    CM_TRY(cm_trainer_resume(trainer, file, error));
-    return cm_get_weights(file, &self->layout->graph, trainer->optimizer.weights, error);
 }
 
 cogmap_status cogmap_surveyor_load(cogmap_context *context, const char *path,
@@ -253,11 +233,20 @@ cogmap_status cogmap_surveyor_load(cogmap_context *context, const char *path,
     CM_REQUIRE(surveyor, error);
     cm_section file;
     CM_TRY(cm_container_open(NULL, path, CHECKPOINT_KIND, &file, error));
-    cogmap_surveyor *self = cm_object_create(sizeof *self, destroy);
-    const cogmap_status status =
-        self ? resume(self, context, dataset, file, error) : CM_OUT_OF_MEMORY(error);
-    cm_release(file.container);
-    return CM_DELIVER(status, self, surveyor);
+    CM_OWNED cm_container *container = file.container;
+    CM_OWNED cogmap_surveyor *self = cm_object_create(sizeof *self, destroy);
+    if (!self)
+        return CM_OUT_OF_MEMORY(error);
+    cogmap_trainer *trainer = &self->trainer;
+    cm_map_params params = {0};
+    trainer->kind = &kind;
+    CM_TRY(cm_trainer_read_options(trainer, file, &params, error));
+    CM_TRY(find_posed_frames(dataset, &trainer->object.arena, &self->posed, error));
+    CM_TRY(start(self, context, dataset, &params, error));
+    CM_TRY(cm_trainer_resume(trainer, file, error));
+    CM_TRY(cm_get_weights(file, &self->layout->graph, trainer->optimizer.weights, error));
+    *surveyor = cm_retain(self);
+    return COGMAP_OK;
 }
 
 cogmap_trainer *cogmap_surveyor_trainer(cogmap_surveyor *surveyor)
@@ -302,15 +291,11 @@ cogmap_status cogmap_surveyor_map(cogmap_surveyor *surveyor, cogmap_map **map, c
     CM_REQUIRE(surveyor, error);
     CM_REQUIRE(map, error);
     cm_site site = surveyor->layout->site;
-    cogmap_map *draft;
+    CM_OWNED cogmap_map *draft = NULL;
     CM_TRY(copy_map(surveyor->layout, &site, surveyor->trainer.optimizer.weights, &draft, error));
-    cogmap_status status = cm_examine_map(draft, &surveyor->posed, &site.coarseness, error);
-    if (status == COGMAP_OK) {
-        cm_rescale_motion_model(&site.motion_model, site.coarseness);
-        status = copy_map(draft, &site, surveyor->trainer.optimizer.weights, map, error);
-    }
-    cm_release(draft);
-    return status;
+    CM_TRY(cm_examine_map(draft, &surveyor->posed, &site.coarseness, error));
+    cm_rescale_motion_model(&site.motion_model, site.coarseness);
+    return copy_map(draft, &site, surveyor->trainer.optimizer.weights, map, error);
 }
 
 cogmap_status cogmap_map_create(cogmap_context *context, cogmap_dataset *dataset,
@@ -318,11 +303,8 @@ cogmap_status cogmap_map_create(cogmap_context *context, cogmap_dataset *dataset
                                 cogmap_error *error)
 {
     CM_REQUIRE(map, error);
-    cogmap_surveyor *surveyor;
+    CM_OWNED cogmap_surveyor *surveyor = NULL;
     CM_TRY(cogmap_surveyor_create(context, dataset, model, config, &surveyor, error));
-    cogmap_status status = cogmap_trainer_run(&surveyor->trainer, error);
-    if (status == COGMAP_OK)
-        status = cogmap_surveyor_map(surveyor, map, error);
-    cm_release(surveyor);
-    return status;
+    CM_TRY(cogmap_trainer_run(&surveyor->trainer, error));
+    return cogmap_surveyor_map(surveyor, map, error);
 }

@@ -48,9 +48,7 @@ cm_section cm_within(cm_section section, const char *name)
 
 static const char *whole_name(const cm_section *section, const char *name)
 {
-    cm_text whole = {.arena = &section->container->object.arena};
-    cm_text_printf(&whole, "%s%s", section->prefix, name);
-    return whole.data;
+    return cm_arena_printf(&section->container->object.arena, "%s%s", section->prefix, name);
 }
 
 // A whole name without the section's prefix, or NULL if it lies outside the section.
@@ -85,8 +83,8 @@ void cm_put_tensor(cm_section section, const char *name, const void *data, cogma
                        .data = (void *)data};
     for (size_t i = 0; i < rank; i++)
         tensor.shape[i] = shape[i];
-    if (tensor.name && CM_RESERVE(&self->object.arena, self->tensors, self->tensor_capacity,
-                                  self->tensor_count + 1))
+    if (CM_RESERVE(&self->object.arena, self->tensors, self->tensor_capacity,
+                   self->tensor_count + 1))
         self->tensors[self->tensor_count++] = tensor;
 }
 
@@ -104,16 +102,14 @@ void cm_put_text(cm_section section, const char *name, const char *text)
     cm_container *self = section.container;
     cm_arena *arena = &self->object.arena;
     const cm_setting entry = {whole_name(&section, name), cm_arena_string(arena, text)};
-    if (entry.key && entry.value &&
-        CM_RESERVE(arena, self->texts, self->text_capacity, self->text_count + 1))
+    if (entry.value && CM_RESERVE(arena, self->texts, self->text_capacity, self->text_count + 1))
         self->texts[self->text_count++] = entry;
 }
 
 void cm_put_integer(cm_section section, const char *name, int64_t value)
 {
-    char text[24];
-    cm_format(text, sizeof text, "%" PRId64, value);
-    cm_put_text(section, name, text);
+    cm_put_text(section, name,
+                cm_arena_printf(&section.container->object.arena, "%" PRId64, value));
 }
 
 void cm_put_real(cm_section section, const char *name, double value)

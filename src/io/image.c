@@ -164,13 +164,10 @@ static cogmap_status decode(cm_image_reader *reader, cm_bytes file, size_t heigh
 cogmap_status cm_image_read(cm_image_reader *reader, const char *path, size_t height, size_t width,
                             cm_decoded_image *image, cogmap_error *error)
 {
-    cm_arena arena = {0};
+    CM_SCRATCH(arena);
     cm_bytes file;
-    cogmap_status status = cm_file_read(path, CM_MAX_IMAGE_BYTES, &arena, &file, error);
-    if (status == COGMAP_OK)
-        status = cm_error_at(error, decode(reader, file, height, width, image, error), "%s", path);
-    cm_arena_free(&arena);
-    return status;
+    CM_TRY(cm_file_read(path, CM_MAX_IMAGE_BYTES, arena, &file, error));
+    return cm_error_at(error, decode(reader, file, height, width, image, error), "%s", path);
 }
 
 void cm_image_reader_free(cm_image_reader *reader)

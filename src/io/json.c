@@ -8,11 +8,10 @@
 static char *copy_as_utf8(cm_arena *arena, const char *text)
 {
     char *copy = cm_arena_string(arena, text);
-    json_t *trial = json_string(text);
+    json_auto_t *trial = json_string(text);
     for (char *at = copy; !trial && at && *at; at++)
         if ((unsigned char)*at > 127)
             *at = '?';
-    json_decref(trial);
     return copy;
 }
 
@@ -48,25 +47,18 @@ static bool add_entry(json_t *group, const cm_entry *entry, cm_arena *arena)
                : json_object_set_new(group, name, value_of(entry, arena)) == 0;
 }
 
-static bool dump(const json_t *root, cm_arena *arena, cm_bytes *json)
-{
-    const size_t size = json_dumpb(root, NULL, 0, DUMP_FLAGS);
-    char *text = CM_NEW(arena, char, size + 2);
-    if (!size || !text || json_dumpb(root, text, size, DUMP_FLAGS) != size)
-        return false;
-    text[size] = '\n';
-    *json = (cm_bytes){(uint8_t *)text, size + 1};
-    return true;
-}
-
 cogmap_status cm_result_json(const cogmap_result *result, cm_arena *arena, cm_bytes *json,
                              cogmap_error *error)
 {
-    json_t *root = json_object();
-    bool is_whole = root != NULL;
-    for (size_t i = 0; i < result->count && is_whole; i++)
-        is_whole = result->entries[i].rank > 0 || add_entry(root, &result->entries[i], arena);
-    is_whole = is_whole && dump(root, arena, json);
-    json_decref(root);
-    return is_whole ? COGMAP_OK : CM_OUT_OF_MEMORY(error);
+    json_auto_t *root = json_object();
+    for (size_t i = 0; i < result->count; i++)
+        if (result->entries[i].rank == 0 && !add_entry(root, &result->entries[i], arena))
+            return CM_OUT_OF_MEMORY(error);
+    const size_t size = json_dumpb(root, NULL, 0, DUMP_FLAGS);
+    char *text = CM_NEW(arena, char, size + 2);
+    if (!size || !text || json_dumpb(root, text, size, DUMP_FLAGS) != size)
+        return CM_OUT_OF_MEMORY(error);
+    text[size] = '\n';
+    *json = (cm_bytes){(uint8_t *)text, size + 1};
+    return COGMAP_OK;
 }

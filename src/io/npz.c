@@ -99,12 +99,11 @@ static cogmap_status add_array(zip_t *archive, const cm_entry *array, cm_arena *
     zip_buffer_fragment_t pieces[] = {
         {cm_arena_copy(arena, header.bytes, header.size, 1), header.size},
         {array->data, array->count * cm_type_size(array->type)}};
-    cm_text name = {.arena = arena};
-    cm_text_printf(&name, "%s.npy", array->name);
+    const char *name = cm_arena_printf(arena, "%s.npy", array->name);
     CM_TRY(cm_arena_check(arena, error));
 
     zip_source_t *source = zip_source_buffer_fragment(archive, pieces, array->count ? 2 : 1, 0);
-    const zip_int64_t index = source ? zip_file_add(archive, name.data, source, 0) : -1;
+    const zip_int64_t index = source ? zip_file_add(archive, name, source, 0) : -1;
     if (index < 0)
         zip_source_free(source);
     if (index < 0 || zip_set_file_compression(archive, (zip_uint64_t)index, ZIP_CM_STORE, 0) != 0 ||

@@ -21,11 +21,7 @@ const char *cm_path_join(cm_arena *arena, const char *folder, const char *name)
 const char *cm_path_folder(cm_arena *arena, const char *path)
 {
     const char *slash = strrchr(path, '/');
-    if (!slash)
-        return ".";
-    cm_text folder = {.arena = arena};
-    cm_text_append(&folder, path, slash == path ? 1 : (size_t)(slash - path));
-    return folder.data ? folder.data : "";
+    return slash ? cm_arena_printf(arena, "%.*s", CM_MAX((int)(slash - path), 1), path) : ".";
 }
 
 const char *cm_path_name(const char *path)

@@ -111,18 +111,15 @@ static cogmap_status read_header(cm_section file, cm_bytes text, cm_bytes data, 
 {
     json_error_t cause;
     errno = 0; // Jansson reports a failed allocation as bad syntax, or not at all
-    json_t *header = json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &cause);
+    json_auto_t *header =
+        json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &cause);
     if (!header && errno == ENOMEM)
         return CM_OUT_OF_MEMORY(error);
     if (!header)
         return REFUSE(error, "is damaged: its header is not JSON at byte %d", cause.position);
-    cogmap_status status = read_texts(file, json_object_get(header, "__metadata__"), error);
-    if (status == COGMAP_OK)
-        status = check_version(file, error);
-    if (status == COGMAP_OK)
-        status = read_tensors(file, header, data, error);
-    json_decref(header);
-    return status;
+    CM_TRY(read_texts(file, json_object_get(header, "__metadata__"), error));
+    CM_TRY(check_version(file, error));
+    return read_tensors(file, header, data, error);
 }
 
 static cogmap_status check_sum(cogmap_context *context, cm_bytes whole, cm_bytes header,
@@ -154,37 +151,28 @@ static cogmap_status read_file(cogmap_context *context, cm_section file, cm_byte
     return COGMAP_OK;
 }
 
-static cogmap_status deliver(cogmap_status status, cm_section self, cm_section *file)
-{
-    if (status == COGMAP_OK)
-        *file = self;
-    else
-        cm_release(self.container);
-    return status;
-}
-
 cogmap_status cm_container_open(cogmap_context *context, const char *path, const char *kind,
                                 cm_section *file, cogmap_error *error)
 {
-    cm_section self;
-    CM_TRY(cm_container_new(path, &self, error));
-    cogmap_status status = cm_file_map(path, &self.container->mapping, error);
-    if (status == COGMAP_OK) {
-        const cm_mapping *mapping = self.container->mapping;
-        status = read_file(context, self, (cm_bytes){mapping->data, mapping->size}, kind, error);
-        cm_error_at(error, status, "%s", path);
-    }
-    return deliver(status, self, file);
+    cm_section whole;
+    CM_TRY(cm_container_new(path, &whole, error));
+    CM_OWNED cm_container *self = whole.container;
+    CM_TRY(cm_file_map(path, &self->mapping, error));
+    const cm_bytes bytes = {self->mapping->data, self->mapping->size};
+    CM_TRY(cm_error_at(error, read_file(context, whole, bytes, kind, error), "%s", path));
+    *file = (cm_section){.container = cm_retain(self)};
+    return COGMAP_OK;
 }
 
 cogmap_status cm_container_open_bytes(const void *bytes, size_t size, const char *kind,
                                       cm_section *file, cogmap_error *error)
 {
-    cm_section self;
-    CM_TRY(cm_container_new("the file in memory", &self, error));
-    const cm_bytes copy = {cm_arena_copy(&self.container->object.arena, bytes, size, 1), size};
-    const cogmap_status status =
-        copy.data ? read_file(NULL, self, copy, kind, error) : CM_OUT_OF_MEMORY(error);
-    cm_error_at(error, status, "%s", cm_container_name(self));
-    return deliver(status, self, file);
+    cm_section whole;
+    CM_TRY(cm_container_new("the file in memory", &whole, error));
+    CM_OWNED cm_container *self = whole.container;
+    const cm_bytes copy = {cm_arena_copy(&self->object.arena, bytes, size, 1), size};
+    CM_TRY(cm_arena_check(&self->object.arena, error));
+    CM_TRY(cm_error_at(error, read_file(NULL, whole, copy, kind, error), "%s", self->name));
+    *file = (cm_section){.container = cm_retain(self)};
+    return COGMAP_OK;
 }

@@ -11,14 +11,11 @@ typedef struct {
 
 static json_t *describe_tensor(const cm_entry *tensor, size_t begin, size_t end)
 {
-    json_t *shape = json_array();
-    for (size_t i = 0; i < tensor->rank; i++) {
-        if (json_array_append_new(shape, json_integer((json_int_t)tensor->shape[i])) != 0) {
-            json_decref(shape);
+    json_auto_t *shape = json_array();
+    for (size_t i = 0; i < tensor->rank; i++)
+        if (json_array_append_new(shape, json_integer((json_int_t)tensor->shape[i])) != 0)
             return NULL;
-        }
-    }
-    return json_pack("{s:s, s:o, s:[I, I]}", "dtype", cm_dtype_names[tensor->type], "shape", shape,
+    return json_pack("{s:s, s:O, s:[I, I]}", "dtype", cm_dtype_names[tensor->type], "shape", shape,
                      "data_offsets", (json_int_t)begin, (json_int_t)end);
 }
 
@@ -104,19 +101,17 @@ static cogmap_status plan_file(cm_container *self, cogmap_context *context, file
     CM_TRY(cm_arena_check(arena, error));
     *plan = (file_plan){.pieces = pieces, .tensors = pieces + 2};
 
-    json_t *header = json_object();
-    cogmap_status status = add_texts(self, header, error);
-    if (status == COGMAP_OK)
-        status = add_tensors(self, header, plan, error);
-    if (status == COGMAP_OK)
-        status = frame_header(header, arena, plan, error);
-    json_decref(header);
-    return status == COGMAP_OK ? stamp_checksum(context, plan, self->tensor_count, error) : status;
+    json_auto_t *header = json_object();
+    CM_TRY(add_texts(self, header, error));
+    CM_TRY(add_tensors(self, header, plan, error));
+    CM_TRY(frame_header(header, arena, plan, error));
+    return stamp_checksum(context, plan, self->tensor_count, error);
 }
 
-static cogmap_status write_file(cm_container *self, cogmap_context *context, const char *path,
+cogmap_status cm_container_save(cm_section file, cogmap_context *context, const char *path,
                                 cogmap_error *error)
 {
+    CM_OWNED cm_container *self = file.container;
     file_plan plan;
     cm_output output;
     CM_TRY(plan_file(self, context, &plan, error));
@@ -127,16 +122,9 @@ static cogmap_status write_file(cm_container *self, cogmap_context *context, con
     return cm_output_finish(&output, COGMAP_OK, error);
 }
 
-cogmap_status cm_container_save(cm_section file, cogmap_context *context, const char *path,
-                                cogmap_error *error)
+cogmap_status cm_container_save_bytes(cm_section file, cogmap_result **bytes, cogmap_error *error)
 {
-    const cogmap_status status = write_file(file.container, context, path, error);
-    cm_release(file.container);
-    return status;
-}
-
-static cogmap_status write_bytes(cm_container *self, cogmap_result **bytes, cogmap_error *error)
-{
+    CM_OWNED cm_container *self = file.container;
     file_plan plan;
     cogmap_result *result;
     CM_TRY(plan_file(self, NULL, &plan, error));
@@ -149,11 +137,4 @@ static cogmap_status write_bytes(cm_container *self, cogmap_result **bytes, cogm
                 next = mempcpy(next, plan.tensors[i].data, plan.tensors[i].size);
     }
     return cm_result_finish(result, COGMAP_OK, bytes, error);
-}
-
-cogmap_status cm_container_save_bytes(cm_section file, cogmap_result **bytes, cogmap_error *error)
-{
-    const cogmap_status status = write_bytes(file.container, bytes, error);
-    cm_release(file.container);
-    return status;
 }

@@ -2,6 +2,7 @@
 #include <cogmap/files.h>
 #include <string.h>
 
+#include "core/object.h"
 #include "io/yaml.h"
 
 // One byte more than any option holds, so that a value which was cut short is still refused.
@@ -138,14 +139,13 @@ static cogmap_status search_keys(const application *state, key_search *search, c
 {
     for (const char *const *key = state->other_keys; key && *key; key++)
         consider_with_group(search, *key, strlen(*key));
-    cogmap_result *options;
+    CM_OWNED cogmap_result *options = NULL;
     CM_TRY(cogmap_config_describe(state->config, &options, error));
     for (size_t i = 0; i < cogmap_result_count(options); i++) {
         const char *name = cogmap_result_name(options, i), *last = strrchr(name, '.');
         if (strcmp(last, ".type") == 0)
             consider_with_group(search, name, (size_t)(last - name));
     }
-    cogmap_result_release(options);
     return COGMAP_OK;
 }
 
@@ -198,24 +198,15 @@ cogmap_status cm_yaml_apply(const cm_yaml *mapping, const char *const *other_key
 }
 
 // A copy takes the options first, so that a mistake in the file leaves the config as it was.
-static cogmap_status load(cogmap_config *config, const char *path, cm_arena *arena,
-                          cogmap_error *error)
-{
-    const cm_yaml *root;
-    cogmap_config *trial;
-    CM_TRY(cm_yaml_load(path, arena, &root, error));
-    CM_TRY(cogmap_config_copy(config, &trial, error));
-    const cogmap_status status = cm_yaml_apply(root, NULL, trial, error);
-    cogmap_config_release(trial);
-    return status == COGMAP_OK ? cm_yaml_apply(root, NULL, config, error) : status;
-}
-
 cogmap_status cogmap_config_load(cogmap_config *config, const char *path, cogmap_error *error)
 {
     CM_REQUIRE(config, error);
     CM_REQUIRE(path, error);
-    cm_arena arena = {0};
-    const cogmap_status status = load(config, path, &arena, error);
-    cm_arena_free(&arena);
-    return status;
+    CM_SCRATCH(arena);
+    CM_OWNED cogmap_config *trial = NULL;
+    const cm_yaml *root;
+    CM_TRY(cm_yaml_load(path, arena, &root, error));
+    CM_TRY(cogmap_config_copy(config, &trial, error));
+    CM_TRY(cm_yaml_apply(root, NULL, trial, error));
+    return cm_yaml_apply(root, NULL, config, error);
 }

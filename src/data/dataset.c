@@ -36,12 +36,15 @@ cogmap_status cm_dataset_create_bare(const cm_dataset_layout *layout, cogmap_dat
     return CM_DELIVER(status, self, dataset);
 }
 
-static cogmap_status allocate_arrays(cogmap_dataset *self, const cm_dataset_layout *layout,
-                                     cm_mapping *frames, cogmap_error *error)
+cogmap_status cm_dataset_create(const cm_dataset_layout *layout, cogmap_dataset **dataset,
+                                cogmap_error *error)
 {
+    CM_OWNED cogmap_dataset *self = NULL;
+    CM_TRY(cm_dataset_create_bare(layout, &self, error));
     cm_arena *arena = &self->object.arena;
     const size_t count = self->count;
-    if (!cm_retain(frames))
+    cm_mapping *frames = cm_retain(layout->frames);
+    if (!frames)
         CM_TRY(cm_scratch_create(cm_times(count, cm_dataset_frame_size(self)), &frames, error));
     self->storage = frames;
     self->frames = frames->data;
@@ -53,22 +56,8 @@ static cogmap_status allocate_arrays(cogmap_dataset *self, const cm_dataset_layo
     CM_TRY(cm_arena_check(arena, error));
     for (size_t i = 0; i < count; i++)
         self->times[i] = (int64_t)i * CM_DEFAULT_FRAME_INTERVAL;
+    *dataset = cm_retain(self);
     return COGMAP_OK;
-}
-
-cogmap_status cm_dataset_create_over(const cm_dataset_layout *layout, cm_mapping *frames,
-                                     cogmap_dataset **dataset, cogmap_error *error)
-{
-    cogmap_dataset *self;
-    CM_TRY(cm_dataset_create_bare(layout, &self, error));
-    const cogmap_status status = allocate_arrays(self, layout, frames, error);
-    return CM_DELIVER(status, self, dataset);
-}
-
-cogmap_status cm_dataset_create(const cm_dataset_layout *layout, cogmap_dataset **dataset,
-                                cogmap_error *error)
-{
-    return cm_dataset_create_over(layout, NULL, dataset, error);
 }
 
 static cogmap_status check_episodes(const cogmap_dataset *self, cogmap_error *error)
@@ -129,24 +118,22 @@ cogmap_status cogmap_dataset_create(cogmap_context *context, const cogmap_config
     CM_REQUIRE(dataset, error);
     const cm_frame first = {pixels, height, width, width * cm_pixel_size(format), format};
     CM_TRY(cm_frame_check(&first, error));
-    cm_dataset_layout layout = {frames, height,   width,  episode_starts ? episodes : 1,
-                                poses,  odometry, compass};
+    cm_dataset_layout layout = {frames, height,   width,   episode_starts ? episodes : 1,
+                                poses,  odometry, compass, NULL};
     CM_TRY(cm_camera_override(config, &layout.height, &layout.width, error));
 
-    cogmap_dataset *self;
+    CM_OWNED cogmap_dataset *self = NULL;
     CM_TRY(cm_dataset_create(&layout, &self, error));
     copy_if_given(self->poses, poses, frames, 3 * sizeof *poses);
     copy_if_given(self->odometry, odometry, frames, 3 * sizeof *odometry);
     copy_if_given(self->compass, compass, frames, sizeof *compass);
     copy_if_given(self->times, times, frames, sizeof *times);
     copy_if_given(self->episode_starts, episode_starts, episodes, sizeof *episode_starts);
-    cogmap_status status = check_episodes(self, error);
-    if (status == COGMAP_OK) {
-        cm_dataset_derive_motion(self);
-        status = cm_resize_frames(context, &first, frames, self->frames, self->height, self->width,
-                                  error);
-    }
-    return cm_dataset_finish(self, status, dataset, error);
+    CM_TRY(check_episodes(self, error));
+    cm_dataset_derive_motion(self);
+    CM_TRY(
+        cm_resize_frames(context, &first, frames, self->frames, self->height, self->width, error));
+    return cm_dataset_finish(cm_retain(self), COGMAP_OK, dataset, error);
 }
 
 size_t cogmap_dataset_count(const cogmap_dataset *dataset)

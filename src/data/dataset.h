@@ -30,15 +30,12 @@ struct cogmap_dataset {
 typedef struct {
     size_t count, height, width, episode_count;
     bool has_poses, has_odometry, has_compass;
+    cm_mapping *frames; // to retain, if they are there already
 } cm_dataset_layout;
 
 /** Zeroed arrays to fill, but for evenly spaced times. The frames are in scratch space. */
 cogmap_status cm_dataset_create(const cm_dataset_layout *layout, cogmap_dataset **dataset,
                                 cogmap_error *error);
-
-/** The same over frames that fill the start of a cm_mapping, which it retains; NULL makes one. */
-cogmap_status cm_dataset_create_over(const cm_dataset_layout *layout, cm_mapping *frames,
-                                     cogmap_dataset **dataset, cogmap_error *error);
 
 /** The same with no arrays, for a caller that points them into `storage`. */
 cogmap_status cm_dataset_create_bare(const cm_dataset_layout *layout, cogmap_dataset **dataset,
@@ -62,7 +59,7 @@ cogmap_status cm_dataset_join(cogmap_context *context, const cogmap_dataset *con
                               size_t count, size_t height, size_t width, cogmap_dataset **joined,
                               cogmap_error *error);
 
-/** The same over `frames`, as for cm_dataset_create_over. The parts need have none. */
+/** The same over `frames`, or if that is NULL over black ones. The parts need have none. */
 cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t count,
                                       cm_mapping *frames, size_t height, size_t width,
                                       cogmap_dataset **joined, cogmap_error *error);

@@ -10,26 +10,21 @@ cogmap_status cogmap_dataset_save(const cogmap_dataset *dataset, const char *pat
 {
     CM_REQUIRE(dataset, error);
     CM_REQUIRE(path, error);
-    cogmap_result *arrays;
+    CM_OWNED cogmap_result *arrays = NULL;
     cm_section file;
     CM_TRY(cogmap_dataset_arrays(dataset, &arrays, error));
-    cogmap_status status = cm_container_create("dataset", &file, error);
-    if (status == COGMAP_OK) {
-        for (const cm_entry *array = arrays->entries; array < arrays->entries + arrays->count;
-             array++)
-            cm_put_tensor(file, array->name, array->data, array->type, array->rank, array->shape);
-        for (size_t i = 0; i < dataset->notes->count; i++)
-            cm_put_text(cm_within(file, "notes"), dataset->notes->entries[i].name,
-                        dataset->notes->entries[i].data);
-        const cm_camera_params camera = cm_camera_of(dataset->height, dataset->width);
-        cm_put_options(file, &cm_camera_options, &camera);
-        cm_put_integer(file, "odometry_is_derived", dataset->odometry_is_derived);
-        cm_put_integer(file, "unmatched_frames", (int64_t)dataset->unmatched_frames);
-        cm_put_integer(file, "unmatched_poses", (int64_t)dataset->unmatched_poses);
-        status = cm_container_save(file, NULL, path, error);
-    }
-    cm_release(arrays);
-    return status;
+    CM_TRY(cm_container_create("dataset", &file, error));
+    for (const cm_entry *array = arrays->entries; array < arrays->entries + arrays->count; array++)
+        cm_put_tensor(file, array->name, array->data, array->type, array->rank, array->shape);
+    for (size_t i = 0; i < dataset->notes->count; i++)
+        cm_put_text(cm_within(file, "notes"), dataset->notes->entries[i].name,
+                    dataset->notes->entries[i].data);
+    const cm_camera_params camera = cm_camera_of(dataset->height, dataset->width);
+    cm_put_options(file, &cm_camera_options, &camera);
+    cm_put_integer(file, "odometry_is_derived", dataset->odometry_is_derived);
+    cm_put_integer(file, "unmatched_frames", (int64_t)dataset->unmatched_frames);
+    cm_put_integer(file, "unmatched_poses", (int64_t)dataset->unmatched_poses);
+    return cm_container_save(file, NULL, path, error);
 }
 
 static cogmap_status get_if_present(cm_section file, const char *name, double **data, size_t rank,
@@ -123,19 +118,6 @@ cogmap_status cogmap_dataset_save_poses(const cogmap_dataset *dataset, const cha
     return cm_file_write_text(path, &table, error);
 }
 
-static cogmap_status describe_dataset(cm_section file, cogmap_result *result, cogmap_error *error)
-{
-    cogmap_dataset *dataset = NULL;
-    cogmap_result *facts;
-    CM_TRY(cm_dataset_read(file, &dataset, error));
-    const cogmap_status status = cogmap_dataset_describe(dataset, &facts, error);
-    cm_release(dataset);
-    CM_TRY(status);
-    cm_result_merge(result, "", facts);
-    cm_release(facts);
-    return COGMAP_OK;
-}
-
 cogmap_status cogmap_file_describe(cogmap_context *context, const char *path,
                                    cogmap_result **description, cogmap_error *error)
 {
@@ -143,16 +125,17 @@ cogmap_status cogmap_file_describe(cogmap_context *context, const char *path,
     CM_REQUIRE(path, error);
     CM_REQUIRE(description, error);
     cm_section file;
-    cogmap_result *result;
     CM_TRY(cm_container_open(context, path, NULL, &file, error));
-    cogmap_status status = cm_result_create(&result, error);
-    if (status == COGMAP_OK) {
-        const bool is_dataset = strcmp(cm_find_text(file, "kind"), "dataset") == 0;
-        cm_container_describe(file, is_dataset ? "options." : "", result);
-        if (is_dataset)
-            status = describe_dataset(file, result, error);
-        status = cm_result_finish(result, status, description, error);
+    CM_OWNED const void *container = file.container;
+    CM_OWNED cogmap_result *result = NULL, *facts = NULL;
+    CM_OWNED cogmap_dataset *dataset = NULL;
+    CM_TRY(cm_result_create(&result, error));
+    const bool is_dataset = strcmp(cm_find_text(file, "kind"), "dataset") == 0;
+    cm_container_describe(file, is_dataset ? "options." : "", result);
+    if (is_dataset) {
+        CM_TRY(cm_dataset_read(file, &dataset, error));
+        CM_TRY(cogmap_dataset_describe(dataset, &facts, error));
+        cm_result_merge(result, "", facts);
     }
-    cm_release(file.container);
-    return status;
+    return cm_result_finish(cm_retain(result), COGMAP_OK, description, error);
 }

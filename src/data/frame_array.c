@@ -110,25 +110,21 @@ static cogmap_status load(const cm_array_file *file, const cm_stored_array *stor
                                        : shape.channels == 3 ? COGMAP_PIXELS_RGB
                                                              : COGMAP_PIXELS_RGBA;
     cm_entry array;
-    cm_mapping *values, *bytes = NULL;
+    CM_OWNED cm_mapping *values = NULL;
     CM_TRY(cm_array_file_read(file, stored, &array, &values, error));
     *first =
         (cm_frame){array.data, shape.height, shape.width, shape.width * shape.channels, format};
-    cogmap_status status = cm_error_at(error, cm_frame_check(first, error), "%s", file->path);
-    if (stored->layout.kind == 'u' && array.type == COGMAP_UINT8 && !shape.is_planar)
-        return CM_DELIVER(status, values, storage);
-
-    double white;
-    if (status == COGMAP_OK)
-        status = find_white(file, &stored->layout, &array, &white, error);
-    if (status == COGMAP_OK)
-        status = cm_scratch_create(array.count, &bytes, error);
-    if (status == COGMAP_OK) {
-        convert(&array, shape, white, bytes->data);
-        first->pixels = bytes->data;
+    CM_TRY(cm_error_at(error, cm_frame_check(first, error), "%s", file->path));
+    if (stored->layout.kind == 'u' && array.type == COGMAP_UINT8 && !shape.is_planar) {
+        *storage = cm_retain(values);
+        return COGMAP_OK;
     }
-    cm_release(values);
-    return CM_DELIVER(status, bytes, storage);
+    double white;
+    CM_TRY(find_white(file, &stored->layout, &array, &white, error));
+    CM_TRY(cm_scratch_create(array.count, storage, error));
+    convert(&array, shape, white, (*storage)->data);
+    first->pixels = (*storage)->data;
+    return COGMAP_OK;
 }
 
 static cogmap_status next(cm_reader *reader, cm_frame_batch *batch, cogmap_error *error)
@@ -170,13 +166,12 @@ cogmap_status cm_open_pixels(cogmap_context *context, cm_frame first, size_t cou
 cogmap_status cm_open_frame_array(const cm_frame_file *file, cm_reader **reader,
                                   cogmap_error *error)
 {
-    cm_reader *opened;
+    CM_OWNED cm_reader *opened = NULL;
     CM_TRY(cm_open_pixels(file->context, (cm_frame){0}, 0, &opened, error));
     frame_array *self = (frame_array *)opened;
-    cogmap_status status = cm_array_file_open(file->path, &self->file, error);
-    if (status == COGMAP_OK)
-        status = find_frames(self->file, file->choice, &self->stored, error);
-    if (status == COGMAP_OK)
-        opened->count = self->stored->layout.array.shape[0];
-    return CM_DELIVER(status, opened, reader);
+    CM_TRY(cm_array_file_open(file->path, &self->file, error));
+    CM_TRY(find_frames(self->file, file->choice, &self->stored, error));
+    opened->count = self->stored->layout.array.shape[0];
+    *reader = cm_retain(opened);
+    return COGMAP_OK;
 }

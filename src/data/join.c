@@ -27,8 +27,11 @@ cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t
                                       cm_mapping *frames, size_t height, size_t width,
                                       cogmap_dataset **joined, cogmap_error *error)
 {
-    cm_dataset_layout layout = {
-        .height = height, .width = width, .has_odometry = true, .has_compass = true};
+    cm_dataset_layout layout = {.height = height,
+                                .width = width,
+                                .has_odometry = true,
+                                .has_compass = true,
+                                .frames = frames};
     for (size_t i = 0; i < count; i++) {
         layout.count += parts[i]->count;
         layout.episode_count += parts[i]->episode_count;
@@ -37,7 +40,7 @@ cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t
         layout.has_compass &= parts[i]->compass != NULL;
     }
     cogmap_dataset *self;
-    CM_TRY(cm_dataset_create_over(&layout, frames, &self, error));
+    CM_TRY(cm_dataset_create(&layout, &self, error));
     for (size_t i = 0, frame = 0, episode = 0; i < count; i++) {
         append_records(self, parts[i], frame, episode);
         frame += parts[i]->count;

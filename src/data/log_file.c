@@ -9,19 +9,14 @@ cogmap_status cm_log_read(const char *path, const cm_table_params *params, cm_lo
                           cm_arena *arena, cm_log *log, cogmap_error *error)
 {
     if (cm_path_has_extension(path, ".npy .npz")) {
-        cm_array_file *file;
+        CM_OWNED cm_array_file *file = NULL;
         CM_TRY(cm_array_file_open(path, &file, error));
-        const cogmap_status status = cm_log_from_arrays(file, params, purpose, arena, log, error);
-        cm_release(file);
-        return status;
+        return cm_log_from_arrays(file, params, purpose, arena, log, error);
     }
-    cm_arena scratch = {0};
+    CM_SCRATCH(scratch);
     cm_bytes text;
-    cogmap_status status = cm_file_read(path, CM_MAX_TABLE_BYTES, &scratch, &text, error);
-    if (status == COGMAP_OK)
-        status = cm_log_from_table(path, text, params, purpose, arena, log, error);
-    cm_arena_free(&scratch);
-    return status;
+    CM_TRY(cm_file_read(path, CM_MAX_TABLE_BYTES, scratch, &text, error));
+    return cm_log_from_table(path, text, params, purpose, arena, log, error);
 }
 
 static cogmap_status read_into_result(const cogmap_config *config, const char *path,
@@ -31,21 +26,18 @@ static cogmap_status read_into_result(const cogmap_config *config, const char *p
     cm_table_params params;
     cogmap_result *result;
     cm_config_read(config, NULL, &cm_table_options, &params);
-    CM_TRY(cm_result_create(&result, error));
-    cm_arena arena = {0};
+    CM_SCRATCH(arena);
     cm_log log;
-    const cogmap_status status = cm_log_read(path, &params, purpose, &arena, &log, error);
-    if (status == COGMAP_OK) {
-        const bool is_poses = purpose == CM_LOG_POSES;
-        cm_result_copy(result, is_poses ? "poses" : "odometry", is_poses ? log.poses : log.odometry,
-                       COGMAP_FLOAT64, CM_SHAPE(log.count, 3));
-        if (log.times)
-            cm_result_copy(result, "times", log.times, COGMAP_INT64, CM_SHAPE(log.count));
-        if (log.episodes)
-            cm_result_copy(result, "episodes", log.episodes, COGMAP_INT64, CM_SHAPE(log.count));
-    }
-    cm_arena_free(&arena);
-    return cm_result_finish(result, status, destination, error);
+    CM_TRY(cm_log_read(path, &params, purpose, arena, &log, error));
+    CM_TRY(cm_result_create(&result, error));
+    const bool is_poses = purpose == CM_LOG_POSES;
+    cm_result_copy(result, is_poses ? "poses" : "odometry", is_poses ? log.poses : log.odometry,
+                   COGMAP_FLOAT64, CM_SHAPE(log.count, 3));
+    if (log.times)
+        cm_result_copy(result, "times", log.times, COGMAP_INT64, CM_SHAPE(log.count));
+    if (log.episodes)
+        cm_result_copy(result, "episodes", log.episodes, COGMAP_INT64, CM_SHAPE(log.count));
+    return cm_result_finish(result, COGMAP_OK, destination, error);
 }
 
 cogmap_status cogmap_file_read_poses(const cogmap_config *config, const char *path,

@@ -246,12 +246,8 @@ cogmap_status cm_log_from_table(const char *path, cm_bytes text, const cm_table_
                                 cm_log_purpose purpose, cm_arena *arena, cm_log *log,
                                 cogmap_error *error)
 {
-    cm_arena scratch = {0};
-    table_reader self = {.params = params, .scratch = &scratch, .arena = arena};
-    cogmap_status status =
-        cm_label_table(path, text, params, purpose, &scratch, &self.labelled, error);
-    if (status == COGMAP_OK)
-        status = read_log(&self, purpose, log, error);
-    cm_arena_free(&scratch);
-    return status;
+    CM_SCRATCH(scratch);
+    table_reader self = {.params = params, .scratch = scratch, .arena = arena};
+    CM_TRY(cm_label_table(path, text, params, purpose, scratch, &self.labelled, error));
+    return read_log(&self, purpose, log, error);
 }

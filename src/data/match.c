@@ -260,23 +260,23 @@ cogmap_status cm_match_logs(cm_recording *recording, const cm_import_params *par
                             cogmap_error *error)
 {
     cm_frame_list frames = recording->frames;
-    cogmap_dataset *self;
+    CM_OWNED cogmap_dataset *self = NULL;
     const cm_dataset_layout layout = {
         .count = frames.count, .height = 1, .width = 1, .episode_count = 1};
     CM_TRY(cm_dataset_create_bare(&layout, &self, error));
-    cm_arena *arena = &self->object.arena, scratch = {0};
+    cm_arena *arena = &self->object.arena;
+    CM_SCRATCH(scratch);
     self->times = CM_NEW(arena, int64_t, frames.count);
     self->episode_starts = CM_NEW(arena, int64_t, frames.count);
     self->unmatched_frames = frames.unlisted_count;
-    cogmap_status status = cm_arena_check(arena, error);
-    for (size_t i = 0; i < frames.count && status == COGMAP_OK; i++)
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t i = 0; i < frames.count; i++)
         self->times[i] = frames.times ? frames.times[i] : (int64_t)i * CM_DEFAULT_FRAME_INTERVAL;
-    for (size_t i = 0; i < recording->log_count && status == COGMAP_OK; i++)
-        status = take_log(&frames, &recording->logs[i], params, &scratch, self, error);
-    cm_arena_free(&scratch);
-    if (status == COGMAP_OK)
-        cm_dataset_derive_motion(self);
-    status = cm_dataset_finish(self, status, &recording->records, error);
+    for (size_t i = 0; i < recording->log_count; i++)
+        CM_TRY(take_log(&frames, &recording->logs[i], params, scratch, self, error));
+    cm_dataset_derive_motion(self);
+    const cogmap_status status =
+        cm_dataset_finish(cm_retain(self), COGMAP_OK, &recording->records, error);
     return status == COGMAP_ERROR_ARGUMENT
                ? cm_error_at(error, COGMAP_ERROR_FORMAT, "%s", frames.source)
                : status;

@@ -105,19 +105,17 @@ static bool seems_to_hold_motion(const char *path, cogmap_status status,
 static cogmap_status holds_motion(const cm_import_plan *plan, const char *path, bool *answer,
                                   cogmap_error *error)
 {
-    cm_arena arena = {0};
+    CM_SCRATCH(arena);
     cm_bytes text;
     cm_labelled_table found = {0};
     cogmap_error cause;
-    cogmap_status status = cm_file_read(path, CM_MAX_TABLE_BYTES, &arena, &text, &cause);
+    cogmap_status status = cm_file_read(path, CM_MAX_TABLE_BYTES, arena, &text, &cause);
     if (status == COGMAP_OK)
-        status = cm_label_table(path, text, &plan->table, CM_LOG_ANY, &arena, &found, &cause);
+        status = cm_label_table(path, text, &plan->table, CM_LOG_ANY, arena, &found, &cause);
     *answer = seems_to_hold_motion(path, status, &found);
-    const bool has_cells = found.table.cells.rows;
-    cm_arena_free(&arena);
     if (status == COGMAP_ERROR_MEMORY)
         return CM_OUT_OF_MEMORY(error);
-    if (status == COGMAP_OK || has_cells)
+    if (status == COGMAP_OK || found.table.cells.rows)
         return COGMAP_OK;
     return CM_FAIL(error, status,
                    "%s. If it holds no poses, set import.poses to the table that does, or to none",

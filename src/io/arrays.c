@@ -113,58 +113,45 @@ static cogmap_status read_array(const cm_array_file *file, const cm_stored_array
                                 cogmap_error *error)
 {
     const cm_npy_layout *layout = &stored->layout;
-    cm_mapping *npy, *converted = NULL;
+    CM_OWNED cm_mapping *npy = NULL;
     CM_TRY(unpack(file, stored, &npy, error));
     *array = layout->array;
     array->name = stored->name;
     if (cm_npy_is_native(layout) && (may_borrow_file || file->is_archive)) {
         array->data = npy->data + layout->data_offset;
-        *storage = npy;
+        *storage = cm_retain(npy);
         return COGMAP_OK;
     }
-    cogmap_status status =
-        cm_scratch_create(cm_times(array->count, cm_type_size(array->type)), &converted, error);
-    if (status == COGMAP_OK) {
-        array->data = converted->data;
-        status = cm_npy_convert(layout, npy->data, array->data, error);
-    }
-    cm_release(npy);
+    cm_mapping *converted;
+    CM_TRY(cm_scratch_create(cm_times(array->count, cm_type_size(array->type)), &converted, error));
+    array->data = converted->data;
+    const cogmap_status status = cm_npy_convert(layout, npy->data, array->data, error);
     return CM_DELIVER(status, converted, storage);
 }
 
 cogmap_status cm_array_file_read(const cm_array_file *file, const cm_stored_array *stored,
                                  cm_entry *array, cm_mapping **storage, cogmap_error *error)
 {
-    const cogmap_status status = read_array(file, stored, true, array, storage, error);
-    cm_error_at(error, status, "%s", file->path);
-    return status;
+    return cm_error_at(error, read_array(file, stored, true, array, storage, error), "%s",
+                       file->path);
 }
 
 // The result outlasts the call, and NumPy rewrites files in place, so it never points into one.
-static cogmap_status read_all(const cm_array_file *file, cogmap_result *result, cogmap_error *error)
-{
-    for (size_t i = 0; i < file->count; i++) {
-        cm_entry array;
-        cm_mapping *storage;
-        CM_TRY(read_array(file, &file->arrays[i], false, &array, &storage, error));
-        cm_result_view(result, storage, array.name, array.data, array.type, array.rank,
-                       array.shape);
-        cm_release(storage);
-    }
-    return COGMAP_OK;
-}
-
 cogmap_status cogmap_file_read_arrays(const char *path, cogmap_result **arrays, cogmap_error *error)
 {
     CM_REQUIRE(path, error);
     CM_REQUIRE(arrays, error);
-    cm_array_file *file;
-    cogmap_result *result;
+    CM_OWNED cm_array_file *file = NULL;
+    CM_OWNED cogmap_result *result = NULL;
     CM_TRY(cm_array_file_open(path, &file, error));
-    cogmap_status status = cm_result_create(&result, error);
-    if (status == COGMAP_OK)
-        status = cm_result_finish(
-            result, cm_error_at(error, read_all(file, result, error), "%s", path), arrays, error);
-    cm_release(file);
-    return status;
+    CM_TRY(cm_result_create(&result, error));
+    for (size_t i = 0; i < file->count; i++) {
+        cm_entry array;
+        CM_OWNED cm_mapping *storage = NULL;
+        CM_TRY(cm_error_at(
+            error, read_array(file, &file->arrays[i], false, &array, &storage, error), "%s", path));
+        cm_result_view(result, storage, array.name, array.data, array.type, array.rank,
+                       array.shape);
+    }
+    return cm_result_finish(cm_retain(result), COGMAP_OK, arrays, error);
 }

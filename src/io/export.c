@@ -5,27 +5,15 @@
 #include "io/npz.h"
 #include "io/seconds.h"
 
-typedef cogmap_status encoder(const cogmap_result *result, cm_arena *arena, cm_bytes *file,
-                              cogmap_error *error);
-
-static cogmap_status save(encoder *encode, const cogmap_result *result, const char *path,
-                          cogmap_error *error)
-{
-    cm_arena arena = {0};
-    cm_bytes file;
-    cogmap_status status = encode(result, &arena, &file, error);
-    if (status == COGMAP_OK)
-        status = cm_file_write(path, file.data, file.size, error);
-    cm_arena_free(&arena);
-    return status;
-}
-
 cogmap_status cogmap_result_save_json(const cogmap_result *result, const char *path,
                                       cogmap_error *error)
 {
     CM_REQUIRE(result, error);
     CM_REQUIRE(path, error);
-    return save(cm_result_json, result, path, error);
+    CM_SCRATCH(arena);
+    cm_bytes file;
+    CM_TRY(cm_result_json(result, arena, &file, error));
+    return cm_file_write(path, file.data, file.size, error);
 }
 
 cogmap_status cogmap_result_save_npz(const cogmap_result *result, const char *path,
@@ -33,7 +21,10 @@ cogmap_status cogmap_result_save_npz(const cogmap_result *result, const char *pa
 {
     CM_REQUIRE(result, error);
     CM_REQUIRE(path, error);
-    return save(cm_result_npz, result, path, error);
+    CM_SCRATCH(arena);
+    cm_bytes file;
+    CM_TRY(cm_result_npz(result, arena, &file, error));
+    return cm_file_write(path, file.data, file.size, error);
 }
 
 cogmap_status cogmap_file_write_tum(const char *path, const int64_t *times, const double *poses,

@@ -5,8 +5,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "io/words.h"
-
 static const char digits[] = "0123456789";
 
 cm_real_text cm_format_seconds(int64_t nanoseconds)
@@ -45,87 +43,38 @@ bool cm_parse_time(const char *text, int power, int64_t *nanoseconds)
     return true;
 }
 
-// Exactly `count` digits, after one of `marks` if there is one.
-static bool take_field(const char **text, const char *marks, size_t count, int *value)
+// What follows a day: the time, with any fraction of a second and any zone.
+static bool parse_time_of_day(const char *text, struct tm date, int64_t *nanoseconds)
 {
-    const char *start = *text + (**text && strchr(marks, **text));
-    if (strspn(start, digits) < count)
+    static const char *const forms[] = {"%H:%M:%S", "%H-%M-%S", "%H_%M_%S", "%H%M%S"};
+    const char *rest = NULL;
+    for (size_t i = 0; !rest && i < CM_COUNT(forms) && strspn(text, "T -_"); i++)
+        rest = strptime(text + 1, forms[i], &date);
+    if (!rest || rest - text < 7 || date.tm_year < -200 || date.tm_year > 300)
         return false;
-    for (*value = 0, *text = start; *text < start + count; ++*text)
-        *value = *value * 10 + (**text - '0');
-    return true;
-}
-
-static bool parse_zone(const char *text, int *seconds)
-{
-    *seconds = 0;
-    if (*text != '+' && *text != '-')
-        return !*text || strcmp(text, "Z") == 0;
-    const int sign = *text == '-' ? -1 : 1;
-    int hours, minutes = 0;
-    if (!take_field(&text, "+-", 2, &hours) || (*text && !take_field(&text, ":", 2, &minutes)))
+    int64_t fraction = 0, place = 1000000000;
+    if (strspn(rest, ".,_"))
+        for (rest++; strspn(rest, digits); rest++)
+            fraction += (*rest - '0') * (place /= 10);
+    struct tm zone = {0};
+    if (*rest && (!(rest = strptime(rest, "%z", &zone)) || *rest))
         return false;
-    *seconds = sign * (hours * 60 + minutes) * 60;
-    return !*text;
+    const int day = date.tm_sec == 60 ? 0 : date.tm_mday; // a leap second may end it
+    *nanoseconds = ((int64_t)timegm(&date) - zone.tm_gmtoff) * 1000000000 + fraction;
+    return !day || date.tm_mday == day; // timegm makes 31 February a day in March
 }
 
 bool cm_parse_date(const char *text, int64_t *nanoseconds)
 {
-    struct tm date = {0};
-    if (!take_field(&text, "", 4, &date.tm_year) || !take_field(&text, "-_/", 2, &date.tm_mon) ||
-        !take_field(&text, "-_/", 2, &date.tm_mday) || !*text || strchr(digits, *text) ||
-        !take_field(&text, "T -_", 2, &date.tm_hour) ||
-        !take_field(&text, ":-_", 2, &date.tm_min) || !take_field(&text, ":-_", 2, &date.tm_sec))
-        return false;
-    if (date.tm_year < 1700 || date.tm_year > 2200 || date.tm_mon < 1 || date.tm_mon > 12 ||
-        date.tm_mday < 1 || date.tm_mday > 31 || date.tm_hour > 23 || date.tm_min > 59 ||
-        date.tm_sec > 60)
-        return false;
-    int64_t fraction = 0, place = 1000000000;
-    if (*text && strchr(".,_", *text))
-        for (text++; *text && strchr(digits, *text); text++)
-            fraction += (*text - '0') * (place /= 10);
-    int zone;
-    if (!parse_zone(text, &zone))
-        return false;
-    date.tm_year -= 1900;
-    date.tm_mon -= 1;
-    *nanoseconds = ((int64_t)timegm(&date) - zone) * 1000000000 + fraction;
-    return true;
-}
-
-static bool take_day_or_month(const char **text, int *value)
-{
-    return take_field(text, "", 2, value) || take_field(text, "", 1, value);
-}
-
-static bool take_month_name(const char **text, int *month)
-{
-    const size_t position =
-        cm_word_position("jan feb mar apr may jun jul aug sep oct nov dec", *text, 3);
-    if (position == CM_UNLISTED)
-        return false;
-    *month = (int)position + 1;
-    *text += strcspn(*text, " -");
-    return true;
-}
-
-bool cm_parse_date_with_year_last(const char *text, int64_t *nanoseconds)
-{
-    int first, second, year;
-    if (!take_day_or_month(&text, &first) || !*text || !strchr("./ -", *text))
-        return false;
-    const char mark[] = {*text++, '\0'};
-    const bool is_numeric = strchr("./", *mark);
-    if (!(is_numeric ? take_day_or_month(&text, &second) : take_month_name(&text, &second)) ||
-        *text != *mark || !take_field(&text, mark, 4, &year))
-        return false;
-    if (*mark == '/' && first != second && first <= 12 && second <= 12)
-        return false;
-    const bool is_month_first = *mark == '/' && second > 12;
-    char year_first[64];
-    return cm_format(year_first, sizeof year_first, "%04d-%02d-%02d%s", year,
-                     is_month_first ? first : second, is_month_first ? second : first,
-                     text) < (int)sizeof year_first &&
-           cm_parse_date(year_first, nanoseconds);
+    static const char *const forms[] = {"%Y-%m-%d", "%Y_%m_%d", "%Y/%m/%d", "%Y%m%d",  "%d.%m.%Y",
+                                        "%d %b %Y", "%d-%b-%Y", "%d/%m/%Y", "%m/%d/%Y"};
+    size_t readings = 0;
+    for (size_t i = 0; i < CM_COUNT(forms) && strpbrk(text, "T -_"); i++) {
+        struct tm date = {0};
+        int64_t time;
+        const char *rest = strptime(text, forms[i], &date);
+        if (rest && parse_time_of_day(rest, date, &time) && (!readings || time != *nanoseconds))
+            *nanoseconds = time, readings++;
+    }
+    return readings == 1;
 }

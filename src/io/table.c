@@ -85,14 +85,10 @@ static cogmap_status find_dialect(const char *path, cm_bytes text, const cm_tabl
     const cm_bytes opening = {text.data, text.size - rest.size};
     *best = (dialect){.separator = ','};
     for (const char *separator = separators; *separator; separator++) {
-        cm_arena arena = {0};
+        CM_SCRATCH(arena);
         cm_cells cells;
-        const cogmap_status status =
-            cm_cells_split(path, opening, *separator, &arena, &cells, error);
-        if (status == COGMAP_OK)
-            consider(&cells, *separator, hints, best);
-        cm_arena_free(&arena);
-        CM_TRY(status);
+        CM_TRY(cm_cells_split(path, opening, *separator, arena, &cells, error));
+        consider(&cells, *separator, hints, best);
     }
     return COGMAP_OK;
 }

@@ -139,7 +139,7 @@ cogmap_status cm_table_time(const cm_table *table, size_t row, size_t column, in
                             int64_t *nanoseconds, cogmap_error *error)
 {
     const char *cell = cm_table_cell(table, row, column);
-    if (cm_parse_date(cell, nanoseconds) || cm_parse_date_with_year_last(cell, nanoseconds))
+    if (cm_parse_date(cell, nanoseconds))
         return COGMAP_OK;
     number_text plain;
     CM_TRY(spell_plainly(table, row, column, &plain, error));

@@ -57,7 +57,7 @@ static cogmap_status run_safetensors(cm_bytes input, cm_arena *arena, cogmap_err
 
 static cm_bytes seed_safetensors(size_t index, cm_arena *arena)
 {
-    const cm_dataset_layout layout = {2, 1, 2, 1, index > 0, index > 1, index > 1};
+    const cm_dataset_layout layout = {2, 1, 2, 1, index > 0, index > 1, index > 1, NULL};
     cogmap_dataset *dataset;
     cm_bytes file;
     PROMISE(cm_dataset_create(&layout, &dataset, NULL) == COGMAP_OK);

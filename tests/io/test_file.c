@@ -147,10 +147,17 @@ TEST(times_keep_their_nanoseconds)
     for (size_t i = 0; i < CM_COUNT(days); i++) {
         char text[32];
         cm_format(text, sizeof text, "%s 12:38:22", days[i]);
-        ck_assert(cm_parse_date_with_year_last(text, &time) && time == 1305290302000000000);
+        ck_assert(cm_parse_date(text, &time) && time == 1305290302000000000);
     }
-    static const char *const refused[] = {
-        "", ".", "1e", "1e10", "1.2.3", "2011-13-10 12:38:22", "10/05/2011 12:38:22"};
+    static const char *const refused[] = {"",
+                                          ".",
+                                          "1e",
+                                          "1e10",
+                                          "1.2.3",
+                                          "2011-13-10 12:38:22",
+                                          "2011-02-31 12:38:22",
+                                          "2011-05-10 12:38",
+                                          "10/05/2011 12:38:22"};
     for (size_t i = 0; i < CM_COUNT(refused); i++)
         ck_assert(!cm_parse_time(refused[i], 9, &time) && !cm_parse_date(refused[i], &time));
     ck_assert_str_eq(cm_format_seconds(INT64_MIN).text, "-9223372036.854775808");

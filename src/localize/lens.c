@@ -30,17 +30,6 @@ void cm_turn_camera(double focal_length, double turn, float homography[3][3])
     homography[2][0] = (float)(sine / focal_length);
 }
 
-cm_warp cm_plain_warp(const cm_colours *colours)
-{
-    cm_warp warp = {0};
-    for (size_t c = 0; c < 3; c++) {
-        warp.homography[c][c] = 1;
-        warp.colour[c][c] = 1 / (255 * colours->deviation[c]);
-        warp.colour[c][3] = -colours->mean[c] / colours->deviation[c];
-    }
-    return warp;
-}
-
 // Poses whose yaw runs clockwise, or a mirrored camera, make it negative.
 static double candidate(size_t index)
 {

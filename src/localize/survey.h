@@ -20,9 +20,6 @@ double cm_widest_turn(double focal_length);
 /** The homography of a camera that has turned to the left. */
 void cm_turn_camera(double focal_length, double turn, float homography[3][3]);
 
-/** A warp that only standardises. */
-cm_warp cm_plain_warp(const cm_colours *colours);
-
 /** The focal length that best explains how turns move the picture, or 0 if none does. */
 double cm_measure_focal_length(cm_isa isa, const cm_posed_frames *posed, const cm_colours *colours);
 

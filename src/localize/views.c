@@ -7,17 +7,7 @@
 #define FOREIGN_SHARE 0.15
 #define UNWARPED_SHARE 0.1
 
-// The most that a view departs from its frame; lengths are in half frames.
-#define ZOOM 0.3
-#define STRETCH 0.3
-#define NOD 0.1
-#define ROLL 0.06
-#define SHEAR 0.5
-#define SLANT 0.35
-#define UNKNOWN_TURN 0.1
-#define EXPOSURE 0.25
-#define TINT 0.05
-#define NOISE 0.1
+#define UNKNOWN_TURN 0.1 // half frames
 #define PATCH_SHARE 0.5
 
 // The most that a foreign view does.
@@ -32,11 +22,6 @@ typedef enum {
     REPAINTED,
     COVERED
 } view_kind;
-
-static float up_to(cm_random *random, double most)
-{
-    return (float)cm_random_between(random, -most, most);
-}
 
 static bool happens(cm_random *random, double chance)
 {
@@ -57,40 +42,17 @@ static size_t draw_frame(const double *totals, size_t count, cm_random *random)
     return low;
 }
 
-// A step to the side shears the ground and slants the walls; a step forward zooms. Their lengths
-// are not known, so only the turn changes the pose, and it is returned.
-static double move_camera(double focal_length, double strength, cm_random *random,
-                          float homography[3][3])
+// The length of a step is not known, so only the turn changes the pose, and it is returned.
+static double move_camera(double focal_length, double strength, cm_random *random, cm_warp *warp)
 {
     const double widest = cm_widest_turn(focal_length);
-    const double turn = up_to(random, widest / 2) + up_to(random, widest / 2);
-    float turned[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const double turn = cm_up_to(random, widest / 2) + cm_up_to(random, widest / 2);
     if (focal_length != 0)
-        cm_turn_camera(focal_length, turn, turned);
+        cm_turn_camera(focal_length, turn, warp->homography);
     else
-        turned[0][2] = up_to(random, UNKNOWN_TURN);
-
-    const float zoom = expf(up_to(random, strength * ZOOM));
-    const float stretch = expf(up_to(random, strength * STRETCH));
-    const float shear = up_to(random, strength * SHEAR), roll = up_to(random, strength * ROLL);
-    const float nod = up_to(random, strength * NOD), slant = up_to(random, strength * SLANT);
-    const float moved[3][3] = {{zoom, shear, 0}, {roll, zoom * stretch, nod}, {slant, 0, 1}};
-    for (size_t i = 0; i < 3; i++)
-        for (size_t j = 0; j < 3; j++)
-            homography[i][j] = turned[i][0] * moved[0][j] + turned[i][1] * moved[1][j] +
-                               turned[i][2] * moved[2][j];
+        warp->homography[0][2] = cm_up_to(random, UNKNOWN_TURN);
+    cm_warp_move(warp, strength, random);
     return turn;
-}
-
-static void change_light(cm_random *random, cm_warp *warp)
-{
-    const float exposure = up_to(random, EXPOSURE), haze = up_to(random, EXPOSURE);
-    for (size_t c = 0; c < 3; c++) {
-        warp->colour[c][c] *= expf(exposure + up_to(random, TINT));
-        warp->colour[c][3] += haze;
-    }
-    warp->noise = up_to(random, NOISE);
-    warp->noise_key = cm_random_bits(random);
 }
 
 static void flip(cm_warp *warp, size_t axis)
@@ -105,19 +67,19 @@ static void mix_colours(cm_random *random, cm_warp *warp)
         float *mix = warp->colour[c];
         const float scale = mix[c];
         for (size_t from = 0; from < 3; from++)
-            mix[from] = scale * (1.F / 3 + up_to(random, COLOUR_MIXING));
-        mix[3] += 255 * scale * up_to(random, COLOUR_SHIFT);
+            mix[from] = scale * (1.F / 3 + cm_up_to(random, COLOUR_MIXING));
+        mix[3] += 255 * scale * cm_up_to(random, COLOUR_SHIFT);
     }
 }
 
 static void cover_lens(cm_random *random, cm_warp *warp)
 {
-    const float level = 255 * powf(up_to(random, 1), 2);
+    const float level = 255 * powf(cm_up_to(random, 1), 2);
     for (size_t c = 0; c < 3; c++) {
-        warp->colour[c][3] += warp->colour[c][c] * level * (1 + up_to(random, COLOUR_SHIFT));
+        warp->colour[c][3] += warp->colour[c][c] * level * (1 + cm_up_to(random, COLOUR_SHIFT));
         warp->colour[c][c] = 0;
     }
-    warp->noise = powf(up_to(random, 1), 3);
+    warp->noise = powf(cm_up_to(random, 1), 3);
 }
 
 // A mirrored frame has the site's look but none of its places, like a view that the drive missed.
@@ -138,11 +100,12 @@ static view_kind make_foreign(cm_random *random, cm_warp *warp)
 // The part of the view beyond a random line takes on another colour.
 static void repaint(const cm_value *shape, cm_random *random, float *view)
 {
-    const float slope = up_to(random, 0.5), line = up_to(random, 0.5), side = up_to(random, 1);
-    const float kept = fabsf(up_to(random, 1));
+    const float slope = cm_up_to(random, 0.5), line = cm_up_to(random, 0.5),
+                side = cm_up_to(random, 1);
+    const float kept = fabsf(cm_up_to(random, 1));
     float colour[3];
     for (size_t c = 0; c < 3; c++)
-        colour[c] = up_to(random, REPAINTING);
+        colour[c] = cm_up_to(random, REPAINTING);
     for (size_t row = 0; row < shape->height; row++) {
         const float y = 2 * (float)row / (float)shape->height - 1;
         for (size_t column = 0; column < shape->width; column++, view += 3) {
@@ -186,9 +149,8 @@ void cm_draw_view(const cogmap_map *map, const cm_posed_frames *posed, const dou
     cm_pose pose = posed->poses[drawn];
     cm_warp warp = cm_plain_warp(&map->site.colours);
     if (!happens(&random, UNWARPED_SHARE))
-        pose.yaw +=
-            move_camera(map->site.focal_length, map->params.distortion, &random, warp.homography);
-    change_light(&random, &warp);
+        pose.yaw += move_camera(map->site.focal_length, map->params.distortion, &random, &warp);
+    cm_warp_relight(&warp, 1, &random);
 
     memset(target, 0, map->target->channels * sizeof *target);
     const view_kind kind = happens(&random, FOREIGN_SHARE) ? make_foreign(&random, &warp) : GENUINE;

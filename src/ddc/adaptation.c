@@ -55,17 +55,12 @@ static cogmap_status sleep_and_wake(const adaptation *job, const double *paramet
                                     cogmap_error *error)
 {
     cm_sequences dreamt;
-    cogmap_ddc *ddc = NULL;
     CM_TRY(cm_ddc_dream(job->system, parameters, &job->params, 1, seed, &dreamt, error));
-    cogmap_status status =
-        cm_ddc_fit(job->system->context, &job->params, seed, &dreamt, &ddc, error);
-    if (status == COGMAP_OK)
-        status = expect_scores(job, ddc, &dreamt, job->asleep, job->information, error);
-    if (status == COGMAP_OK)
-        status = expect_scores(job, ddc, &job->waking, job->awake, NULL, error);
-    cm_release(ddc);
-    cm_release(dreamt.owner);
-    return status;
+    CM_OWNED cogmap_result *samples = dreamt.owner;
+    CM_OWNED cogmap_ddc *ddc = NULL;
+    CM_TRY(cm_ddc_fit(job->system->context, &job->params, seed, &dreamt, &ddc, error));
+    CM_TRY(expect_scores(job, ddc, &dreamt, job->asleep, job->information, error));
+    return expect_scores(job, ddc, &job->waking, job->awake, NULL, error);
 }
 
 static cogmap_status take_step(const adaptation *job, const double *from, double share, double *to,

@@ -5,9 +5,12 @@
 #include "tensor/linalg.h"
 
 // A Gaussian matrix, over 1.01 times its largest singular value.
-static cogmap_status make_random_memory(cm_code *code, cm_random random, cm_arena *arena,
-                                        cogmap_error *error)
+cogmap_status cm_code_make_memory(cm_code *code, uint64_t seed, cogmap_error *error)
 {
+    if (code->is_delay)
+        return COGMAP_OK;
+    CM_SCRATCH(arena);
+    cm_random random = cm_random_seeded(seed, "memory", 0);
     const size_t n = code->size;
     double *matrix = CM_NEW(arena, double, (n * n)), *gram = CM_NEW(arena, double, (n * n));
     double *squares = CM_NEW(arena, double, n);
@@ -20,17 +23,6 @@ static cogmap_status make_random_memory(cm_code *code, cm_random random, cm_aren
         code->mixing[i / n * code->width + i % n] =
             (float)(matrix[i] / (1.01 * sqrt(squares[n - 1])));
     return COGMAP_OK;
-}
-
-cogmap_status cm_code_make_memory(cm_code *code, uint64_t seed, cogmap_error *error)
-{
-    if (code->is_delay)
-        return COGMAP_OK;
-    cm_arena arena = {0};
-    const cogmap_status status =
-        make_random_memory(code, cm_random_seeded(seed, "memory", 0), &arena, error);
-    cm_arena_free(&arena);
-    return status;
 }
 
 static void add(const float *restrict from, size_t count, float *restrict to)

@@ -195,12 +195,9 @@ static cogmap_status smooth_part(void *data, size_t part, size_t parts, cogmap_e
     const inference *job = data;
     const cm_range share = cm_share(job->sequences.count, part, parts);
     const cm_range steps = {share.begin * job->sequences.steps, share.end * job->sequences.steps};
-    cm_arena arena = {0};
-    const cogmap_status status = job->system->kind == CM_SYSTEM_LINEAR
-                                     ? smooth_linear(job, steps, &arena, error)
-                                     : smooth_tones(job, steps, &arena, error);
-    cm_arena_free(&arena);
-    return status;
+    CM_SCRATCH(arena);
+    return job->system->kind == CM_SYSTEM_LINEAR ? smooth_linear(job, steps, arena, error)
+                                                 : smooth_tones(job, steps, arena, error);
 }
 
 cogmap_status cm_infer_exactly(const cogmap_system *system, const cm_sequences *sequences,

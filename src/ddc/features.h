@@ -77,8 +77,9 @@ cogmap_status cm_features_place(cm_features *features, cm_points points, double 
                                 cm_random random, cogmap_error *error);
 
 /**
- * Set linear features to the canonical directions of the first `observed` inputs that best predict
- * the targets, each scaled by how well it does. The other inputs pass through, as the last units.
+ * Set linear features to the canonical directions of the first `n` inputs that best predict
+ * the `m` targets, each scaled by how well it does. The other inputs pass through, as the last
+ * units.
  */
-cogmap_status cm_features_project(cm_features *features, size_t observed, cm_points inputs,
-                                  cm_points targets, size_t target_size, cogmap_error *error);
+cogmap_status cm_features_project(cm_features *features, size_t n, cm_points inputs,
+                                  cm_points targets, size_t m, cogmap_error *error);

@@ -130,9 +130,15 @@ static double delay_line_loss(const cogmap_ddc *ddc, const cm_training_set *set,
     return loss;
 }
 
-static cogmap_status score_trial(cogmap_ddc *ddc, const cm_training_set *set, cm_arena *arena,
-                                 double *loss, cogmap_error *error)
+static cogmap_status run_trial(void *data, size_t index, size_t count, cogmap_error *error)
 {
+    (void)count;
+    search *job = data;
+    const cm_training_set *set = job->set;
+    CM_OWNED cogmap_ddc *ddc = NULL;
+    CM_TRY(cm_ddc_copy(job->ddc, &ddc, error));
+    adopt(ddc, job->settings[index]);
+    cm_arena *arena = &ddc->object.arena;
     const cm_sleep_plan plan = {set->learned, CM_MIN(TRIAL_SAMPLES, (size_t)ddc->params.samples),
                                 TRIAL_ROUNDS, 1, 0};
     cm_replay replay;
@@ -140,21 +146,8 @@ static cogmap_status score_trial(cogmap_ddc *ddc, const cm_training_set *set, cm
     CM_TRY(cm_sleep(ddc, set, plan, error));
     CM_TRY(cm_replay_create(ddc, set, cm_first_windows(set, set->held_out, TRIAL_HELD_OUT), 0,
                             arena, &replay, error));
-    *loss = delay_line_loss(ddc, set, &replay);
+    job->losses[index] = delay_line_loss(ddc, set, &replay);
     return COGMAP_OK;
-}
-
-static cogmap_status run_trial(void *data, size_t index, size_t count, cogmap_error *error)
-{
-    (void)count;
-    search *job = data;
-    cogmap_ddc *ddc;
-    CM_TRY(cm_ddc_copy(job->ddc, &ddc, error));
-    adopt(ddc, job->settings[index]);
-    const cogmap_status status =
-        score_trial(ddc, job->set, &ddc->object.arena, &job->losses[index], error);
-    cm_release(ddc);
-    return status;
 }
 
 static setting unless_asked(const cm_ddc_params *asked, setting candidate)
@@ -180,9 +173,9 @@ static cogmap_status choose_setting(cogmap_ddc *ddc, const cm_training_set *set,
     return place_gamma(ddc, set, error);
 }
 
-static cogmap_status learn(cogmap_ddc *ddc, const cm_sequences *sequences, cm_arena *arena,
-                           cogmap_error *error)
+static cogmap_status learn(cogmap_ddc *ddc, const cm_sequences *sequences, cogmap_error *error)
 {
+    CM_SCRATCH(arena);
     const cm_ddc_params asked = ddc->params;
     adopt(ddc, unless_asked(&asked, candidates[0]));
 
@@ -205,9 +198,7 @@ cogmap_status cm_ddc_fit(cogmap_context *context, const cm_ddc_params *params, u
 {
     cogmap_ddc *self;
     CM_TRY(cm_ddc_create(context, params, seed, sequences->sizes, &self, error));
-    cm_arena arena = {0};
-    const cogmap_status status = learn(self, sequences, &arena, error);
-    cm_arena_free(&arena);
+    const cogmap_status status = learn(self, sequences, error);
     return CM_DELIVER(status, self, ddc);
 }
 

@@ -27,9 +27,12 @@ static cogmap_status record_lags(const inference *job, cogmap_filter *filter, si
     return COGMAP_OK;
 }
 
-static cogmap_status filter_sequences(const inference *job, cogmap_filter *filter, cm_range share,
-                                      cogmap_error *error)
+static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_error *error)
 {
+    const inference *job = data;
+    CM_OWNED cogmap_filter *filter = NULL;
+    CM_TRY(cogmap_filter_create(job->ddc, &filter, error));
+    const cm_range share = cm_share(job->sequences.count, part, parts);
     const cm_sequences *sequences = &job->sequences;
     const cm_step_sizes sizes = sequences->sizes;
     for (size_t step = share.begin * sequences->steps; step < share.end * sequences->steps;
@@ -44,17 +47,6 @@ static cogmap_status filter_sequences(const inference *job, cogmap_filter *filte
         CM_TRY(record_lags(job, filter, step, error));
     }
     return COGMAP_OK;
-}
-
-static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_error *error)
-{
-    const inference *job = data;
-    cogmap_filter *filter;
-    CM_TRY(cogmap_filter_create(job->ddc, &filter, error));
-    const cogmap_status status =
-        filter_sequences(job, filter, cm_share(job->sequences.count, part, parts), error);
-    cogmap_filter_release(filter);
-    return status;
 }
 
 cogmap_status cm_ddc_infer(const cogmap_ddc *ddc, const cm_sequences *sequences,
@@ -94,8 +86,8 @@ cogmap_status cogmap_ddc_encode(const cogmap_ddc *ddc, size_t steps, const doubl
     CM_TRY(cm_check_values("states", states, steps * state_size, error));
     CM_TRY(cm_check_values("functions", functions, steps * function_size, error));
 
-    cm_arena arena = {0};
-    float *pair = cm_new_vector(&arena, 3 * width + ddc->targets.size);
+    CM_SCRATCH(arena);
+    float *pair = cm_new_vector(arena, 3 * width + ddc->targets.size);
     if (!pair)
         return CM_OUT_OF_MEMORY(error);
     float *scratch = pair + 2 * width, *targets = scratch + width;
@@ -109,6 +101,5 @@ cogmap_status cogmap_ddc_encode(const cogmap_ddc *ddc, size_t steps, const doubl
         for (size_t i = 0; i < size; i++)
             codes[t * size + i] = next[i];
     }
-    cm_arena_free(&arena);
     return COGMAP_OK;
 }

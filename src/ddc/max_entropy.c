@@ -54,8 +54,9 @@ static void differentiate(const problem *p, const double *eta, double *centred, 
         gradient[i] += p->ridge * eta[i] - p->moments[i];
 }
 
-static cogmap_status minimize(const problem *p, cm_arena *arena, cogmap_error *error)
+static cogmap_status minimize(const problem *p, cogmap_error *error)
 {
+    CM_SCRATCH(arena);
     const size_t size = p->size;
     double *eta = CM_NEW(arena, double, size), *tried = CM_NEW(arena, double, size);
     double *gradient = CM_NEW(arena, double, size), *step = CM_NEW(arena, double, size);
@@ -114,11 +115,7 @@ cogmap_status cogmap_max_entropy(const double *features, size_t points, size_t s
     CM_TRY(cm_check_values("moments", moments, size, error));
     if (base)
         CM_TRY(check_base(base, points, error));
-    cm_arena arena = {0};
-    const cogmap_status status = minimize(
-        &(problem){features, base, moments, points, size, ridge, probabilities}, &arena, error);
-    cm_arena_free(&arena);
-    return status;
+    return minimize(&(problem){features, base, moments, points, size, ridge, probabilities}, error);
 }
 
 // Weigh the support to meet the belief's gamma, its mean, and the variance of one dimension.
@@ -149,7 +146,7 @@ static cogmap_status decode(cogmap_filter *filter, cm_query query, size_t dimens
     }
     const problem p = {features, NULL, moments, CM_SUPPORT_POINTS, size, ddc->params.density_ridge,
                        weights};
-    return minimize(&p, arena, error);
+    return minimize(&p, error);
 }
 
 cogmap_status cogmap_filter_density(cogmap_filter *filter, int64_t lag, size_t dimension,
@@ -168,21 +165,18 @@ cogmap_status cogmap_filter_density(cogmap_filter *filter, int64_t lag, size_t d
     cm_query query;
     CM_TRY(cm_filter_query(filter, lag, &query, error));
 
-    cm_arena arena = {0};
-    double *weights = CM_NEW(&arena, double, CM_SUPPORT_POINTS);
-    const cogmap_status status = decode(filter, query, dimension, &arena, weights, error);
-    if (status == COGMAP_OK) {
-        for (size_t bin = 0; bin < bins; bin++)
-            probabilities[bin] = UNSEEN_MASS / (double)bins;
-        for (size_t n = 0; n < CM_SUPPORT_POINTS; n++) {
-            const double value =
-                ddc->targets.mean[dimension] +
-                ddc->targets.deviation[dimension] * ddc->support[n * ddc->sizes.state + dimension];
-            const double place = (value - low) / (high - low) * (double)bins;
-            probabilities[(size_t)fmin(fmax(place, 0), (double)(bins - 1))] +=
-                (1 - UNSEEN_MASS) * weights[n];
-        }
+    CM_SCRATCH(arena);
+    double *weights = CM_NEW(arena, double, CM_SUPPORT_POINTS);
+    CM_TRY(decode(filter, query, dimension, arena, weights, error));
+    for (size_t bin = 0; bin < bins; bin++)
+        probabilities[bin] = UNSEEN_MASS / (double)bins;
+    for (size_t n = 0; n < CM_SUPPORT_POINTS; n++) {
+        const double value =
+            ddc->targets.mean[dimension] +
+            ddc->targets.deviation[dimension] * ddc->support[n * ddc->sizes.state + dimension];
+        const double place = (value - low) / (high - low) * (double)bins;
+        probabilities[(size_t)fmin(fmax(place, 0), (double)(bins - 1))] +=
+            (1 - UNSEEN_MASS) * weights[n];
     }
-    cm_arena_free(&arena);
-    return status;
+    return COGMAP_OK;
 }

@@ -97,27 +97,26 @@ static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_e
     const inference *job = data;
     const size_t count = job->particles, size = job->system->sizes.state;
     const size_t width = cm_padded(job->beliefs.lags * size);
-    cm_arena arena = {0};
+    CM_SCRATCH(arena);
     particle_filter filter = {
         .isa = job->system->context->isa,
-        .ensemble = {job->system, count, CM_NEW(&arena, float, cm_times(size, count)), {0}},
+        .ensemble = {job->system, count, CM_NEW(arena, float, cm_times(size, count)), {0}},
         .size = size,
         .lags = job->beliefs.lags,
         .width = width,
-        .log_weights = CM_NEW(&arena, float, count),
-        .weights = CM_NEW(&arena, float, count),
-        .past = CM_NEW(&arena, float, cm_times(count, width)),
-        .mean_past = CM_NEW(&arena, float, width),
-        .spare_states = CM_NEW(&arena, float, cm_times(size, count)),
-        .spare_past = CM_NEW(&arena, float, cm_times(count, width)),
-        .ancestors = CM_NEW(&arena, uint32_t, count + 1),
+        .log_weights = CM_NEW(arena, float, count),
+        .weights = CM_NEW(arena, float, count),
+        .past = CM_NEW(arena, float, cm_times(count, width)),
+        .mean_past = CM_NEW(arena, float, width),
+        .spare_states = CM_NEW(arena, float, cm_times(size, count)),
+        .spare_past = CM_NEW(arena, float, cm_times(count, width)),
+        .ancestors = CM_NEW(arena, uint32_t, count + 1),
     };
-    cogmap_status status = cm_arena_check(&arena, error);
+    CM_TRY(cm_arena_check(arena, error));
     const cm_range share = cm_share(job->sequences.count, part, parts);
-    for (size_t i = share.begin; i < share.end && status == COGMAP_OK; i++)
-        status = filter_sequence(job, &filter, i, error);
-    cm_arena_free(&arena);
-    return status;
+    for (size_t i = share.begin; i < share.end; i++)
+        CM_TRY(filter_sequence(job, &filter, i, error));
+    return COGMAP_OK;
 }
 
 cogmap_status cm_infer_by_particles(const cogmap_system *system, const cm_sequences *sequences,

@@ -152,29 +152,26 @@ cogmap_status cm_features_place(cm_features *features, cm_points points, double 
     const size_t size = features->inputs, count = features->units;
     if (count == 0)
         return COGMAP_OK;
-    cm_arena arena = {0};
+    CM_SCRATCH(arena);
     clustering c = {points,
                     size,
                     count,
-                    CM_NEW(&arena, double, cm_times(count, size)),
-                    CM_NEW(&arena, double, cm_times(count, size)),
-                    CM_NEW(&arena, double, count),
-                    CM_NEW(&arena, double, CM_MAX(count, points.count))};
-    const cogmap_status status = cm_arena_check(&arena, error);
-    if (status == COGMAP_OK) {
-        const bool is_tanh = features->kind == CM_FEATURES_TANH;
-        if (is_tanh && in_box) {
-            scatter_in_box(&c, &random);
-        } else {
-            seed_centres(&c, &random);
-            for (int round = 0; round < LLOYD_ROUNDS; round++)
-                move_centres(&c);
-        }
-        if (is_tanh)
-            set_tanh(features, c.centres, scale, !in_box, &random);
-        else
-            set_bumps(features, c.centres, fmax(typical_spacing(&c) / scale, NARROWEST_BUMP));
+                    CM_NEW(arena, double, cm_times(count, size)),
+                    CM_NEW(arena, double, cm_times(count, size)),
+                    CM_NEW(arena, double, count),
+                    CM_NEW(arena, double, CM_MAX(count, points.count))};
+    CM_TRY(cm_arena_check(arena, error));
+    const bool is_tanh = features->kind == CM_FEATURES_TANH;
+    if (is_tanh && in_box) {
+        scatter_in_box(&c, &random);
+    } else {
+        seed_centres(&c, &random);
+        for (int round = 0; round < LLOYD_ROUNDS; round++)
+            move_centres(&c);
     }
-    cm_arena_free(&arena);
-    return status;
+    if (is_tanh)
+        set_tanh(features, c.centres, scale, !in_box, &random);
+    else
+        set_bumps(features, c.centres, fmax(typical_spacing(&c) / scale, NARROWEST_BUMP));
+    return COGMAP_OK;
 }

@@ -37,10 +37,15 @@ static cogmap_status prepare(cm_points points, size_t size, cm_arena *arena, var
     return cm_matrix_power(size, covariance, -0.5, covariance, NULL, error);
 }
 
-static cogmap_status find_directions(cm_features *features, size_t n, cm_points inputs,
-                                     cm_points targets, size_t m, cm_arena *arena,
-                                     cogmap_error *error)
+cogmap_status cm_features_project(cm_features *features, size_t n, cm_points inputs,
+                                  cm_points targets, size_t m, cogmap_error *error)
 {
+    const size_t stride = cm_padded(features->units);
+    for (size_t back = 1; features->units && back <= features->inputs - n; back++)
+        features->weights[(features->inputs - back) * stride + features->units - back] = 1;
+    if (features->units == 0 || n == 0)
+        return COGMAP_OK;
+    CM_SCRATCH(arena);
     variables x, y;
     CM_TRY(prepare(inputs, n, arena, &x, error));
     CM_TRY(prepare(targets, m, arena, &y, error));
@@ -56,7 +61,6 @@ static cogmap_status find_directions(cm_features *features, size_t n, cm_points 
     CM_TRY(cm_eigen_symmetric(n, vectors, squares, error));
 
     const size_t kept = features->units - (features->inputs - n);
-    const size_t stride = cm_padded(features->units);
     for (size_t k = 0; k < kept; k++) {
         const size_t rank = n - 1 - k;
         const double weight = fmax(sqrt(squares[rank] / squares[n - 1]), LEAST_WEIGHT);
@@ -65,21 +69,4 @@ static cogmap_status find_directions(cm_features *features, size_t n, cm_points 
             features->weights[i * stride + k] = (float)(weight * direction[i]);
     }
     return COGMAP_OK;
-}
-
-cogmap_status cm_features_project(cm_features *features, size_t observed, cm_points inputs,
-                                  cm_points targets, size_t target_size, cogmap_error *error)
-{
-    if (features->units == 0)
-        return COGMAP_OK;
-    for (size_t back = 1; back <= features->inputs - observed; back++)
-        features->weights[(features->inputs - back) * cm_padded(features->units) + features->units -
-                          back] = 1;
-    if (observed == 0)
-        return COGMAP_OK;
-    cm_arena arena = {0};
-    const cogmap_status status =
-        find_directions(features, observed, inputs, targets, target_size, &arena, error);
-    cm_arena_free(&arena);
-    return status;
 }

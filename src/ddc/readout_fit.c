@@ -212,9 +212,11 @@ static void measure_held_out(const slot_fit *l)
         rmse[i] = sqrt(rmse[i] / (double)l->count) * l->ddc->targets.deviation[i];
 }
 
-static cogmap_status fit_readouts(const fitting *job, size_t slot, cm_arena *arena,
-                                  cogmap_error *error)
+static cogmap_status fit_slot(void *data, size_t slot, size_t slots, cogmap_error *error)
 {
+    (void)slots;
+    CM_SCRATCH(arena);
+    const fitting *job = data;
     cogmap_ddc *ddc = job->ddc;
     const cm_range learned = cm_steps_in(job->set, job->learned.windows);
     const cm_range held_out = cm_steps_in(job->set, job->held_out.windows);
@@ -244,27 +246,13 @@ static cogmap_status fit_readouts(const fitting *job, size_t slot, cm_arena *are
     return COGMAP_OK;
 }
 
-static cogmap_status fit_slot(void *job, size_t slot, size_t slots, cogmap_error *error)
-{
-    (void)slots;
-    cm_arena arena = {0};
-    const cogmap_status status = fit_readouts(job, slot, &arena, error);
-    cm_arena_free(&arena);
-    return status;
-}
-
 cogmap_status cm_readouts_fit(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error)
 {
     fitting job = {.ddc = ddc, .set = set};
     const cm_range learned = cm_first_windows(set, set->learned, REPLAYED_STEPS);
     const cm_range held_out = cm_first_windows(set, set->held_out, REPLAYED_STEPS);
-    cm_arena arena = {0};
-    cogmap_status status =
-        cm_replay_create(ddc, set, learned, ddc->params.gaps, &arena, &job.learned, error);
-    if (status == COGMAP_OK)
-        status = cm_replay_create(ddc, set, held_out, 0, &arena, &job.held_out, error);
-    if (status == COGMAP_OK)
-        status = cm_run_parts(ddc->context, ddc->readouts.slots, fit_slot, &job, error);
-    cm_arena_free(&arena);
-    return status;
+    CM_SCRATCH(arena);
+    CM_TRY(cm_replay_create(ddc, set, learned, ddc->params.gaps, arena, &job.learned, error));
+    CM_TRY(cm_replay_create(ddc, set, held_out, 0, arena, &job.held_out, error));
+    return cm_run_parts(ddc->context, ddc->readouts.slots, fit_slot, &job, error);
 }

@@ -144,17 +144,15 @@ static void run_part(void *data, size_t part, size_t worker)
 cogmap_status cm_run_parts(cogmap_context *context, size_t parts, cm_part_task *task, void *job,
                            cogmap_error *error)
 {
-    cm_arena arena = {0};
-    fallible_loop loop = {task, job, parts, CM_NEW(&arena, cogmap_error, parts)};
+    CM_SCRATCH(arena);
+    fallible_loop loop = {task, job, parts, CM_NEW(arena, cogmap_error, parts)};
     if (!loop.errors)
         return CM_OUT_OF_MEMORY(error);
     cm_parallel_for(context, parts, run_part, &loop);
-    cogmap_status status = COGMAP_OK;
-    for (size_t part = 0; part < parts && status == COGMAP_OK; part++)
-        if (loop.errors[part].status != COGMAP_OK)
-            status = CM_FAIL(error, loop.errors[part].status, "%s", loop.errors[part].message);
-    cm_arena_free(&arena);
-    return status;
+    for (const cogmap_error *failure = loop.errors; failure < loop.errors + parts; failure++)
+        if (failure->status != COGMAP_OK)
+            return CM_FAIL(error, failure->status, "%s", failure->message);
+    return COGMAP_OK;
 }
 
 cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task,

@@ -266,23 +266,6 @@ static cogmap_status allocate(sleep_phase *job, cm_arena *arena, cogmap_error *e
     return cm_arena_check(arena, error);
 }
 
-static cogmap_status sleep_through(sleep_phase *job, cm_arena *arena, cogmap_error *error)
-{
-    double *sums = CM_NEW(arena, double, job->ddc->code.size);
-    CM_TRY(allocate(job, arena, error));
-    measure_code(job, sums);
-
-    // Chains begin part of the way through, so that they do not all start again at once.
-    for (size_t i = 0; i < job->chain_count; i++) {
-        chain *c = &job->chains[i];
-        begin_window(job, c, i);
-        c->steps.begin += cm_random_below(&c->random, c->steps.end - c->steps.begin);
-    }
-    for (job->round = 0; job->round < job->plan.rounds; job->round++)
-        CM_TRY(run_round(job, error));
-    return COGMAP_OK;
-}
-
 cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_training_set *set, cm_sleep_plan plan,
                        cogmap_error *error)
 {
@@ -299,8 +282,18 @@ cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_training_set *set, cm_sleep_pla
                        .updates = {&ddc->observed, &ddc->unobserved},
                        .chain_count = cm_divide_up(samples, plan.rounds)};
     job.worker_count = CM_MIN(plan.threads, job.chain_count);
-    cm_arena arena = {0};
-    const cogmap_status status = sleep_through(&job, &arena, error);
-    cm_arena_free(&arena);
-    return status;
+    CM_SCRATCH(arena);
+    double *sums = CM_NEW(arena, double, ddc->code.size);
+    CM_TRY(allocate(&job, arena, error));
+    measure_code(&job, sums);
+
+    // Chains begin part of the way through, so that they do not all start again at once.
+    for (size_t i = 0; i < job.chain_count; i++) {
+        chain *c = &job.chains[i];
+        begin_window(&job, c, i);
+        c->steps.begin += cm_random_below(&c->random, c->steps.end - c->steps.begin);
+    }
+    for (job.round = 0; job.round < plan.rounds; job.round++)
+        CM_TRY(run_round(&job, error));
+    return COGMAP_OK;
 }

@@ -57,9 +57,11 @@ static cogmap_status load_array(cm_section file, const cm_ddc_array *array, cogm
     return COGMAP_OK;
 }
 
-static cogmap_status create_as_saved(cogmap_context *context, cm_section file, cogmap_ddc **ddc,
-                                     cogmap_error *error)
+// Releases the file.
+static cogmap_status unpack(cogmap_context *context, cm_section file, cogmap_ddc **ddc,
+                            cogmap_error *error)
 {
+    CM_OWNED cm_container *container = file.container;
     cm_ddc_params params;
     int64_t seed, state, observation, control, function;
     CM_TRY(cm_get_options(file, &cm_ddc_options, &params, error));
@@ -69,20 +71,14 @@ static cogmap_status create_as_saved(cogmap_context *context, cm_section file, c
     CM_TRY(cm_get_integer(file, "control_size", 0, CM_MOST_DDC_SIZE, &control, error));
     CM_TRY(cm_get_integer(file, "function_size", 0, CM_MOST_DDC_SIZE, &function, error));
     const cm_step_sizes sizes = {state, observation, control, function};
-    const cogmap_status status = cm_ddc_create(context, &params, (uint64_t)seed, sizes, ddc, error);
-    return cm_error_at(error, status, "%s", cm_container_name(file));
-}
-
-// Releases the file.
-static cogmap_status unpack(cogmap_context *context, cm_section file, cogmap_ddc **ddc,
-                            cogmap_error *error)
-{
-    cogmap_ddc *self = NULL;
-    cogmap_status status = create_as_saved(context, file, &self, error);
-    for (size_t i = 0; status == COGMAP_OK && i < self->array_count; i++)
-        status = load_array(file, &self->arrays[i], error);
-    cm_release(file.container);
-    return CM_DELIVER(status, self, ddc);
+    CM_OWNED cogmap_ddc *self = NULL;
+    const cogmap_status status =
+        cm_ddc_create(context, &params, (uint64_t)seed, sizes, &self, error);
+    CM_TRY(cm_error_at(error, status, "%s", cm_container_name(file)));
+    for (size_t i = 0; i < self->array_count; i++)
+        CM_TRY(load_array(file, &self->arrays[i], error));
+    *ddc = cm_retain(self);
+    return COGMAP_OK;
 }
 
 cogmap_status cogmap_ddc_load(cogmap_context *context, const char *path, cogmap_ddc **ddc,
@@ -131,8 +127,14 @@ cogmap_status cogmap_filter_save_state(const cogmap_filter *filter, cogmap_resul
     return cm_container_save_bytes(file, bytes, error);
 }
 
-static cogmap_status restore(cogmap_filter *filter, cm_section file, cogmap_error *error)
+cogmap_status cogmap_filter_restore_state(cogmap_filter *filter, const void *bytes, size_t size,
+                                          cogmap_error *error)
 {
+    CM_REQUIRE(filter, error);
+    CM_REQUIRE(bytes, error);
+    cm_section file;
+    CM_TRY(cm_container_open_bytes(bytes, size, STATE_KIND, &file, error));
+    CM_OWNED cm_container *container = file.container;
     int64_t saved_by, steps, newest;
     cm_random random;
     CM_TRY(cm_get_integer(file, "ddc", 0, UINT32_MAX, &saved_by, error));
@@ -149,16 +151,4 @@ static cogmap_status restore(cogmap_filter *filter, cm_section file, cogmap_erro
     filter->newest = (size_t)newest;
     filter->random = random;
     return COGMAP_OK;
-}
-
-cogmap_status cogmap_filter_restore_state(cogmap_filter *filter, const void *bytes, size_t size,
-                                          cogmap_error *error)
-{
-    CM_REQUIRE(filter, error);
-    CM_REQUIRE(bytes, error);
-    cm_section file;
-    CM_TRY(cm_container_open_bytes(bytes, size, STATE_KIND, &file, error));
-    const cogmap_status status = restore(filter, file, error);
-    cm_release(file.container);
-    return status;
 }

@@ -208,13 +208,12 @@ static cogmap_status replay_part(void *data, size_t index, size_t parts, cogmap_
     const replaying *job = data;
     const cm_range windows = job->replay->windows;
     const cm_range share = cm_share(windows.end - windows.begin, index, parts);
-    cm_arena arena = {0};
-    cm_workspace work = cm_workspace_create(job->ddc, &arena);
-    cogmap_status status = cm_arena_check(&arena, error);
-    for (size_t i = share.begin; i < share.end && status == COGMAP_OK; i++)
-        status = replay_window(job, windows.begin + i, &work, error);
-    cm_arena_free(&arena);
-    return status;
+    CM_SCRATCH(arena);
+    cm_workspace work = cm_workspace_create(job->ddc, arena);
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t i = share.begin; i < share.end; i++)
+        CM_TRY(replay_window(job, windows.begin + i, &work, error));
+    return COGMAP_OK;
 }
 
 cogmap_status cm_replay_create(const cogmap_ddc *ddc, const cm_training_set *set, cm_range windows,

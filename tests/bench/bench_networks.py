@@ -115,6 +115,7 @@ def measure(row: Row, build: Path, model: str, sgemm: float) -> str:
         model,
     ]
     environment = TUNED_ALLOCATOR | (HELD_TO_AVX2 if "avx2" in row.settings else {})
+    environment["COGMAP_LIBRARY"] = str(build / "src/libcogmap.so")  # the twins' package loads it
     ours = Side("libcogmap", driver, {})
     alone = Side("libcogmap on one thread", [*driver, "threads=1"], {}) if row.threads > 1 else None
     peers = [Side(engine, [*peer, engine, *settings], environment) for engine in row.peers]

@@ -18,9 +18,9 @@ from safetensors import safe_open
 from torch.nn import functional as F
 from torch.utils.flop_counter import FlopCounterMode
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "twin"))
-from coder import Coder
-from mapper import PICTURE_SIDE, Mapper
+sys.path.insert(0, str(Path(__file__).parents[2] / "bindings/python"))
+from cogmap.torch._coder import Coder
+from cogmap.torch._mapper import PICTURE_SIDE, Mapper
 
 Work = Callable[[], int]
 
@@ -38,9 +38,9 @@ def batch_loss(
     if isinstance(twin, Mapper):
         shapes = (2,), (2,), (4,), (PICTURE_SIDE, PICTURE_SIDE, 3)
         others = [torch.randn(count, *shape) for shape in shapes]
-        return lambda: twin(frames, *others)
+        return lambda: twin.loss(frames, *others)
     targets = random_frames(count, metadata)
-    return lambda: F.mse_loss(twin(frames, twin.window), targets)
+    return lambda: F.mse_loss(twin.predict(frames, twin.window), targets)
 
 
 def training(
@@ -75,7 +75,7 @@ class Encoder(torch.nn.Module):
 
     def forward(self, frames: torch.Tensor) -> torch.Tensor:
         if self.attends:
-            return self.twin.latents(frames, self.twin.window)
+            return self.twin.encode(frames, (self.twin.window,), None, None)
         return self.twin.encoder[1](self.twin.encoder[0](self.twin.stem(frames)))
 
 

@@ -1,4 +1,4 @@
-"""The few calls into libcogmap that the twins need, with no use of the Python package."""
+"""The few calls into libcogmap that the twins need, below the Python package."""
 
 import ctypes
 import os
@@ -114,20 +114,10 @@ class Library:
 
 
 def load_weights(twin: torch.nn.Module, tensors: dict[str, torch.Tensor]) -> None:
-    """Strictly, but for the input's colours and PyTorch's own counters."""
-    counters = {name: value for name, value in twin.state_dict().items() if "num_batches" in name}
-    ours = {
-        name: value
-        for name, value in tensors.items()
-        if not name.startswith(("input.", "trainer."))
-    }
-    twin.load_state_dict(ours | counters)
+    """Strictly, but for what a checkpoint adds."""
+    twin.load_state_dict({k: v for k, v in tensors.items() if not k.startswith("trainer.")})
 
 
-def standardise(
-    frames: np.ndarray, tensors: dict[str, torch.Tensor], dtype: torch.dtype
-) -> torch.Tensor:
-    values = (torch.from_numpy(frames).to(dtype) / 255 - tensors["input.mean"]) / tensors[
-        "input.deviation"
-    ]
-    return values.permute(0, 3, 1, 2)
+def calibrate(twin: torch.nn.Module, tensors: dict[str, torch.Tensor]) -> None:
+    """Take the colours that our trainer measured, and leave the weights."""
+    twin.input.load_state_dict({key: tensors[f"input.{key}"] for key in ("mean", "deviation")})

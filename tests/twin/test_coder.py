@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 import torch
-from coder import Coder
-from library import Library, Size, load_weights, standardise
+from cogmap.torch import Coder
+from library import Library, Size, calibrate, load_weights
 from torch.nn import functional as F
 
 torch.set_num_threads(1)
@@ -53,11 +53,12 @@ class Pair:
     def update(self):
         self.relus = self.library.update(self.trainer)
         self.tensors, _ = self.library.read("trainer", self.trainer, self.path)
+        calibrate(self.twin, self.tensors)
 
     def twin_loss(self, frames):
-        values = standardise(frames, self.tensors, torch.float64)
+        values = self.twin.input(frames)
         length = len(frames) - self.twin.lead
-        return F.mse_loss(self.twin(values[:length], length), values[self.twin.lead :])
+        return F.mse_loss(self.twin.predict(values[:length], length), values[self.twin.lead :])
 
 
 def relative_error(ours, theirs):
@@ -98,7 +99,7 @@ def test_outputs_agree_over_a_sliding_window(name, tmp_path):
     data = pair.library.dataset(pair.context, frames)
     scores = pair.library.make("model_evaluate", pair.model, data, Size(0))
     with torch.no_grad():
-        expected = pair.twin.latents(standardise(frames, pair.tensors, torch.float64), len(frames))
+        expected = pair.twin(frames)
         assert (
             relative_error(torch.from_numpy(pair.library.encode(pair.model, data)), expected) < 2e-5
         )

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 import torch
-from library import Library, Size, load_weights, standardise
-from mapper import PICTURE_SIDE, Mapper
+from cogmap.torch._mapper import PICTURE_SIDE, Mapper
+from library import Library, Size, calibrate, load_weights
 from test_coder import flatten, relative_error, smooth_frames
 from torch.nn import functional as F
 
@@ -55,6 +55,7 @@ class Walk:
         self.frames = smooth_frames(count, pair.size)
         body = np.diff(self.positions) * np.exp(-1j * compass[:-1])
         odometry = np.pad(np.c_[body.real, body.imag, np.diff(compass)], ((1, 0), (0, 0)))
+        self.odometry, self.compass = odometry, compass
         self.data = pair.library.dataset(pair.context, self.frames, odometry, compass)
 
 
@@ -78,10 +79,11 @@ class Pair:
     def update(self):
         self.relus = self.library.update(self.trainer)
         self.tensors, self.metadata = self.library.read("trainer", self.trainer, self.path)
+        calibrate(self.twin, self.tensors)
+        self.twin.scale = float(self.metadata["scale"])
 
     def displacements(self, walk, starts, ends):
-        scale = float(self.metadata["scale"])
-        return as_rows(walk.positions[ends] - walk.positions[starts]) / scale
+        return as_rows(walk.positions[ends] - walk.positions[starts]) / self.twin.scale
 
     def twin_loss(self, update):
         draws = []
@@ -94,13 +96,13 @@ class Pair:
         coarse = F.adaptive_avg_pool2d(
             torch.from_numpy(walk.frames[asked]).permute(0, 3, 1, 2).double(), PICTURE_SIDE
         )
-        targets = (coarse + 0.5).floor().permute(0, 2, 3, 1).numpy()
-        return self.twin(
-            standardise(walk.frames[seen], self.tensors, torch.float64),
+        targets = (coarse + 0.5).floor().permute(0, 2, 3, 1).byte()
+        return self.twin.loss(
+            self.twin.input(walk.frames[seen]),
             self.displacements(walk, np.roll(seen, 1), seen),
             walk.headings[seen],
             torch.cat([self.displacements(walk, seen, asked), walk.headings[asked]], 1),
-            standardise(targets, self.tensors, torch.float64).permute(0, 2, 3, 1),
+            self.twin.input(targets).permute(0, 2, 3, 1),
         )
 
 
@@ -131,10 +133,10 @@ def test_outputs_agree_over_a_long_episode(name, tmp_path):
         pair.update()
     load_weights(pair.twin.eval(), pair.tensors)
     walk, now = Walk(pair, 200), np.arange(200)
-    frames = standardise(walk.frames, pair.tensors, torch.float64)
+    frames = pair.twin.input(walk.frames)
     steps = pair.displacements(walk, np.maximum(now - 1, 0), now)
     with torch.no_grad():
-        latents = pair.twin.latents(frames, steps, walk.headings)
+        latents = pair.twin(walk.frames, walk.odometry, walk.compass)
         pictures = pair.twin.pictures(latents, torch.cat([steps, walk.headings], 1))
     ours = torch.from_numpy(pair.library.encode(pair.model, walk.data))
     assert relative_error(ours, latents) < 2e-5

@@ -6,10 +6,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ._network import Network, Values
 
-def model_options(metadata: Mapping[str, str]) -> dict[str, str]:
-    prefix = "options.model."
-    return {key[len(prefix) :]: text for key, text in metadata.items() if key.startswith(prefix)}
+
+class Subsample(nn.Conv2d):
+    """A 1x1 convolution of stride 2.
+
+    PyTorch 2.10's own crashes in its backward pass if the channels are last and fill no vector.
+    """
+
+    def forward(self, x: Tensor) -> Tensor:
+        if self.in_channels < 16:
+            return F.conv2d(x[..., ::2, ::2], self.weight, self.bias)
+        return super().forward(x)
 
 
 class Block(nn.Module):
@@ -22,7 +31,7 @@ class Block(nn.Module):
             self.shortcut = nn.ConvTranspose2d(inputs, outputs, 4, 2, 1)
         elif kind == "down":
             self.conv1 = nn.Conv2d(inputs, outputs, 3, 2, 1, bias=False)
-            self.shortcut = nn.Conv2d(inputs, outputs, 1, 2)
+            self.shortcut = Subsample(inputs, outputs, 1, 2)
         else:
             self.conv1 = nn.Conv2d(inputs, outputs, 3, 1, 1, bias=False)
             self.shortcut = nn.Identity()
@@ -57,14 +66,17 @@ class Attention(nn.Module):
         self.output = nn.Conv2d(channels, channels, 1)
 
     def forward(self, x: Tensor, length: int, window: int) -> Tensor:
-        lag = torch.arange(length)[:, None] - torch.arange(length)
-        slopes = 2 ** (-8 * torch.arange(self.heads) / self.heads) * self.position_code
+        step = torch.arange(length, device=x.device)
+        lag = step[:, None] - step
+        slopes = (
+            2 ** (-8 * torch.arange(self.heads, device=x.device) / self.heads) * self.position_code
+        )
         bias = (-slopes[:, None, None] * lag).masked_fill((lag < 0) | (lag >= window), -torch.inf)
-        tokens = [
+        query, key, value = [
             layer(x).reshape(x.shape[0] // length, length, self.heads, -1).transpose(1, 2)
             for layer in (self.query, self.key, self.value)
         ]
-        mixed = F.scaled_dot_product_attention(*tokens, attn_mask=bias[None].to(x.dtype))
+        mixed = F.scaled_dot_product_attention(query, key, value, attn_mask=bias[None].to(x.dtype))
         x = normalise(x + mixed.transpose(1, 2).reshape(x.shape))
         return normalise(x + self.output(F.relu(self.hidden(x))))
 
@@ -79,14 +91,14 @@ class Stem(nn.Module):
         return F.max_pool2d(F.relu(self.norm(self.conv(x)), inplace=True), 3, 2, 1)
 
 
-class Coder(nn.Module):
-    """Takes sequences one after another: (sequences x length, 3, height, width)."""
+class Coder(Network):
+    """Its own methods take standardised sequences end to end: (sequences x length, 3, h, w)."""
 
     def __init__(self, metadata: Mapping[str, str]) -> None:
-        super().__init__()
-        option = model_options(metadata)
+        super().__init__(metadata)
+        option = self.options
         width, blocks = int(option["width"]), int(option["blocks"])
-        self.window, self.lead = int(metadata["window"]), int(option["kind"] == "predictive")
+        self.lead = int(option["kind"] == "predictive")
         scales = [width << i for i in range(1, 4 if option["preset"] == "resnet18-unet" else 2)]
 
         self.stem = Stem(width)
@@ -109,24 +121,32 @@ class Coder(nn.Module):
             inputs = width
         self.head = nn.Conv2d(width, 3, 1)
 
-    def attended_maps(self, frames: Tensor, length: int, scales: int) -> list[Tensor]:
-        x = self.encoder[0](self.stem(frames))
+    def attended_maps(self, images: Tensor, length: int, scales: int) -> list[Tensor]:
+        x = self.encoder[0](self.stem(images))
         maps = []
         for scale in range(scales):
             attended = x = self.encoder[scale + 1](x)
-            for layer in self.attention[scale]:
+            for layer in self.attention[scale].children():
                 attended = layer(attended, length, self.window)
             maps.append(attended)
         return maps
 
-    def latents(self, frames: Tensor, length: int) -> Tensor:
-        return self.attended_maps(frames, length, 1)[0].mean((2, 3))
+    def encode(
+        self,
+        images: Tensor,
+        shape: tuple[int, ...],
+        odometry: Values | None,
+        compass: Values | None,
+    ) -> Tensor:
+        return self.attended_maps(images, shape[-1], 1)[0].mean((2, 3))
 
-    def forward(self, frames: Tensor, length: int) -> Tensor:
-        maps = self.attended_maps(frames, length, len(self.attention))
+    def predict(self, images: Tensor, length: int) -> Tensor:
+        """Each next frame, standardised; or from an auto-encoder, each frame itself."""
+        maps = self.attended_maps(images, length, len(self.attention))
         x = maps.pop()
         for decoder_stage in self.decoder:
             x = decoder_stage(x)
             if maps:
                 x = torch.cat([x, maps.pop()], 1)
-        return self.head(x)
+        predictions: Tensor = self.head(x)
+        return predictions

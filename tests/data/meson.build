@@ -1,4 +1,4 @@
-suite = files('test_dataset.c', 'test_resize.c')
+suite = files('test_dataset.c', 'test_image_motion.c', 'test_resize.c')
 if has_codecs
   suite += files('test_import.c', 'test_import_arrays.c', 'test_tables.c', '../fuzz/targets.c',
                  '../fuzz/test_mutations.c')

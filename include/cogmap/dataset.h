@@ -23,7 +23,7 @@ enum {
  *
  * - poses, frames x (x, y, yaw), with NaN for a yaw or a position that is not known;
  * - odometry, frames x (dx, dy, dyaw): the motion since the last frame, in that frame's body frame
- *   (x forward, y left), by default derived from the poses;
+ *   (x forward, y left), or NaN if it is not known; by default derived from the poses;
  * - compass, a heading for each frame, by default the poses' yaw;
  * - times, one for each frame, by default 0.1 s apart;
  * - episode_starts, the first frame of each of `episodes` episodes; by default there is one.
@@ -42,8 +42,8 @@ COGMAP_API cogmap_status cogmap_dataset_load(cogmap_context *context, const char
 
 /**
  * The episodes of several data sets, whose frames must have one size unless camera.size is set.
- * Poses that a part lacks are NaN; odometry and compass are kept if every part has them. Can be
- * cancelled.
+ * Poses that a part lacks are NaN; odometry and compass are kept if every part has them. GNSS
+ * positions are moved to the first origin. Can be cancelled.
  */
 COGMAP_API cogmap_status cogmap_dataset_concatenate(cogmap_context *context,
                                                     const cogmap_config *config,
@@ -66,8 +66,10 @@ COGMAP_API size_t cogmap_dataset_count(const cogmap_dataset *dataset);
 
 /**
  * The scalars frames, episodes, frame_height, frame_width, duration (seconds), posed_frames,
- * has_odometry, has_compass, odometry_is_derived, unmatched_frames and unmatched_poses; with poses
- * also path_length, x_min, x_max, y_min and y_max; and the options that made it, as "options.KEY".
+ * has_odometry, unknown_steps (its rows of NaN), has_compass, odometry_is_derived and
+ * compass_is_derived (from the poses), poses_are_estimated, unmatched_frames and unmatched_poses;
+ * with poses also path_length, x_min, x_max, y_min and y_max; with GNSS fixes origin_latitude and
+ * origin_longitude; and the options that made it, as "options.KEY".
  */
 COGMAP_API cogmap_status cogmap_dataset_describe(const cogmap_dataset *dataset,
                                                  cogmap_result **description, cogmap_error *error);

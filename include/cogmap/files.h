@@ -82,6 +82,14 @@ COGMAP_API cogmap_status cogmap_file_write_tum(const char *path, const int64_t *
                                                cogmap_error *error);
 
 /**
+ * The same for poses that were estimated: z is spelt 0e0, by which an import knows them from ground
+ * truth. Options: trajectory.*.
+ */
+COGMAP_API cogmap_status cogmap_file_write_trajectory(const cogmap_config *config, const char *path,
+                                                      const int64_t *times, const double *poses,
+                                                      size_t count, cogmap_error *error);
+
+/**
  * Check any file that cogmap saved, and describe it: the text "kind" ("dataset", "model", "ddc",
  * "map" and so on), format_version, bytes, tensors, values, and its options and other texts. A data
  * set adds the entries of cogmap_dataset_describe. Can be cancelled.

@@ -18,6 +18,7 @@ static const cm_call calls[] = {
     {"dataset_import", "camera import table"},
     {"file_read_poses", "table"},
     {"file_read_odometry", "table"},
+    {"file_write_trajectory", "trajectory"},
     {"model_create", "seed model camera"},
     {"trainer_create", "seed train"},
     {"ddc_fit", "seed ddc"},

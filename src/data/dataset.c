@@ -32,6 +32,7 @@ cogmap_status cm_dataset_create_bare(const cm_dataset_layout *layout, cogmap_dat
     self->height = layout->height;
     self->width = layout->width;
     self->episode_count = layout->episode_count;
+    self->origin = CM_NO_ORIGIN;
     const cogmap_status status = cm_result_create(&self->notes, error);
     return CM_DELIVER(status, self, dataset);
 }
@@ -89,7 +90,7 @@ static cogmap_status check(const cogmap_dataset *self, cogmap_error *error)
     CM_TRY(cm_arena_check(&self->notes->object.arena, error));
     CM_TRY(check_episodes(self, error));
     CM_TRY(check_values("pose", self->poses, self->count, 3, true, error));
-    CM_TRY(check_values("odometry", self->odometry, self->count, 3, false, error));
+    CM_TRY(check_values("odometry", self->odometry, self->count, 3, true, error));
     return check_values("compass", self->compass, self->count, 1, false, error);
 }
 
@@ -197,6 +198,16 @@ cogmap_status cogmap_dataset_describe(const cogmap_dataset *dataset, cogmap_resu
     cm_result_integer(result, "has_odometry", dataset->odometry != NULL);
     cm_result_integer(result, "has_compass", dataset->compass != NULL);
     cm_result_integer(result, "odometry_is_derived", dataset->odometry_is_derived);
+    cm_result_integer(result, "compass_is_derived", dataset->compass_is_derived);
+    cm_result_integer(result, "poses_are_estimated", dataset->poses_are_estimated);
+    int64_t unknown_steps = 0;
+    for (size_t i = 0; dataset->odometry && i < dataset->count; i++)
+        unknown_steps += !cm_step_is_known(cm_dataset_step(dataset, i));
+    cm_result_integer(result, "unknown_steps", unknown_steps);
+    if (cm_geodetic_is_known(dataset->origin)) {
+        cm_result_real(result, "origin_latitude", dataset->origin.latitude);
+        cm_result_real(result, "origin_longitude", dataset->origin.longitude);
+    }
     cm_result_integer(result, "unmatched_frames", (int64_t)dataset->unmatched_frames);
     cm_result_integer(result, "unmatched_poses", (int64_t)dataset->unmatched_poses);
     cm_result_merge(result, "", dataset->notes);

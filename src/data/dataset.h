@@ -3,7 +3,7 @@
 
 #include <cogmap/dataset.h>
 
-#include "core/pose.h"
+#include "data/geodesy.h"
 #include "io/file.h"
 #include "io/safetensors.h"
 
@@ -16,11 +16,14 @@ struct cogmap_dataset {
     uint8_t *frames;                            // count x height x width x 3
     double *poses;            // NULL, or count x (x, y, yaw); a yaw or a whole row may be NaN
     double *odometry;         // NULL, or count x (dx, dy, dyaw) in the last frame's body frame;
-                              // finite, and 0 at an episode's first frame
+                              // 0 at an episode's first frame, and all NaN where it is not known
     double *compass;          // NULL, or count headings; finite
     int64_t *times;           // count, in nanoseconds
     int64_t *episode_starts;  // episode_count, rising from 0
     bool odometry_is_derived; // from the poses, so it must not help to estimate them
+    bool compass_is_derived;  // likewise: it is the poses' yaw
+    bool poses_are_estimated; // by us, so nothing may be scored against them
+    cm_geodetic origin;       // of the poses, if they came as latitude and longitude
     size_t unmatched_frames;  // that an importer found no pose for, or that a log left out
     size_t unmatched_poses;   // that an importer found no frame for
     cogmap_result *notes;     // texts that are saved and described, as from cm_config_record
@@ -45,9 +48,12 @@ cogmap_status cm_dataset_create_bare(const cm_dataset_layout *layout, cogmap_dat
 cogmap_status cm_dataset_finish(cogmap_dataset *dataset, cogmap_status status,
                                 cogmap_dataset **destination, cogmap_error *error);
 
+/** Mark a data set that takes records from `source` with what is derived or estimated in them. */
+void cm_dataset_inherit(cogmap_dataset *dataset, const cogmap_dataset *source);
+
 /**
  * Derive whichever of odometry and compass is missing from the poses, if they have any yaw. Given
- * odometry is set to 0 where an episode starts, and a pose with half a position to NaN.
+ * odometry is set to 0 where an episode starts, and half a position or half a step to NaN.
  */
 void cm_dataset_derive_motion(cogmap_dataset *dataset);
 

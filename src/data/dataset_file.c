@@ -3,7 +3,6 @@
 
 #include "data/camera.h"
 #include "data/dataset.h"
-#include "io/seconds.h"
 
 cogmap_status cogmap_dataset_save(const cogmap_dataset *dataset, const char *path,
                                   cogmap_error *error)
@@ -22,6 +21,12 @@ cogmap_status cogmap_dataset_save(const cogmap_dataset *dataset, const char *pat
     const cm_camera_params camera = cm_camera_of(dataset->height, dataset->width);
     cm_put_options(file, &cm_camera_options, &camera);
     cm_put_integer(file, "odometry_is_derived", dataset->odometry_is_derived);
+    cm_put_integer(file, "compass_is_derived", dataset->compass_is_derived);
+    cm_put_integer(file, "poses_are_estimated", dataset->poses_are_estimated);
+    if (cm_geodetic_is_known(dataset->origin)) {
+        cm_put_real(file, "origin_latitude", dataset->origin.latitude);
+        cm_put_real(file, "origin_longitude", dataset->origin.longitude);
+    }
     cm_put_integer(file, "unmatched_frames", (int64_t)dataset->unmatched_frames);
     cm_put_integer(file, "unmatched_poses", (int64_t)dataset->unmatched_poses);
     return cm_container_save(file, NULL, path, error);
@@ -33,6 +38,31 @@ static cogmap_status get_if_present(cm_section file, const char *name, double **
     return cm_find_tensor(file, name)
                ? cm_get_tensor(file, name, data, COGMAP_FLOAT64, rank, shape, error)
                : COGMAP_OK;
+}
+
+// Release 0.1.0 saved no flag for this. A simulated compass, which has notes, is a sensor.
+static bool compass_is_yaw(const cogmap_dataset *self)
+{
+    bool is_yaw = self->compass && self->poses && !self->notes->count;
+    for (size_t i = 0; is_yaw && i < self->count; i++)
+        is_yaw = !cm_pose_is_known(cm_dataset_pose(self, i)) ||
+                 cm_dataset_pose(self, i).yaw == self->compass[i];
+    return is_yaw;
+}
+
+static cogmap_status get_provenance(cm_section file, cogmap_dataset *self, cogmap_error *error)
+{
+    int64_t compass = compass_is_yaw(self), poses = 0;
+    if (cm_find_text(file, "compass_is_derived")) {
+        CM_TRY(cm_get_integer(file, "compass_is_derived", 0, 1, &compass, error));
+        CM_TRY(cm_get_integer(file, "poses_are_estimated", 0, 1, &poses, error));
+    }
+    self->compass_is_derived = compass;
+    self->poses_are_estimated = poses;
+    if (!cm_find_text(file, "origin_latitude"))
+        return COGMAP_OK;
+    CM_TRY(cm_get_real(file, "origin_latitude", &self->origin.latitude, error));
+    return cm_get_real(file, "origin_longitude", &self->origin.longitude, error);
 }
 
 static cogmap_status get_contents(cm_section file, cogmap_dataset *self, cogmap_error *error)
@@ -55,7 +85,7 @@ static cogmap_status get_contents(cm_section file, cogmap_dataset *self, cogmap_
     self->unmatched_frames = (size_t)frames;
     self->unmatched_poses = (size_t)poses;
     cm_get_texts(cm_within(file, "notes"), "", self->notes);
-    return COGMAP_OK;
+    return get_provenance(file, self, error);
 }
 
 cogmap_status cm_dataset_read(cm_section file, cogmap_dataset **dataset, cogmap_error *error)
@@ -92,30 +122,6 @@ cogmap_status cogmap_dataset_load(cogmap_context *context, const char *path,
     const cogmap_status status = cm_dataset_read(file, dataset, error);
     cm_release(file.container);
     return status;
-}
-
-cogmap_status cogmap_dataset_save_poses(const cogmap_dataset *dataset, const char *path,
-                                        cogmap_error *error)
-{
-    CM_REQUIRE(dataset, error);
-    CM_REQUIRE(path, error);
-    cm_arena arena = {0};
-    cm_text table = {.arena = &arena};
-    cm_text_printf(&table, "episode,t,x,y,yaw\n");
-    for (size_t episode = 0; episode < dataset->episode_count; episode++) {
-        const cm_range frames = cm_dataset_episode(dataset, episode);
-        for (size_t i = frames.begin; i < frames.end; i++) {
-            cm_text_printf(&table, "%zu,%s", episode, cm_format_seconds(dataset->times[i]).text);
-            for (size_t axis = 0; axis < 3; axis++) {
-                double value = dataset->poses ? dataset->poses[3 * i + axis] : NAN;
-                if (axis == 2 && fabs(value) > 2 * CM_PI) // a reader might take it for degrees
-                    value = cm_wrap_angle(value);
-                cm_text_printf(&table, ",%s", isnan(value) ? "nan" : cm_format_real(value).text);
-            }
-            cm_text_printf(&table, "\n");
-        }
-    }
-    return cm_file_write_text(path, &table, error);
 }
 
 cogmap_status cogmap_file_describe(cogmap_context *context, const char *path,

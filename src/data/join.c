@@ -5,12 +5,23 @@
 #include "data/dataset.h"
 #include "data/resize.h"
 
+void cm_dataset_inherit(cogmap_dataset *dataset, const cogmap_dataset *source)
+{
+    dataset->odometry_is_derived |= dataset->odometry && source->odometry_is_derived;
+    dataset->compass_is_derived |= dataset->compass && source->compass_is_derived;
+    dataset->poses_are_estimated |= source->poses_are_estimated;
+    if (!cm_geodetic_is_known(dataset->origin))
+        dataset->origin = source->origin;
+}
+
 static void append_records(cogmap_dataset *self, const cogmap_dataset *part, size_t frame,
                            size_t episode)
 {
     const size_t count = part->count;
-    for (size_t i = 0; self->poses && i < 3 * count; i++)
-        self->poses[3 * frame + i] = part->poses ? part->poses[i] : NAN;
+    cm_dataset_inherit(self, part);
+    for (size_t i = 0; self->poses && i < count; i++)
+        cm_pose_store(cm_pose_rebase(cm_dataset_pose(part, i), part->origin, self->origin),
+                      &self->poses[3 * (frame + i)]);
     if (self->odometry && part->odometry)
         memcpy(self->odometry + 3 * frame, part->odometry, 3 * count * sizeof(double));
     if (self->compass && part->compass)
@@ -18,7 +29,6 @@ static void append_records(cogmap_dataset *self, const cogmap_dataset *part, siz
     memcpy(self->times + frame, part->times, count * sizeof(int64_t));
     for (size_t i = 0; i < part->episode_count; i++)
         self->episode_starts[episode + i] = (int64_t)frame + part->episode_starts[i];
-    self->odometry_is_derived |= self->odometry && part->odometry_is_derived;
     self->unmatched_frames += part->unmatched_frames;
     self->unmatched_poses += part->unmatched_poses;
 }

@@ -4,6 +4,9 @@
 #include "data/conventions.h"
 #include "io/arrays.h"
 
+/** How we spell z in a trajectory that we estimated. TUM files have no header to say so in. */
+#define CM_ESTIMATED_HEIGHT "0e0"
+
 /** Each array is NULL if the file lacks it. Angles are radians. */
 typedef struct {
     const char *path;

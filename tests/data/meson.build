@@ -7,3 +7,4 @@ if has_codecs
                link_args: '-fsanitize=fuzzer', dependencies: internals_dep, build_by_default: false)
   endif
 endif
+suite += files('test_provenance.c')

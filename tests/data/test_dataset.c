@@ -32,12 +32,13 @@ static cogmap_dataset *sample(const char *settings, const double *with_poses)
 TEST(odometry_is_derived_in_the_last_body_frame_and_stops_at_episodes)
 {
     const cogmap_dataset *dataset = sample("", poses);
-    const double odometry[FRAMES * 3] = {0, 0, 0, 2, 0, 0, 0, 1, CM_PI / 2};
+    const double odometry[] = {0, 0, 0, 2, 0, 0, 0, 1, CM_PI / 2, 0, 0, 0};
     const double compass[FRAMES] = {CM_PI / 2, CM_PI / 2, CM_PI, 0.5, 0.5};
     for (size_t i = 0; i < CM_COUNT(odometry); i++)
         ck_assert_double_eq_tol(dataset->odometry[i], odometry[i], 1e-8);
     ck_assert_mem_eq(dataset->compass, compass, sizeof compass);
-    ck_assert(dataset->odometry_is_derived);
+    ck_assert(isnan(dataset->odometry[12]) && isnan(dataset->odometry[14])); // after a gap
+    ck_assert(dataset->odometry_is_derived && dataset->compass_is_derived);
     ck_assert_ptr_null(sample("", NULL)->odometry);
 }
 
@@ -106,8 +107,8 @@ TEST(arrays_that_break_a_promise_are_refused)
     ASSERT_FAILS(create(context, test_config("camera.size=[1,2,3]"), NULL, &dataset),
                  COGMAP_ERROR_OPTION, "[height, width]");
     ASSERT_FAILS(cogmap_dataset_create(context, NULL, pixels, FRAMES, 1, 2, COGMAP_PIXELS_RGB, NULL,
-                                       poses, NULL, NULL, NULL, 0, &dataset, &test_error),
-                 COGMAP_ERROR_ARGUMENT, "odometry of frame 3");
+                                       infinite, NULL, NULL, NULL, 0, &dataset, &test_error),
+                 COGMAP_ERROR_ARGUMENT, "odometry of frame 2");
     ASSERT_FAILS(cogmap_dataset_create(context, NULL, pixels, 3, 1, 2, COGMAP_PIXELS_RGB, poses,
                                        NULL, NULL, NULL, starts, 2, &dataset, &test_error),
                  COGMAP_ERROR_ARGUMENT, "episode 1 starts at frame 3");

@@ -98,7 +98,7 @@ TEST(a_tum_folder_is_matched_by_time_and_its_drops_are_counted)
     const cogmap_dataset *dataset = import("", "tum");
     ASSERT_SHADES(dataset, 1, 2, 3);
     ASSERT_NEAR(dataset->poses, 5400000.001, 2, 0, NAN, NAN, NAN, 5400002.001, 4, CM_PI / 2);
-    ASSERT_NEAR(dataset->odometry, 0, 0, 0, 0, 0, 0, 2, 2, CM_PI / 2);
+    ASSERT_NEAR(dataset->odometry, 0, 0, 0, NAN, NAN, NAN, NAN, NAN, NAN);
     ck_assert_int_eq(dataset->times[0], 1305031102175304001);
     ck_assert(dataset->unmatched_frames == 1 && dataset->unmatched_poses == 2);
 

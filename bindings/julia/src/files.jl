@@ -157,9 +157,10 @@ function read_odometry(path::AbstractString; options...)
     return sole_entry("odometry", cogmap_file_read_odometry, config, path)
 end
 
-"Write times (nanoseconds) and poses as a TUM trajectory."
-function write_tum(path::AbstractString, times, poses)
+"Write times (nanoseconds) and poses as a TUM trajectory. Options: `trajectory.*`."
+function write_tum(path::AbstractString, times, poses; options...)
     places = full_poses(poses, "frames")
     frames = size(places, 2)
-    return call(cogmap_file_write_tum, path, nanoseconds(times, frames), places, frames)
+    config, stamps = configure("file_write_trajectory", options), nanoseconds(times, frames)
+    return call(cogmap_file_write_trajectory, config, path, stamps, places, frames)
 end

@@ -48,6 +48,8 @@ end
     @test Cogmap.read_arrays("array.npy")["array"] == array
     Cogmap.write_tum("path.tum", [1, 2], [1 2; 3 4; 0 0])
     @test Cogmap.read_poses("path.tum").poses == [1 2; 3 4; 0 0]
+    Cogmap.write_tum("path.tum", [0], [1; 2; 0;;]; frame = :optical)
+    @test endswith(read("path.tum", String), " -0.5 0.5 -0.5 0.5\n")
     Cogmap.save_poses("poses.csv", dataset)
     @test Cogmap.read_poses("poses.csv").poses ≈ dataset.poses
     write("odometry.csv", "dx,dy,dyaw\n1,2,0.5\n3,4,0.25\n")

@@ -208,6 +208,7 @@ cogmap_file_read_poses = library.maker("cogmap_file_read_poses", cogmap_result, 
 cogmap_file_read_odometry = library.maker("cogmap_file_read_odometry", cogmap_result, cogmap_config, c.c_char_p)
 cogmap_file_write_npy = library.fallible("cogmap_file_write_npy", c.c_char_p, c.c_void_p, c.c_size_t, c.c_int32, c.POINTER(c.c_size_t), c.c_size_t)
 cogmap_file_write_tum = library.fallible("cogmap_file_write_tum", c.c_char_p, c.POINTER(c.c_int64), c.POINTER(c.c_double), c.c_size_t)
+cogmap_file_write_trajectory = library.fallible("cogmap_file_write_trajectory", cogmap_config, c.c_char_p, c.POINTER(c.c_int64), c.POINTER(c.c_double), c.c_size_t)
 cogmap_file_describe = library.maker("cogmap_file_describe", cogmap_result, cogmap_context, c.c_char_p)
 cogmap_result_save_json = library.fallible("cogmap_result_save_json", cogmap_result, c.c_char_p)
 cogmap_result_save_npz = library.fallible("cogmap_result_save_npz", cogmap_result, c.c_char_p)

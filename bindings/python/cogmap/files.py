@@ -32,8 +32,9 @@ def read_odometry(path: Path, **options: Any) -> Doubles:
     return np.asarray(table["odometry"])
 
 
-def write_tum(path: Path, times: ArrayLike, poses: ArrayLike) -> None:
-    """Write a TUM trajectory, from nanoseconds and rows of x, y, yaw."""
+def write_tum(path: Path, times: ArrayLike, poses: ArrayLike, **options: Any) -> None:
+    """Write a TUM trajectory, from nanoseconds and rows of x, y, yaw. Options: trajectory.*."""
     rows = full_poses(poses, "frames")
     stamps = nanoseconds(times, len(rows))
-    raw.cogmap_file_write_tum(text(path), pointer(stamps), pointer(rows), len(rows))
+    config = configure("file_write_trajectory", options)
+    raw.cogmap_file_write_trajectory(config, text(path), pointer(stamps), pointer(rows), len(rows))

@@ -93,6 +93,8 @@ def test_tables_are_written_and_read(tmp_path):
     dataset.save_poses(tmp_path / "poses.csv")
     cogmap.files.write_tum(tmp_path / "track.tum", dataset.times, POSES)
     assert_allclose(np.loadtxt(tmp_path / "track.tum")[:, 1:3], POSES[:, :2])
+    cogmap.files.write_tum(tmp_path / "track.tum", [0], [[1, 2, 0]], frame="optical")
+    assert_allclose(np.loadtxt(tmp_path / "track.tum")[4:], [-0.5, 0.5, -0.5, 0.5])
     assert_allclose(cogmap.files.read_poses(tmp_path / "poses.csv").poses, POSES)
     (tmp_path / "odometry.csv").write_text("dx,dy,dyaw\n0,0,0\n1,2,90\n")
     odometry = cogmap.files.read_odometry(tmp_path / "odometry.csv", angle_unit="degrees")

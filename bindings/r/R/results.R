@@ -111,9 +111,10 @@ cog_read_odometry <- function(path, ...) {
   sole_entry(table, "odometry")
 }
 
-cog_write_tum <- function(times, poses, path) {
+cog_write_tum <- function(times, poses, path, ...) {
   poses <- as_poses(poses, "frames")
   times <- as_nanoseconds(times, nrow(poses))
-  .Call(shim$cogmap_file_write_tum, as_path(path), times, poses, nrow(poses))
+  config <- configure("file_write_trajectory", list(...))
+  .Call(shim$cogmap_file_write_trajectory, config, as_path(path), times, poses, nrow(poses))
   invisible()
 }

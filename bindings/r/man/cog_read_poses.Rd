@@ -12,13 +12,13 @@ as in NumPy.
 \usage{
 cog_read_poses(path, ...)
 cog_read_odometry(path, ...)
-cog_write_tum(times, poses, path)
+cog_write_tum(times, poses, path, ...)
 cog_read_arrays(path)
 cog_write_npy(x, path)
 }
 \arguments{
   \item{path}{A file's path.}
-  \item{\dots}{Options: \code{table.*}.}
+  \item{\dots}{Options: \code{table.*}, or for \code{cog_write_tum} \code{trajectory.*}.}
   \item{times}{A time for each frame: seconds, date-times, or nanoseconds of class
     \code{integer64}.}
   \item{poses}{A row of x, y and optionally yaw for each frame.}

@@ -1079,6 +1079,19 @@ static SEXP call_cogmap_file_write_tum(SEXP r_path, SEXP r_times, SEXP r_poses, 
     return R_NilValue;
 }
 
+static SEXP call_cogmap_file_write_trajectory(SEXP r_config, SEXP r_path, SEXP r_times, SEXP r_poses, SEXP r_count)
+{
+    library_call call = {0};
+    cogmap_config *c_config = to_object(r_config, "config", &cogmap_config_kind, &call);
+    const char *c_path = to_text(r_path, "path");
+    const int64_t *c_times = to_array(r_times, "times", COGMAP_INT64);
+    const double *c_poses = to_array(r_poses, "poses", COGMAP_FLOAT64);
+    const size_t c_count = to_size(r_count, "count");
+    begin_call(&call);
+    end_call(&call, cogmap_file_write_trajectory(c_config, c_path, c_times, c_poses, c_count, &call.error));
+    return R_NilValue;
+}
+
 static SEXP call_cogmap_file_describe(SEXP r_context, SEXP r_path)
 {
     library_call call = {0};
@@ -1886,6 +1899,7 @@ const R_CallMethodDef routines[] = {
     {"cogmap_file_read_odometry", (DL_FUNC)call_cogmap_file_read_odometry, 2},
     {"cogmap_file_write_npy", (DL_FUNC)call_cogmap_file_write_npy, 6},
     {"cogmap_file_write_tum", (DL_FUNC)call_cogmap_file_write_tum, 4},
+    {"cogmap_file_write_trajectory", (DL_FUNC)call_cogmap_file_write_trajectory, 5},
     {"cogmap_file_describe", (DL_FUNC)call_cogmap_file_describe, 2},
     {"cogmap_result_save_json", (DL_FUNC)call_cogmap_result_save_json, 2},
     {"cogmap_result_save_npz", (DL_FUNC)call_cogmap_result_save_npz, 2},

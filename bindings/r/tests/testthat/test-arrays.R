@@ -46,6 +46,8 @@ test_that("nanoseconds survive exactly", {
   path <- tempfile(fileext = ".tum")
   cog_write_tum(made$nanoseconds, made$poses, path)
   expect_match(readLines(path), "^1700000000.000000001 1 2")
+  cog_write_tum(0, cbind(1, 2, 0), path, frame = "optical")
+  expect_equal(scan(path, quiet = TRUE), c(0, 1, 2, 0, -0.5, 0.5, -0.5, 0.5))
 })
 
 test_that("worlds are drawn and followed", {

@@ -17,7 +17,9 @@ PREAMBLE = """\
 BY_HAND = {"cogmap_result_get", "cogmap_system_create_custom", "cogmap_trainer_compute"}
 
 # No call on these runs for long, so they are spared the cost of watching for Ctrl-C.
-BRIEF = {"cogmap_config", "cogmap_filter", "cogmap_localizer", "cogmap_result", "cogmap_stream"}
+BRIEF = {
+    f"cogmap_{kind}" for kind in ("agent", "config", "filter", "localizer", "result", "stream")
+}
 
 ELEMENTS = {
     "double": "COGMAP_FLOAT64",

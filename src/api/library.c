@@ -13,6 +13,7 @@ static const cm_call calls[] = {
     {"context_create", "context"},
     {"environment_create", "world"},
     {"environment_walk", "seed walk camera table"},
+    {"agent_create", "seed agent"},
     {"dataset_create", "camera"},
     {"dataset_concatenate", "camera"},
     {"dataset_import", "camera import table"},

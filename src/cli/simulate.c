@@ -24,8 +24,8 @@ const cli_command cli_simulate = {
     .most_operands = 1,
     .output = "DATASET",
     .summary = "Walk through a world, and save the frames, poses and odometry.",
-    .details = "WORLD is forest, corridor, arena or a YAML file. `cogmap info --world forest` "
-               "prints a world's YAML to start from.",
+    .details = "WORLD is forest, corridor, arena, cylinder, a YAML file or its text. "
+               "`cogmap info --world forest` prints a world's YAML to start from.",
     .reads = "environment_create environment_walk",
     .run = simulate,
 };

@@ -88,12 +88,10 @@ static void render_share(void *job, size_t index, size_t worker)
 {
     (void)worker;
     const render_job *self = job;
-    const cogmap_context *context = self->environment->context;
     const cm_range frames = cm_share(self->frames, index, self->tasks);
     for (size_t i = frames.begin; i < frames.end && !cm_watch_says_stop(self->watch); i++)
-        cm_dispatch(context->isa, cm_ray_cast)(
-            &self->environment->scene, cm_pose_from(self->poses + 3 * i), self->height, self->width,
-            self->pixels + i * self->height * self->width * 3);
+        cm_environment_draw(self->environment, cm_pose_from(self->poses + 3 * i), self->height,
+                            self->width, self->pixels + i * self->height * self->width * 3);
 }
 
 static cogmap_status check_poses(const double *poses, size_t frames, cogmap_error *error)
@@ -107,13 +105,9 @@ static cogmap_status check_poses(const double *poses, size_t frames, cogmap_erro
     return COGMAP_OK;
 }
 
-cogmap_status cogmap_environment_render(const cogmap_environment *environment, const double *poses,
-                                        size_t frames, size_t height, size_t width, uint8_t *pixels,
-                                        size_t count, cogmap_error *error)
+cogmap_status cm_check_frames(size_t frames, size_t height, size_t width, size_t count,
+                              cogmap_error *error)
 {
-    CM_REQUIRE(environment, error);
-    CM_REQUIRE(poses, error);
-    CM_REQUIRE(pixels, error);
     if (height < 1 || width < 1 || height > CM_MAX_FRAME_SIDE || width > CM_MAX_FRAME_SIDE)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "a frame's sides must be from 1 to %d pixels, not %zu x %zu",
@@ -122,6 +116,17 @@ cogmap_status cogmap_environment_render(const cogmap_environment *environment, c
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "pixels has room for %zu bytes, not for %zu frames of %zu x %zu x 3", count,
                        frames, height, width);
+    return COGMAP_OK;
+}
+
+cogmap_status cogmap_environment_render(const cogmap_environment *environment, const double *poses,
+                                        size_t frames, size_t height, size_t width, uint8_t *pixels,
+                                        size_t count, cogmap_error *error)
+{
+    CM_REQUIRE(environment, error);
+    CM_REQUIRE(poses, error);
+    CM_REQUIRE(pixels, error);
+    CM_TRY(cm_check_frames(frames, height, width, count, error));
     CM_TRY(check_poses(poses, frames, error));
 
     const size_t tasks = CM_MIN(frames, cm_divide_up(count / 3, PIXELS_PER_TASK));

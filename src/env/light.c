@@ -99,6 +99,10 @@ static bool sees_sun(const cm_world *world, const float *point)
 
 void cm_light_at(const cm_light *light, const float *point, int axis, int sign, float *gain)
 {
+    if (light->world->even_lighting) { // walls are a little darker, so that they stand out
+        gain[0] = gain[1] = gain[2] = axis < 2 ? 0.9F : 1;
+        return;
+    }
     float in_front[3] = {point[0], point[1], point[2]}, sky, glow;
     in_front[axis] += 0.5F * (float)sign;
     blend_cells(light, in_front, &sky, &glow);

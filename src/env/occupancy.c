@@ -29,12 +29,20 @@ static bool is_free(const cm_occupancy_grid *grid, int x, int y)
     return square >= 0 && !grid->blocked[square];
 }
 
-static bool is_obstacle(const cm_world *world, int x, int y)
+// x and y count the cells of the world's own grid.
+static bool stops_agent(const cm_world *world, int x, int y)
 {
     for (int z = 0; z <= (int)world->eye_height; z++)
         if (cm_world_block(world, x, y, z)->solid)
             return true;
     return !cm_world_block(world, x, y, -1)->solid;
+}
+
+bool cm_is_obstacle(const cm_world *world, int x, int y)
+{
+    return (!world->wraps[0] && (x < world->extent[0] || x >= world->extent[1])) ||
+           (!world->wraps[1] && (y < world->extent[2] || y >= world->extent[3])) ||
+           stops_agent(world, x - world->origin[0], y - world->origin[1]);
 }
 
 static void block_obstacles(cm_occupancy_grid *grid, double clearance)
@@ -43,7 +51,7 @@ static void block_obstacles(cm_occupancy_grid *grid, double clearance)
     const int reach = (int)ceil(clearance * SQUARES_PER_BLOCK);
     for (int y = 0; y < world->size[1]; y++) {
         for (int x = 0; x < world->size[0]; x++) {
-            if (!is_obstacle(world, x, y))
+            if (!stops_agent(world, x, y))
                 continue;
             const int left = (x + world->origin[0] - world->extent[0]) * SQUARES_PER_BLOCK;
             const int bottom = (y + world->origin[1] - world->extent[2]) * SQUARES_PER_BLOCK;
@@ -107,6 +115,15 @@ static cm_point centre_of(const cm_occupancy_grid *grid, int x, int y)
 cm_point cm_occupancy_centre(const cm_occupancy_grid *grid, int32_t square)
 {
     return centre_of(grid, square % grid->size[0], square / grid->size[0]);
+}
+
+cm_point cm_occupancy_random_point(const cm_occupancy_grid *grid, cm_random *random)
+{
+    cm_point point =
+        cm_occupancy_centre(grid, grid->reachable[cm_random_below(random, grid->reachable_count)]);
+    point.x += cm_random_between(random, -0.5, 0.5) / SQUARES_PER_BLOCK;
+    point.y += cm_random_between(random, -0.5, 0.5) / SQUARES_PER_BLOCK;
+    return point;
 }
 
 static cm_point in_squares(const cm_occupancy_grid *grid, cm_point point)

@@ -4,6 +4,10 @@
 
 #include "env/world.h"
 
+/** Whether the agent is kept out of the block whose low corner is x, y. So it is beyond the extent.
+ */
+bool cm_is_obstacle(const cm_world *world, int x, int y);
+
 typedef struct {
     const cm_world *world;
     int size[2];
@@ -17,6 +21,9 @@ cogmap_status cm_occupancy_create(cm_arena *arena, const cm_world *world, double
                                   cm_occupancy_grid *grid, cogmap_error *error);
 
 cm_point cm_occupancy_centre(const cm_occupancy_grid *grid, int32_t square);
+
+/** Any point of any reachable square. There must be one. */
+cm_point cm_occupancy_random_point(const cm_occupancy_grid *grid, cm_random *random);
 
 /** Whether a straight line stays on free squares, without slipping between diagonal ones. */
 bool cm_occupancy_line_is_free(const cm_occupancy_grid *grid, cm_point from, cm_point to);
@@ -38,7 +45,17 @@ cogmap_status cm_planner_create(cm_arena *arena, const cm_occupancy_grid *grid, 
 /** Find the centres of the squares from a free point's own to `goal`. False if there is no path. */
 bool cm_planner_search(cm_planner *planner, cm_point from, int32_t goal);
 
+static inline double cm_point_length(cm_point line)
+{
+    return sqrt(line.x * line.x + line.y * line.y);
+}
+
 static inline double cm_point_distance(cm_point a, cm_point b)
 {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
+    return cm_point_length((cm_point){a.x - b.x, a.y - b.y});
+}
+
+static inline cm_point cm_point_along(cm_point from, cm_point to, double share)
+{
+    return (cm_point){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
 }

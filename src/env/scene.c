@@ -125,6 +125,8 @@ static void light_face(const baker *self, const face *lit, const cm_block *block
 {
     const int axis = lit->side / 2, high = lit->side % 2;
     const int u_axis = axis == 0 ? 1 : 0, v_axis = axis == 2 ? 1 : 2;
+    const cm_world *world = self->scene->world;
+    const bool is_patchy = block->texture == CM_TEXTURE_GRASS && !world->even_lighting;
     const float inset = 1.0F / 64; // keeps the points out of the neighbouring cells
     float point[3];
     point[axis] = (float)lit->cell[axis] + (high ? lit->part->high[axis] : lit->part->low[axis]);
@@ -136,8 +138,7 @@ static void light_face(const baker *self, const face *lit, const cm_block *block
                 (float)lit->cell[v_axis] + cm_mix(inset, 1 - inset, (float)v / (LIGHT_POINTS - 1));
             float *gain = gains[v][u];
             cm_light_at(&self->light, point, axis, high ? 1 : -1, gain);
-            const float patch =
-                block->texture == CM_TEXTURE_GRASS ? patchiness(self->scene->world, point) : 1;
+            const float patch = is_patchy ? patchiness(world, point) : 1;
             for (int channel = 0; channel < 3; channel++)
                 gain[channel] = block->light ? 1 : gain[channel] * patch;
         }
@@ -152,8 +153,11 @@ static void paint_face(const baker *self, const face *painted, float colours[TIL
     float gains[LIGHT_POINTS][LIGHT_POINTS][3], brightness[TILE_TEXELS];
     light_face(self, painted, block, gains);
     const size_t place = cm_world_index(world, cell[0], cell[1], cell[2]) * 6 + painted->side;
-    cm_texture_draw(block->texture, cm_random_seeded(world->seed, "texture", place).state,
-                    brightness);
+    if (world->even_lighting)
+        cm_texture_draw_evenly(block->texture, world->seed, painted->side, brightness);
+    else
+        cm_texture_draw(block->texture, cm_random_seeded(world->seed, "texture", place).state,
+                        brightness);
 
     const float points_per_texel = (LIGHT_POINTS - 1.0F) / CM_TILE_SIDE;
     for (int texel = 0; texel < TILE_TEXELS; texel++) {

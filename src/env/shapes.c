@@ -26,32 +26,39 @@ cm_cell_range cm_shape_clip(const cm_world *world, const cm_cell_range *range)
     return clipped;
 }
 
-void cm_shape_box(cm_world *world, const cm_cell_range *range, uint8_t block)
-{
-    const cm_cell_range cells = cm_shape_clip(world, range);
-    for (int z = cells.low[2]; z < cells.high[2]; z++)
-        for (int y = cells.low[1]; y < cells.high[1]; y++)
-            for (int x = cells.low[0]; x < cells.high[0]; x++)
-                put(world, x, y, z, block);
-}
-
-// The square of a cell's distance from the dome's centre along one axis, in radii.
-static double dome_offset(const cm_cell_range *range, int axis, int cell)
+// The square of a cell's distance from a round shape's centre along one axis, in radii.
+static double squared_offset(const cm_cell_range *range, int axis, int cell)
 {
     const double share = (cell + 0.5 - range->low[axis]) / (range->high[axis] - range->low[axis]);
     const double offset = axis == 2 ? share : 2 * share - 1;
     return offset * offset;
 }
 
-void cm_shape_dome(cm_world *world, const cm_cell_range *range, uint8_t block)
+// Both edges count, with room for rounding, so that a sector has the same cells in every quadrant.
+static bool is_in_arc(const cm_shape *shape, int x, int y)
 {
-    const cm_cell_range cells = cm_shape_clip(world, range);
+    const double width = shape->arc[1] - shape->arc[0];
+    if (width >= 360)
+        return true;
+    const cm_cell_range *range = &shape->range;
+    const double across = 2 * x + 1 - range->low[0] - range->high[0];
+    const double up = 2 * y + 1 - range->low[1] - range->high[1];
+    const double bearing = atan2(up, across) * (180 / CM_PI);
+    return (across == 0 && up == 0) ||
+           fabs(remainder(bearing - shape->arc[0] - width / 2, 360)) <= width / 2 + 1e-9;
+}
+
+void cm_shape_fill(cm_world *world, const cm_shape *shape)
+{
+    const cm_cell_range *range = &shape->range, cells = cm_shape_clip(world, range);
     for (int z = cells.low[2]; z < cells.high[2]; z++) {
+        const double section = 1 - (shape->kind == CM_SHAPE_DOME ? squared_offset(range, 2, z) : 0);
         for (int y = cells.low[1]; y < cells.high[1]; y++) {
-            const double room = 1 - dome_offset(range, 2, z) - dome_offset(range, 1, y);
+            const double room = section - squared_offset(range, 1, y);
             for (int x = cells.low[0]; x < cells.high[0]; x++)
-                if (dome_offset(range, 0, x) <= room)
-                    put(world, x, y, z, block);
+                if ((shape->kind == CM_SHAPE_BOX || squared_offset(range, 0, x) <= room) &&
+                    is_in_arc(shape, x, y))
+                    put(world, x, y, z, shape->block);
         }
     }
 }

@@ -7,11 +7,22 @@ typedef struct {
     int low[3], high[3];
 } cm_cell_range;
 
-void cm_shape_box(cm_world *world, const cm_cell_range *range, uint8_t block);
+typedef enum {
+    CM_SHAPE_BOX,
+    CM_SHAPE_DOME,     // the upper half of an ellipsoid
+    CM_SHAPE_CYLINDER, // upright
+    CM_SHAPE_KINDS,
+} cm_shape_kind;
 
-/** The upper half of an ellipsoid, which stands on the range's floor and touches its other sides.
- */
-void cm_shape_dome(cm_world *world, const cm_cell_range *range, uint8_t block);
+/** A solid that stands on its range's floor and touches its other sides. */
+typedef struct {
+    cm_shape_kind kind;
+    cm_cell_range range;
+    double arc[2]; // the sector that is kept: degrees counter-clockwise from +x, about the middle
+    uint8_t block;
+} cm_shape;
+
+void cm_shape_fill(cm_world *world, const cm_shape *shape);
 
 /** The part of a range that lies on the grid: along an axis that wraps, one period at most. */
 cm_cell_range cm_shape_clip(const cm_world *world, const cm_cell_range *range);

@@ -66,6 +66,22 @@ void cm_texture_draw(cm_texture texture, uint64_t face_key, float *brightness)
             *brightness++ = texel_brightness(texture, face_key, u, v);
 }
 
+void cm_texture_draw_evenly(cm_texture texture, uint64_t key, int side, float *brightness)
+{
+    const int last = CM_TILE_SIDE - 1;
+    for (int texel = 0; texel < CM_TILE_SIDE * CM_TILE_SIDE; texel++) {
+        int u = texel % CM_TILE_SIDE, v = texel / CM_TILE_SIDE;
+        if (side == 0 || side == 3) // where u runs to the viewer's left
+            u = last - u;
+        while (side >= 4 && 2 * CM_MAX(u, v) > last) { // turn into the first quadrant
+            const int turned = last - u;
+            u = v;
+            v = turned;
+        }
+        brightness[texel] = texel_brightness(texture, key, u, v);
+    }
+}
+
 // `turn` is the azimuth as a share of the circle. Clouds flatten and thin towards the horizon.
 static float cloud_cover(const cm_world *world, float turn, float tangent)
 {

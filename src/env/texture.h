@@ -18,6 +18,12 @@ enum {
  */
 void cm_texture_draw(cm_texture texture, uint64_t face_key, float *brightness);
 
+/**
+ * The same for a world that may be rotated: every wall reads alike from outside, and a level face
+ * is unchanged by quarter turns. `side` is the low and the high face along x, then y, then z.
+ */
+void cm_texture_draw_evenly(cm_texture texture, uint64_t key, int side, float *brightness);
+
 /** Smooth noise in 0..1, with one bump a unit. It repeats along x if `period` is not 0. */
 float cm_smooth_noise(uint64_t seed, float x, float y, int period);
 

@@ -3,8 +3,8 @@
 
 #include "data/camera.h"
 #include "data/dataset.h"
-#include "env/agent.h"
 #include "env/environment.h"
+#include "env/navigator.h"
 #include "env/walk_path.h"
 
 typedef struct {
@@ -24,8 +24,8 @@ static cm_range episode_frames(const walker *self, size_t episode)
 
 static cogmap_status take_route(walker *self, cogmap_error *error)
 {
-    cm_agent agent;
-    CM_TRY(cm_agent_create(self->scratch, self->world, &self->params, &agent, error));
+    cm_navigator navigator;
+    CM_TRY(cm_navigator_create(self->scratch, self->world, &self->params, &navigator, error));
     self->path.count = (size_t)self->params.frames;
     self->path.poses = CM_NEW(self->scratch, cm_pose, self->path.count);
     CM_TRY(cm_arena_check(self->scratch, error));
@@ -34,10 +34,11 @@ static cogmap_status take_route(walker *self, cogmap_error *error)
         for (size_t i = frames.begin; i < frames.end; i++) {
             CM_TRY(cm_check_cancelled(self->environment->context, error));
             if (i == frames.begin)
-                cm_agent_start(&agent, cm_random_seeded(self->seed, "walk", episode));
+                cm_navigator_start(&navigator, cm_random_seeded(self->seed, "walk", episode));
             else
-                cm_agent_step(&agent);
-            self->path.poses[i] = (cm_pose){agent.position.x, agent.position.y, agent.yaw};
+                cm_navigator_step(&navigator);
+            self->path.poses[i] =
+                (cm_pose){navigator.position.x, navigator.position.y, navigator.yaw};
         }
     }
     return COGMAP_OK;

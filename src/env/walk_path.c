@@ -1,7 +1,7 @@
 #include "env/walk_path.h"
 
 #include "data/log.h"
-#include "env/agent.h"
+#include "env/navigator.h"
 
 #define LARGEST_VALUE 1e12
 
@@ -63,17 +63,12 @@ static void fit(const cm_world *world, double clearance, cm_walk_path *path)
     }
 }
 
-static double length_of(cm_point offset)
-{
-    return cm_point_distance((cm_point){0, 0}, offset);
-}
-
 static cogmap_status resample(cm_arena *arena, const cm_world *world, double spacing, size_t most,
                               cm_walk_path *path, cogmap_error *error)
 {
     double length = 0;
     for (size_t i = 1; i < path->count; i++)
-        length += length_of(cm_world_offset(world, path->poses[i - 1], path->poses[i]));
+        length += cm_point_length(cm_world_offset(world, path->poses[i - 1], path->poses[i]));
     const size_t count = (size_t)CM_MIN(length / spacing + 1, (double)most);
     cm_pose *poses = CM_NEW(arena, cm_pose, count);
     CM_TRY(cm_arena_check(arena, error));
@@ -84,13 +79,13 @@ static cogmap_status resample(cm_arena *arena, const cm_world *world, double spa
     for (size_t i = 1; i < path->count; i++) {
         const cm_pose from = path->poses[i - 1], to = path->poses[i];
         const cm_point step = cm_world_offset(world, from, to);
-        for (; made < count && (double)made * spacing <= behind + length_of(step); made++) {
-            const double share = ((double)made * spacing - behind) / length_of(step);
+        for (; made < count && (double)made * spacing <= behind + cm_point_length(step); made++) {
+            const double share = ((double)made * spacing - behind) / cm_point_length(step);
             poses[made] =
                 (cm_pose){from.x + share * step.x, from.y + share * step.y,
                           cm_wrap_angle(from.yaw + share * cm_wrap_angle(to.yaw - from.yaw))};
         }
-        behind += length_of(step);
+        behind += cm_point_length(step);
     }
     path->poses = poses;
     path->count = made;
@@ -125,14 +120,14 @@ static void look_along(const cm_world *world, const cm_walk_params *params, cm_r
     double heading = 0;
     for (size_t i = path->count; i-- > 0;) {
         const cm_point step = cm_world_offset(world, path->poses[i ? i - 1 : 0], path->poses[i]);
-        heading = length_of(step) > 0 ? atan2(step.y, step.x) : heading;
+        heading = cm_point_length(step) > 0 ? atan2(step.y, step.x) : heading;
     }
     cm_drift gaze = {0};
     path->poses[0].yaw = heading;
     for (size_t i = 1; i < path->count; i++) {
         const cm_point step =
             cm_world_offset(world, path->poses[i], path->poses[CM_MIN(i + 1, path->count - 1)]);
-        heading = length_of(step) > 0 ? atan2(step.y, step.x) : heading;
+        heading = cm_point_length(step) > 0 ? atan2(step.y, step.x) : heading;
         const double aside = cm_radians(params->gaze) * cm_drift_next(&gaze, random);
         path->poses[i].yaw = cm_turn_towards(path->poses[i - 1].yaw, heading + aside, params);
     }

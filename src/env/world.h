@@ -62,6 +62,7 @@ typedef struct {
     bool wraps[2];
     double eye_height, field_of_view; // blocks; degrees, from the frame's top to its bottom
     double roof;                      // the top view leaves out what is this high or higher
+    bool even_lighting; // nothing but the blocks tells one direction or place from another
     float zenith[3], horizon[3], clouds;
 
     int origin[2], size[2]; // of the grid
@@ -83,7 +84,8 @@ typedef struct {
     bool trees_anywhere;
 } cm_world_params;
 
-/** Read a built-in world or a file. Everything is kept in `arena`. */
+/** Read a built-in world, a file, or the YAML that `name` itself is. Everything is kept in `arena`.
+ */
 cogmap_status cm_world_load(cm_arena *arena, const char *name, const cm_world_params *params,
                             cm_world *world, cogmap_error *error);
 

@@ -9,6 +9,7 @@
 
 #define MAX_COORDINATE 100000
 #define MAX_CELLS_FILLED 1e8
+#define SHAPE_NAMES "box", "dome", "cylinder" // in the order of cm_shape_kind
 
 typedef struct {
     cm_arena *arena;
@@ -20,13 +21,14 @@ typedef struct {
 
 typedef struct {
     int64_t seed;
-    int wrap;
+    int wrap, lighting;
     double eye_height, field_of_view, roof, clouds;
 } world_keys;
 
 static const cm_option world_rows[] = {
     CM_INT_OPTION(world_keys, seed, 0, 0, 1e15, ""),
     CM_CHOICE_OPTION(world_keys, wrap, "none", "none|x|y|both", ""),
+    CM_CHOICE_OPTION(world_keys, lighting, "sun", "sun|even", ""),
     CM_REAL_OPTION(world_keys, eye_height, 1.62, 0.1, CM_WORLD_MAX_HEIGHT, ""),
     CM_REAL_OPTION(world_keys, field_of_view, 70, 10, 150, ""),
     CM_REAL_OPTION(world_keys, roof, 64, 0, CM_WORLD_MAX_HEIGHT, ""),
@@ -90,6 +92,7 @@ static const list_rule span_rule = {"[from, to]", 2, -MAX_COORDINATE, MAX_COORDI
 static const list_rule height_rule = {"[from, to]", 2, -1, CM_WORLD_MAX_HEIGHT, true, true};
 static const list_rule step_rule = {"[x, y, z]",       3,    -CM_WORLD_MAX_SIDE,
                                     CM_WORLD_MAX_SIDE, true, false};
+static const list_rule arc_rule = {"[from, to]", 2, -720, 720, false, true};
 static const list_rule colour_rule = {"[red, green, blue]", 3, 0, 255, false, false};
 static const list_rule part_rule = {"[x0, x1, y0, y1, z0, z1]", 6, 0, 1, false, true};
 
@@ -208,9 +211,9 @@ static cogmap_status read_area(reader *self, const cm_yaml *node, cm_cell_range 
     return COGMAP_OK;
 }
 
-static cogmap_status place_shape(reader *self, const cm_yaml *node, const cm_cell_range *range,
-                                 bool is_dome, uint8_t block)
+static cogmap_status place_shape(reader *self, const cm_yaml *node, const cm_shape *shape)
 {
+    const cm_cell_range *range = &shape->range;
     const cm_cell_range cells = cm_shape_clip(self->world, range);
     double volume = 1;
     for (int axis = 0; axis < 3; axis++)
@@ -222,35 +225,43 @@ static cogmap_status place_shape(reader *self, const cm_yaml *node, const cm_cel
     if (range->low[2] < -1 || range->high[2] > CM_WORLD_MAX_HEIGHT)
         return CM_YAML_FAIL(node, self->error, "the repeats must stay within z from -1 to %d",
                             CM_WORLD_MAX_HEIGHT);
-    if (block == CM_AIR && range->low[2] < 0)
+    if (shape->block == CM_AIR && range->low[2] < 0)
         return CM_YAML_FAIL(node, self->error, "the ground cannot be air; start z at 0");
-    (is_dome ? cm_shape_dome : cm_shape_box)(self->world, range, block);
+    cm_shape_fill(self->world, shape);
     return COGMAP_OK;
 }
 
 static cogmap_status read_shape(reader *self, const cm_yaml *node)
 {
     shape_keys keys;
-    CM_TRY(READ_KEYS(self, node, shape_rows, &keys, "box", "dome", "x", "y", "z", "step"));
-    const cm_yaml *box = cm_yaml_find(node, "box"), *dome = cm_yaml_find(node, "dome");
-    if (!box == !dome)
-        return CM_YAML_FAIL(node, self->error, "a shape needs either box: BLOCK or dome: BLOCK");
+    CM_TRY(READ_KEYS(self, node, shape_rows, &keys, SHAPE_NAMES, "x", "y", "z", "arc", "step"));
+    cm_shape shape = {.arc = {0, 360}};
+    int kinds = 0;
+    for (cm_shape_kind kind = 0; kind < CM_SHAPE_KINDS; kind++) {
+        const cm_yaml *block = cm_yaml_find(node, (const char *[]){SHAPE_NAMES}[kind]);
+        if (block) {
+            CM_TRY(read_block_name(self, block, "air", &shape.block));
+            shape.kind = kind;
+            kinds++;
+        }
+    }
+    if (kinds != 1)
+        return CM_YAML_FAIL(node, self->error,
+                            "a shape needs either box: BLOCK, dome: BLOCK or cylinder: BLOCK");
     if (keys.repeat > 1 && !cm_yaml_find(node, "step"))
         return CM_YAML_FAIL(node, self->error, "repeat needs a step: [x, y, z]");
-    uint8_t block = CM_AIR;
-    cm_cell_range range = {0};
     double heights[2] = {0, 1}, step[3] = {0};
-    CM_TRY(read_block_name(self, box ? box : dome, "air", &block));
-    CM_TRY(read_area(self, node, &range));
+    CM_TRY(read_area(self, node, &shape.range));
     CM_TRY(read_list(self, cm_yaml_find(node, "z"), &height_rule, heights));
+    CM_TRY(read_list(self, cm_yaml_find(node, "arc"), &arc_rule, shape.arc));
     CM_TRY(read_list(self, cm_yaml_find(node, "step"), &step_rule, step));
-    range.low[2] = (int)heights[0];
-    range.high[2] = (int)heights[1];
+    shape.range.low[2] = (int)heights[0];
+    shape.range.high[2] = (int)heights[1];
     for (int64_t i = 0; i < keys.repeat; i++) {
-        CM_TRY(place_shape(self, node, &range, dome != NULL, block));
+        CM_TRY(place_shape(self, node, &shape));
         for (int axis = 0; axis < 3; axis++) {
-            range.low[axis] += (int)step[axis];
-            range.high[axis] += (int)step[axis];
+            shape.range.low[axis] += (int)step[axis];
+            shape.range.high[axis] += (int)step[axis];
         }
     }
     return COGMAP_OK;
@@ -357,7 +368,8 @@ static cogmap_status read_settings(reader *self, const cm_yaml *root)
     world->eye_height = keys.eye_height;
     world->field_of_view = keys.field_of_view;
     world->roof = keys.roof;
-    world->clouds = (float)keys.clouds;
+    world->even_lighting = keys.lighting;
+    world->clouds = world->even_lighting && !cm_yaml_find(root, "clouds") ? 0 : (float)keys.clouds;
     CM_TRY(read_colour(self, cm_yaml_find(root, "sky"), world->zenith));
     CM_TRY(read_colour(self, cm_yaml_find(root, "horizon"), world->horizon));
     CM_TRY(read_walk(self, cm_yaml_find(root, "walk")));
@@ -380,21 +392,30 @@ static cogmap_status lay_ground(reader *self, const cm_yaml *root)
     return COGMAP_OK;
 }
 
-static cogmap_status find_source(cm_arena *arena, const char *name, cm_bytes *source,
+// A world that is given as its own YAML is renamed, for messages.
+static cogmap_status find_source(cm_arena *arena, const char **name, cm_bytes *source,
                                  cogmap_error *error)
 {
-    static const cm_setting built_in[] = {
-        {"forest", CM_FOREST_YAML}, {"corridor", CM_CORRIDOR_YAML}, {"arena", CM_ARENA_YAML}};
+    static const cm_setting built_in[] = {{"forest", CM_FOREST_YAML},
+                                          {"corridor", CM_CORRIDOR_YAML},
+                                          {"arena", CM_ARENA_YAML},
+                                          {"cylinder", CM_CYLINDER_YAML}};
     for (size_t i = 0; i < CM_COUNT(built_in); i++) {
-        if (strcmp(name, built_in[i].key) == 0) {
+        if (strcmp(*name, built_in[i].key) == 0) {
             *source = (cm_bytes){(const uint8_t *)built_in[i].value, strlen(built_in[i].value)};
             return COGMAP_OK;
         }
     }
-    const cogmap_status status = cm_file_read(name, CM_YAML_MAX_BYTES, arena, source, error);
+    const cogmap_status status = cm_file_read(*name, CM_YAML_MAX_BYTES, arena, source, error);
     if (status != COGMAP_ERROR_FILE)
         return status;
-    return cm_error_at(error, status, "a world is forest, corridor, arena or a YAML file");
+    // Any world's YAML has a key, and its extent is in brackets or on several lines.
+    if (!strchr(*name, ':') || !strpbrk(*name, "[{\n"))
+        return cm_error_at(error, status,
+                           "a world is forest, corridor, arena, cylinder, a YAML file or its text");
+    *source = (cm_bytes){(const uint8_t *)cm_arena_string(arena, *name), strlen(*name)};
+    *name = "world";
+    return cm_arena_check(arena, error);
 }
 
 cogmap_status cm_world_load(cm_arena *arena, const char *name, const cm_world_params *params,
@@ -402,7 +423,7 @@ cogmap_status cm_world_load(cm_arena *arena, const char *name, const cm_world_pa
 {
     cm_bytes source;
     const cm_yaml *root, *palette;
-    CM_TRY(find_source(arena, name, &source, error));
+    CM_TRY(find_source(arena, &name, &source, error));
     CM_TRY(cm_yaml_parse(name, source.data, source.size, arena, &root, error));
     CM_TRY(cm_yaml_parse("blocks", CM_BLOCKS_YAML, strlen(CM_BLOCKS_YAML), arena, &palette, error));
 

@@ -1,1 +1,2 @@
-suite = files('test_render.c', 'test_walk_path.c', 'test_walk.c', 'test_world_file.c')
+suite = files('test_agent.c', 'test_render.c', 'test_walk_path.c', 'test_walk.c',
+              'test_world_file.c')

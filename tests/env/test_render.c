@@ -163,6 +163,52 @@ TEST(a_roof_casts_shade_and_a_lamp_lifts_it)
     ck_assert_int_gt(lit, 2 * shaded);
 }
 
+// Every texture on a wall and on the floor, under a roof with a lamp, turned about (0, 0).
+static const cogmap_environment *turned_world(const char *lighting, int quarters)
+{
+    static const char *const blocks[] = {"grass",  "stone",  "leaves", "water", "log",
+                                         "planks", "bricks", "tiles",  "lamp",  "torch"};
+    cm_text yaml = {.arena = &test_arena};
+    cm_text_printf(&yaml, "extent: [-6, 6, -6, 6]\nlighting: %s\nshapes:\n", lighting);
+    cm_random random = cm_random_seeded(3, "turned", 0);
+    for (int i = 0; i < 60; i++) {
+        int x = (int)cm_random_below(&random, 12) - 6, y = (int)cm_random_below(&random, 12) - 6;
+        for (int turn = 0; turn < quarters; turn++) {
+            const int turned = -1 - y;
+            y = x;
+            x = turned;
+        }
+        const int z = (int)cm_random_below(&random, 5) - 1;
+        cm_text_printf(&yaml, "- {box: %s, x: [%d, %d], y: [%d, %d], z: [%d, %d]}\n",
+                       blocks[i % 10], x, x + 1, y, y + 1, z, z + 1);
+    }
+    cm_text_printf(&yaml,
+                   "- {cylinder: bricks, x: [-3, 3], y: [-3, 3], z: [3, 4], arc: [%d, %d]}\n",
+                   90 * quarters, 90 * quarters + 45);
+    return open_world(yaml.data, "");
+}
+
+TEST_EACH(under_even_lighting_a_rotated_world_is_a_rotated_picture, 3)
+{
+    const int quarters = _i + 1;
+    const cm_pose turn = {0, 0, quarters * CM_PI / 2};
+    double differences[2] = {0};
+    for (int sunny = 0; sunny < 2; sunny++) {
+        const cogmap_environment *world = turned_world(sunny ? "sun" : "even", 0);
+        const cogmap_environment *turned = turned_world(sunny ? "sun" : "even", quarters);
+        for (int i = 0; i < 20; i++) {
+            const cm_step at = {5 * cos(i + 0.3), 4 * sin(2.3 * i + 1), 0.7 * i + 0.1};
+            const cm_pose to = cm_pose_compose(turn, at);
+            differences[sunny] +=
+                mean_difference(render(world, at.ahead, at.left, at.turn, 32, 32),
+                                render(turned, to.x, to.y, to.yaw, 32, 32), 3072) /
+                20;
+        }
+    }
+    ck_assert_double_lt(differences[0], 0.01); // a rounded byte here and there
+    ck_assert_double_gt(differences[1], 5);
+}
+
 TEST(the_top_view_has_y_up_and_takes_off_the_roof)
 {
     const cogmap_environment *world =

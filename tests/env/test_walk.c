@@ -5,21 +5,6 @@
 
 #define BLIND " camera.size=1" // for tests of the poses alone
 
-// Pockets with concave corners, and a diagonal wall whose blocks touch only at their edges.
-static const char maze[] = "extent: [0, 16, 0, 16]\n"
-                           "shapes:\n"
-                           "- {box: stone, x: [0, 1], y: [4, 5], repeat: 12, step: [1, 1, 0]}\n"
-                           "- {box: stone, x: [6, 14], y: [3, 4]}\n"
-                           "- {box: stone, x: [13, 14], y: [3, 12]}\n"
-                           "- {box: water, x: [8, 10], y: [4, 7], z: [-1, 0]}\n";
-
-static bool is_in_maze_wall(double x, double y)
-{
-    return floor(y) - floor(x) >= 4 || (x >= 6 && x < 14 && floor(y) == 3) ||
-           (floor(x) == 13 && y >= 3 && y < 12) || (x >= 8 && x < 10 && y >= 4 && y < 7) || x < 0 ||
-           y < 0 || x >= 16 || y >= 16;
-}
-
 static double step_length(const cogmap_dataset *dataset, size_t frame)
 {
     return hypot(dataset->odometry[3 * frame], dataset->odometry[3 * frame + 1]);
@@ -181,6 +166,23 @@ TEST(foraging_covers_the_arena_evenly)
     for (int bin = 0; bin < 64; bin++)
         ck_assert_msg(visits[bin] > 20000 / 64 / 3 && visits[bin] < 20000 / 64 * 3, "bin %d has %d",
                       bin, visits[bin]);
+}
+
+TEST(foraging_covers_the_cylinder_evenly_and_stays_within_it)
+{
+    const cogmap_dataset *dataset = walk(open_world("cylinder", ""), "walk.frames=20000" BLIND);
+    int visits[2][8] = {{0}}; // two rings of equal area, in eight sectors
+    double farthest = 0;
+    for (size_t i = 0; i < dataset->count; i++) {
+        const cm_pose pose = cm_dataset_pose(dataset, i);
+        farthest = fmax(farthest, hypot(pose.x, pose.y));
+        visits[hypot(pose.x, pose.y) > 11.2 / sqrt(2)]
+              [(int)(atan2(pose.y, pose.x) * 4 / CM_PI + 8) % 8]++;
+    }
+    ck_assert(farthest > 11 && farthest < 12);
+    for (int bin = 0; bin < 16; bin++)
+        ck_assert(visits[bin / 8][bin % 8] > 20000 / 16 / 2 &&
+                  visits[bin / 8][bin % 8] < 20000 / 8);
 }
 
 TEST(impossible_walks_are_refused)

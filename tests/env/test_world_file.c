@@ -16,12 +16,31 @@ TEST(the_built_in_worlds_have_their_stated_sizes)
     ASSERT_VALUES(test_array(corridor, "regions.red_2", COGMAP_FLOAT64, 4), 12, 18, 0, 5);
 }
 
-TEST(a_built_in_world_saved_as_a_file_is_the_same_world)
+TEST(a_built_in_world_as_a_file_or_as_text_is_the_same_world)
 {
     const cogmap_environment *built_in = open_world("arena", "");
-    const cogmap_environment *copy =
-        open_world(cm_result_find(describe(built_in), "source")->data, "");
-    ck_assert_mem_eq(render(built_in, 1, 2, 3, 20, 20), render(copy, 1, 2, 3, 20, 20), 1200);
+    const char *source = cm_result_find(describe(built_in), "source")->data;
+    const char *like_text = "extent: [1].yaml";
+    test_write_file(like_text, source, strlen(source));
+    const uint8_t *expected = render(built_in, 1, 2, 3, 20, 20);
+    ck_assert_mem_eq(expected, render(open_world(like_text, ""), 1, 2, 3, 20, 20), 1200);
+    ck_assert_mem_eq(expected, render(open_world(source, ""), 1, 2, 3, 20, 20), 1200);
+}
+
+TEST(a_cylinder_fills_the_cells_whose_centres_are_in_its_sector)
+{
+    const cogmap_environment *world =
+        open_world("{extent: [-9, 9, -9, 9], shapes: "
+                   "[{cylinder: stone, x: [-5, 9], y: [-7, 7], arc: [100, 315]}]}",
+                   "");
+    for (int cell = 0; cell < 18 * 18; cell++) {
+        const int column = cell % 18, row = cell / 18;
+        const double x = column - 8.5, y = row - 8.5;
+        const double bearing = fmod(atan2(y, x - 2) * 180 / CM_PI + 360, 360);
+        uint8_t is_free;
+        ASSERT_OK(cogmap_environment_is_free(world, (double[]){x, y}, 1, 0, &is_free, &test_error));
+        ck_assert(is_free != (hypot(x - 2, y) < 7 && bearing > 100 && bearing < 315.01));
+    }
 }
 
 TEST(a_tree_seed_moves_the_trees_and_nothing_else)
@@ -75,6 +94,8 @@ static const char *const mistakes[][2] = {
     {SMALL "blocks: {a: {parts: [[0, 2, 0, 1, 0, 1]]}}", "a part must be"},
     {SMALL "blocks: {a: {parts: [1, 2, 3, 4, 5]}}", "at most 4 parts"},
     {SMALL "shapes: [{x: [0, 1]}]", "either box"},
+    {SMALL "shapes: [{box: stone, cylinder: air}]", "either box"},
+    {SMALL "shapes: [{cylinder: stone, arc: [350, 10]}]", "lower edge before"},
     {SMALL "shapes: [{box: stone, z: [0, 65]}]", "-1 to 64"},
     {SMALL "shapes: [{box: air, z: [-1, 0]}]", "cannot be air"},
     {SMALL "shapes: [{box: stone, x: [50, 51]}]", "outside the extent"},
@@ -98,6 +119,14 @@ TEST_EACH(a_mistake_is_named, CM_COUNT(mistakes))
         cogmap_environment_create(test_context(""), "world.yaml", NULL, &environment, &test_error),
         COGMAP_OK);
     ck_assert_msg(strstr(test_error.message, mistakes[_i][1]), "%s", test_error.message);
+}
+
+TEST(a_mistake_in_a_text_is_given_its_line)
+{
+    cogmap_environment *environment;
+    ASSERT_FAILS(cogmap_environment_create(test_context(""), SMALL "lighting: dim", NULL,
+                                           &environment, &test_error),
+                 COGMAP_ERROR_OPTION, "world:2: ");
 }
 
 TEST(an_unknown_world_lists_the_known_ones)

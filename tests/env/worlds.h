@@ -4,13 +4,24 @@
 #include "data/dataset.h"
 #include "support/harness.h"
 
+// Pockets with concave corners, and a diagonal wall whose blocks touch only at their edges.
+static const char maze[] = "extent: [0, 16, 0, 16]\n"
+                           "shapes:\n"
+                           "- {box: stone, x: [0, 1], y: [4, 5], repeat: 12, step: [1, 1, 0]}\n"
+                           "- {box: stone, x: [6, 14], y: [3, 4]}\n"
+                           "- {box: stone, x: [13, 14], y: [3, 12]}\n"
+                           "- {box: water, x: [8, 10], y: [4, 7], z: [-1, 0]}\n";
+
+static inline bool is_in_maze_wall(double x, double y)
+{
+    return floor(y) - floor(x) >= 4 || (x >= 6 && x < 14 && floor(y) == 3) ||
+           (floor(x) == 13 && y >= 3 && y < 12) || (x >= 8 && x < 10 && y >= 4 && y < 7) || x < 0 ||
+           y < 0 || x >= 16 || y >= 16;
+}
+
 static inline cogmap_environment *open_world_on(cogmap_context *context, const char *world,
                                                 const char *settings)
 {
-    if (strchr(world, ':')) { // the YAML itself
-        test_write_file("world.yaml", world, strlen(world));
-        world = "world.yaml";
-    }
     cogmap_environment *environment;
     ASSERT_OK(cogmap_environment_create(context, world, test_config(settings), &environment,
                                         &test_error));

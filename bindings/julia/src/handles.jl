@@ -21,7 +21,8 @@ end
 
 # Threads may use these at once. The others are locked for the length of each call.
 const SHARED = (:analyzer, :context, :dataset, :ddc, :environment, :map, :model, :result, :system)
-const LOCKED = (:config, :experiment, :filter, :importer, :localizer, :stream, :surveyor, :trainer)
+const LOCKED =
+    (:agent, :config, :experiment, :filter, :importer, :localizer, :stream, :surveyor, :trainer)
 
 for kind in (SHARED..., LOCKED...)
     C = Symbol(:cogmap_, kind)

@@ -46,6 +46,7 @@ abstract type cogmap_dataset end
 abstract type cogmap_ddc end
 abstract type cogmap_filter end
 abstract type cogmap_environment end
+abstract type cogmap_agent end
 abstract type cogmap_experiment end
 abstract type cogmap_importer end
 abstract type cogmap_localizer end
@@ -234,6 +235,18 @@ cogmap_environment_walk(environment, config, dataset, error) =
     @ccall gc_safe=true libcogmap.cogmap_environment_walk(environment::Ptr{cogmap_environment}, config::Ptr{cogmap_config}, dataset::Ptr{Ptr{cogmap_dataset}}, error::Ptr{cogmap_error})::cogmap_status
 cogmap_environment_follow(environment, points, count, columns, config, dataset, error) =
     @ccall gc_safe=true libcogmap.cogmap_environment_follow(environment::Ptr{cogmap_environment}, points::Ptr{Float64}, count::Csize_t, columns::Csize_t, config::Ptr{cogmap_config}, dataset::Ptr{Ptr{cogmap_dataset}}, error::Ptr{cogmap_error})::cogmap_status
+cogmap_environment_is_free(environment, points, count, radius, answers, error) =
+    @ccall gc_safe=true libcogmap.cogmap_environment_is_free(environment::Ptr{cogmap_environment}, points::Ptr{Float64}, count::Csize_t, radius::Float64, answers::Ptr{UInt8}, error::Ptr{cogmap_error})::cogmap_status
+cogmap_agent_create(environment, config, agent, error) =
+    @ccall gc_safe=true libcogmap.cogmap_agent_create(environment::Ptr{cogmap_environment}, config::Ptr{cogmap_config}, agent::Ptr{Ptr{cogmap_agent}}, error::Ptr{cogmap_error})::cogmap_status
+cogmap_agent_retain(agent) =
+    @ccall gc_safe=true libcogmap.cogmap_agent_retain(agent::Ptr{cogmap_agent})::Cvoid
+cogmap_agent_release(agent) =
+    @ccall gc_safe=true libcogmap.cogmap_agent_release(agent::Ptr{cogmap_agent})::Cvoid
+cogmap_agent_reset(agent, pose, error) =
+    @ccall gc_safe=true libcogmap.cogmap_agent_reset(agent::Ptr{cogmap_agent}, pose::Ptr{Float64}, error::Ptr{cogmap_error})::cogmap_status
+cogmap_agent_step(agent, motion, pose, odometry, collided, height, width, pixels, count, error) =
+    @ccall gc_safe=true libcogmap.cogmap_agent_step(agent::Ptr{cogmap_agent}, motion::Ptr{Float64}, pose::Ptr{Float64}, odometry::Ptr{Float64}, collided::Ptr{UInt8}, height::Csize_t, width::Csize_t, pixels::Ptr{UInt8}, count::Csize_t, error::Ptr{cogmap_error})::cogmap_status
 cogmap_experiment_create(context, path, folder, overrides, experiment, error) =
     @ccall gc_safe=true libcogmap.cogmap_experiment_create(context::Ptr{cogmap_context}, path::Cstring, folder::Cstring, overrides::Ptr{cogmap_config}, experiment::Ptr{Ptr{cogmap_experiment}}, error::Ptr{cogmap_error})::cogmap_status
 cogmap_experiment_retain(experiment) =

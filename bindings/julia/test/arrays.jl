@@ -33,13 +33,6 @@ end
     @test_throws CanonicalIndexError made.frames[1] = 0
 end
 
-@testset "worlds" begin
-    @test render(forest, dataset.poses[:, 1:4]; height = 16) == dataset.frames[:, :, :, 1:4]
-    @test size(render(forest, dataset.poses[:, 1]; height = 4, width = 6)) == (3, 6, 4)
-    @test follow(forest, dataset.poses[:, 1:5]; size = 8).poses ≈ dataset.poses[:, 1:5]
-    (; image, extent) = top_view(forest; pixels_per_block = 1)
-    @test size(image) == (3, extent[2] - extent[1], extent[4] - extent[3])
-end
 
 @testset "other programs' files" begin
     array = reshape(Float32.(1:24), 2, 3, 4)

@@ -10,7 +10,7 @@ from ._config import Config
 from ._context import Context, default_context, set_default_context
 from ._dataset import Dataset
 from ._ddc import DDC, Filter, max_entropy
-from ._environment import Environment
+from ._environment import Agent, Environment, Observation
 from ._errors import (
     ArgumentError,
     CancelledError,
@@ -34,6 +34,7 @@ __version__: str = _raw.cogmap_version().decode()
 
 __all__ = [
     "DDC",
+    "Agent",
     "Analyzer",
     "ArgumentError",
     "CancelledError",
@@ -50,6 +51,7 @@ __all__ = [
     "Map",
     "Model",
     "NumericError",
+    "Observation",
     "OptionError",
     "OutOfMemoryError",
     "Progress",

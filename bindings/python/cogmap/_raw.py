@@ -66,6 +66,10 @@ class cogmap_environment(Reference):
     release = library.function("cogmap_environment_release", None, c.c_void_p)
 
 
+class cogmap_agent(Reference):
+    release = library.function("cogmap_agent_release", None, c.c_void_p)
+
+
 class cogmap_experiment(Reference):
     release = library.function("cogmap_experiment_release", None, c.c_void_p)
 
@@ -187,6 +191,11 @@ cogmap_environment_render = library.fallible("cogmap_environment_render", cogmap
 cogmap_environment_top_view = library.maker("cogmap_environment_top_view", cogmap_result, cogmap_environment, c.c_size_t)
 cogmap_environment_walk = library.maker("cogmap_environment_walk", cogmap_dataset, cogmap_environment, cogmap_config)
 cogmap_environment_follow = library.maker("cogmap_environment_follow", cogmap_dataset, cogmap_environment, c.POINTER(c.c_double), c.c_size_t, c.c_size_t, cogmap_config)
+cogmap_environment_is_free = library.fallible("cogmap_environment_is_free", cogmap_environment, c.POINTER(c.c_double), c.c_size_t, c.c_double, c.POINTER(c.c_uint8))
+cogmap_agent_create = library.maker("cogmap_agent_create", cogmap_agent, cogmap_environment, cogmap_config)
+cogmap_agent_retain = library.function("cogmap_agent_retain", None, cogmap_agent)
+cogmap_agent_reset = library.fallible("cogmap_agent_reset", cogmap_agent, c.POINTER(c.c_double))
+cogmap_agent_step = library.fallible("cogmap_agent_step", cogmap_agent, c.POINTER(c.c_double), c.POINTER(c.c_double), c.POINTER(c.c_double), c.POINTER(c.c_uint8), c.c_size_t, c.c_size_t, c.POINTER(c.c_uint8), c.c_size_t)
 cogmap_experiment_create = library.maker("cogmap_experiment_create", cogmap_experiment, cogmap_context, c.c_char_p, c.c_char_p, cogmap_config)
 cogmap_experiment_retain = library.function("cogmap_experiment_retain", None, cogmap_experiment)
 cogmap_experiment_step = library.fallible("cogmap_experiment_step", cogmap_experiment)

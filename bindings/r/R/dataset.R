@@ -1,4 +1,4 @@
-# Data sets, and the worlds that make them.
+# Data sets.
 
 cog_dataset <- function(frames, poses = NULL, ..., odometry = NULL, compass = NULL, times = NULL,
                         episode_starts = NULL, format = NULL, context = cog_default_context()) {
@@ -62,37 +62,4 @@ dataset_fields <- c(
   on.exit(close(arrays))
   stored <- if (name == "nanoseconds") "times" else name
   if (stored %in% entry_names(arrays)) translated(arrays, stored)[[name]]
-}
-
-cog_environment <- function(world, ..., context = cog_default_context()) {
-  config <- configure("environment_create", list(...))
-  .Call(shim$cogmap_environment_create, context, as_path(world), config)
-}
-
-cog_describe.cogmap_environment <- function(x, ...) result_of(shim$cogmap_environment_describe, x)
-
-outline.cogmap_environment <- function(x) cog_describe(x)$name
-
-cog_walk <- function(environment, ...) {
-  .Call(shim$cogmap_environment_walk, environment, configure("environment_walk", list(...)))
-}
-
-cog_follow <- function(environment, points, ...) {
-  points <- shaped(points, "points", "points", "2 or 3")
-  config <- configure("environment_walk", list(...))
-  .Call(shim$cogmap_environment_follow, environment, points, nrow(points), ncol(points), config)
-}
-
-cog_render <- function(environment, poses, height = 64, width = height) {
-  is_one <- length(shape_of(poses)) == 1 && is.atomic(poses)
-  poses <- shaped(if (is_one) rbind(poses) else poses, "poses", "frames", 3)
-  shape <- c(if (!is_one) nrow(poses), shaped(height, "height", 1), shaped(width, "width", 1), 3)
-  .Call(
-    shim$cogmap_environment_render, environment, poses, nrow(poses), height, width,
-    shape, prod(shape)
-  )
-}
-
-cog_top_view <- function(environment, pixels_per_block = 8) {
-  result_of(shim$cogmap_environment_top_view, environment, pixels_per_block)
 }

@@ -104,7 +104,7 @@ cog_step.cogmap_filter <- function(x, observation = NULL, control = NULL, ...) {
 
 cog_steps.cogmap_filter <- function(x) .Call(shim$cogmap_filter_steps, x)
 
-cog_reset.cogmap_filter <- function(x) act(shim$cogmap_filter_reset, x)
+cog_reset.cogmap_filter <- function(x, ...) act(shim$cogmap_filter_reset, x)
 
 mean.cogmap_filter <- function(x, lag = 0, ...) {
   if (...length()) chkDots(...)

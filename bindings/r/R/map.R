@@ -50,7 +50,7 @@ cog_step.cogmap_localizer <- function(x, frame = NULL, odometry = NULL, format =
 
 cog_steps.cogmap_localizer <- function(x) .Call(shim$cogmap_localizer_steps, x)
 
-cog_reset.cogmap_localizer <- function(x) act(shim$cogmap_localizer_reset, x)
+cog_reset.cogmap_localizer <- function(x, ...) act(shim$cogmap_localizer_reset, x)
 
 cog_hint <- function(localizer, pose, position_deviation, yaw_deviation = pi / 8) {
   pose <- shaped(pose, "pose", 3)

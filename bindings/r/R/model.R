@@ -54,7 +54,7 @@ cog_step.cogmap_stream <- function(x, frame, motion = NULL, format = NULL, ...) 
   step_camera(shim$cogmap_stream_step, x, frame, format, motion, units, units)
 }
 
-cog_reset.cogmap_stream <- function(x) act(shim$cogmap_stream_reset, x)
+cog_reset.cogmap_stream <- function(x, ...) act(shim$cogmap_stream_reset, x)
 
 predict.cogmap_stream <- function(object, ...) {
   shape <- attr(object, "frame")

@@ -21,7 +21,7 @@ cog_run(x, ...)
 cog_step(x, ...)
 cog_done(x)
 cog_progress(x)
-cog_reset(x)
+cog_reset(x, ...)
 cog_steps(x)
 cog_experiment(path, folder = NULL, ..., context = cog_default_context())
 }

@@ -30,6 +30,10 @@ static void retain_cogmap_environment(void *object) { cogmap_environment_retain(
 static void release_cogmap_environment(void *object) { cogmap_environment_release(object); }
 const handle_kind cogmap_environment_kind = {"cogmap_environment", retain_cogmap_environment, release_cogmap_environment, false};
 
+static void retain_cogmap_agent(void *object) { cogmap_agent_retain(object); }
+static void release_cogmap_agent(void *object) { cogmap_agent_release(object); }
+const handle_kind cogmap_agent_kind = {"cogmap_agent", retain_cogmap_agent, release_cogmap_agent, true};
+
 static void retain_cogmap_experiment(void *object) { cogmap_experiment_retain(object); }
 static void release_cogmap_experiment(void *object) { cogmap_experiment_release(object); }
 const handle_kind cogmap_experiment_kind = {"cogmap_experiment", retain_cogmap_experiment, release_cogmap_experiment, false};
@@ -881,6 +885,57 @@ static SEXP call_cogmap_environment_follow(SEXP r_environment, SEXP r_points, SE
     begin_call(&call);
     end_call(&call, cogmap_environment_follow(c_environment, c_points, c_count, c_columns, c_config, &made, &call.error));
     return from_object(made, &cogmap_dataset_kind, call.context);
+}
+
+static SEXP call_cogmap_environment_is_free(SEXP r_environment, SEXP r_points, SEXP r_count, SEXP r_radius, SEXP r_answers)
+{
+    library_call call = {0};
+    cogmap_environment *c_environment = to_object(r_environment, "environment", &cogmap_environment_kind, &call);
+    const double *c_points = to_array(r_points, "points", COGMAP_FLOAT64);
+    const size_t c_count = to_size(r_count, "count");
+    const double c_radius = to_number(r_radius, "radius");
+    const array c_answers = make_array(r_answers, COGMAP_UINT8);
+    begin_call(&call);
+    end_call(&call, cogmap_environment_is_free(c_environment, c_points, c_count, c_radius, c_answers.data, &call.error));
+    return from_array(c_answers);
+}
+
+static SEXP call_cogmap_agent_create(SEXP r_environment, SEXP r_config)
+{
+    library_call call = {0};
+    cogmap_environment *c_environment = to_object(r_environment, "environment", &cogmap_environment_kind, &call);
+    cogmap_config *c_config = to_object(r_config, "config", &cogmap_config_kind, &call);
+    cogmap_agent *made = NULL;
+    begin_call(&call);
+    end_call(&call, cogmap_agent_create(c_environment, c_config, &made, &call.error));
+    return from_object(made, &cogmap_agent_kind, call.context);
+}
+
+static SEXP call_cogmap_agent_reset(SEXP r_agent, SEXP r_pose)
+{
+    library_call call = {0};
+    cogmap_agent *c_agent = to_object(r_agent, "agent", &cogmap_agent_kind, &call);
+    const double *c_pose = to_array(r_pose, "pose", COGMAP_FLOAT64);
+    begin_call(&call);
+    end_call(&call, cogmap_agent_reset(c_agent, c_pose, &call.error));
+    return R_NilValue;
+}
+
+static SEXP call_cogmap_agent_step(SEXP r_agent, SEXP r_motion, SEXP r_pose, SEXP r_odometry, SEXP r_collided, SEXP r_height, SEXP r_width, SEXP r_pixels, SEXP r_count)
+{
+    library_call call = {0};
+    cogmap_agent *c_agent = to_object(r_agent, "agent", &cogmap_agent_kind, &call);
+    const double *c_motion = to_array(r_motion, "motion", COGMAP_FLOAT64);
+    const array c_pose = make_array(r_pose, COGMAP_FLOAT64);
+    const array c_odometry = make_array(r_odometry, COGMAP_FLOAT64);
+    const array c_collided = make_array(r_collided, COGMAP_UINT8);
+    const size_t c_height = to_size(r_height, "height");
+    const size_t c_width = to_size(r_width, "width");
+    const array c_pixels = make_array(r_pixels, COGMAP_UINT8);
+    const size_t c_count = to_size(r_count, "count");
+    begin_call(&call);
+    end_call(&call, cogmap_agent_step(c_agent, c_motion, c_pose.data, c_odometry.data, c_collided.data, c_height, c_width, c_pixels.data, c_count, &call.error));
+    return from_arrays((array[]){c_pose, c_odometry, c_collided, c_pixels}, 4);
 }
 
 static SEXP call_cogmap_experiment_create(SEXP r_context, SEXP r_path, SEXP r_folder, SEXP r_overrides)
@@ -1880,6 +1935,10 @@ const R_CallMethodDef routines[] = {
     {"cogmap_environment_top_view", (DL_FUNC)call_cogmap_environment_top_view, 2},
     {"cogmap_environment_walk", (DL_FUNC)call_cogmap_environment_walk, 2},
     {"cogmap_environment_follow", (DL_FUNC)call_cogmap_environment_follow, 5},
+    {"cogmap_environment_is_free", (DL_FUNC)call_cogmap_environment_is_free, 5},
+    {"cogmap_agent_create", (DL_FUNC)call_cogmap_agent_create, 2},
+    {"cogmap_agent_reset", (DL_FUNC)call_cogmap_agent_reset, 2},
+    {"cogmap_agent_step", (DL_FUNC)call_cogmap_agent_step, 9},
     {"cogmap_experiment_create", (DL_FUNC)call_cogmap_experiment_create, 4},
     {"cogmap_experiment_step", (DL_FUNC)call_cogmap_experiment_step, 1},
     {"cogmap_experiment_run", (DL_FUNC)call_cogmap_experiment_run, 1},

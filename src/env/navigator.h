@@ -1,4 +1,4 @@
-// An agent that picks its own way. Its position runs on past the seam of a world that wraps.
+// What picks the way of a walk. Its position runs on past the seam of a world that wraps.
 #pragma once
 
 #include "env/occupancy.h"
@@ -22,15 +22,16 @@ typedef struct {
     double heading, turn; // of travel, and its latest change
     double yaw;           // of the camera
     cm_drift speed_drift, gaze_drift, heading_drift;
-} cm_agent;
+} cm_navigator;
 
-cogmap_status cm_agent_create(cm_arena *arena, const cm_world *world, const cm_walk_params *params,
-                              cm_agent *agent, cogmap_error *error);
+cogmap_status cm_navigator_create(cm_arena *arena, const cm_world *world,
+                                  const cm_walk_params *params, cm_navigator *self,
+                                  cogmap_error *error);
 
 /** Begin an episode at a random place. */
-void cm_agent_start(cm_agent *agent, cm_random random);
+void cm_navigator_start(cm_navigator *self, cm_random random);
 
-void cm_agent_step(cm_agent *agent);
+void cm_navigator_step(cm_navigator *self);
 
 /** `from`, turned towards `to` by no more than walk.turn_rate. */
 double cm_turn_towards(double from, double to, const cm_walk_params *params);

@@ -75,6 +75,3 @@ static inline bool cm_is_same_network(const cm_model_params *a, const cm_model_p
 {
     return a->preset == b->preset && a->kind == b->kind;
 }
-
-/** Put a handle in a slot, in place of any that a failed attempt left there. */
-#define CM_REPLACE(slot, handle) (cm_release(slot), (slot) = (handle))

@@ -8,6 +8,7 @@
 #include "core/config.h"
 #include "core/context.h"
 #include "core/result.h"
+#include "data/dataset.h"
 #include "io/path.h"
 #include "io/yaml.h"
 
@@ -113,6 +114,10 @@ const cm_yaml *cm_listed_item(const cm_yaml *list, size_t index);
 cogmap_status cm_experiment_recording_path(cogmap_experiment *experiment, const cm_yaml *item,
                                            const char **path, cogmap_error *error);
 
+/** Refuse a held-out recording, at `path`, that repeats frames which were learned from. */
+cogmap_status cm_check_held_out(cogmap_context *context, const cogmap_dataset *learned,
+                                const cogmap_dataset *test, const char *path, cogmap_error *error);
+
 /**
  * Where to save the output `name`, or NULL if nothing is written. It moves into the folder beside
  * the report, so a run that fails replaces nothing, and keeps what it had finished. Ask once, when
@@ -123,3 +128,6 @@ const char *cm_experiment_output(cogmap_experiment *experiment, const char *name
 /** Set the experiment's config and params from the file. `keys` are its kind's. */
 cogmap_status cm_experiment_read_options(cogmap_experiment *experiment, const cm_yaml *root,
                                          const char *const *keys, cogmap_error *error);
+
+/** Put a handle in a slot, in place of any that a failed attempt left there. */
+#define CM_REPLACE(slot, handle) (cm_release(slot), (slot) = (handle))

@@ -23,7 +23,7 @@ typedef struct {
     size_t map_path_count;
     drive drives[MOST_DRIVES];
 
-    cogmap_dataset *dataset; // the one in use
+    cogmap_dataset *mapped, *dataset; // what the map learns from, and the drive in use
     cogmap_surveyor *surveyor;
     cogmap_map *map;
 } trial;
@@ -32,34 +32,35 @@ static void destroy(void *object)
 {
     const trial *self = object;
     cm_release(self->environment);
+    cm_release(self->mapped);
     cm_release(self->dataset);
     cm_release(self->surveyor);
     cm_release(self->map);
 }
 
 static cogmap_status get_frames(const cogmap_experiment *experiment, const cogmap_config *config,
-                                const char *const *paths, size_t count, cogmap_error *error)
+                                const char *const *paths, size_t count, cogmap_dataset **frames,
+                                cogmap_error *error)
 {
-    trial *self = experiment->state;
-    cm_release(self->dataset);
-    self->dataset = NULL;
+    const trial *self = experiment->state;
+    CM_REPLACE(*frames, NULL);
     return self->environment
-               ? cogmap_environment_walk(self->environment, config, &self->dataset, error)
-               : cogmap_dataset_import(experiment->context, config, paths, count, &self->dataset,
-                                       error);
+               ? cogmap_environment_walk(self->environment, config, frames, error)
+               : cogmap_dataset_import(experiment->context, config, paths, count, frames, error);
 }
 
 static cogmap_status get_map_frames(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
-    const trial *self = state;
-    return get_frames(experiment, experiment->config, self->map_paths, self->map_path_count, error);
+    trial *self = state;
+    return get_frames(experiment, experiment->config, self->map_paths, self->map_path_count,
+                      &self->mapped, error);
 }
 
 static cogmap_status learn(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
     trial *self = state;
     if (!self->surveyor)
-        CM_TRY(cogmap_surveyor_create(experiment->context, self->dataset, NULL, experiment->config,
+        CM_TRY(cogmap_surveyor_create(experiment->context, self->mapped, NULL, experiment->config,
                                       &self->surveyor, error));
     CM_TRY(cogmap_surveyor_step(self->surveyor, error));
     cm_progress *progress = &experiment->progress;
@@ -95,7 +96,11 @@ static cogmap_status get_test_frames(cogmap_experiment *experiment, void *state,
     CM_TRY(cogmap_config_copy(experiment->config, &config, error));
     for (size_t i = 0; i < CM_COUNT(settings); i++)
         CM_TRY(cogmap_config_set(config, settings[i].key, settings[i].value, error));
-    return get_frames(experiment, config, &test->path, 1, error);
+    trial *self = experiment->state;
+    CM_TRY(get_frames(experiment, config, &test->path, 1, &self->dataset, error));
+    return test->path ? cm_check_held_out(experiment->context, self->mapped, self->dataset,
+                                          test->path, error)
+                      : COGMAP_OK;
 }
 
 typedef struct {

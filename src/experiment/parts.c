@@ -60,7 +60,7 @@ cogmap_status cm_excerpt(const cogmap_dataset *whole, const cm_range *stretches,
     cogmap_dataset *self;
     CM_TRY(cm_dataset_create(&layout, &self, error));
     gather(whole, stretches, count, self);
-    self->odometry_is_derived = whole->odometry_is_derived;
+    cm_dataset_inherit(self, whole);
     cm_result_merge(self->notes, "", whole->notes);
     return cm_dataset_finish(self, COGMAP_OK, excerpt, error);
 }

@@ -1,6 +1,5 @@
 // A comparison's frames, from recordings.
 #include <string.h>
-#include <sys/stat.h>
 
 #include "analysis/walk.h"
 #include "experiment/parts.h"
@@ -12,6 +11,13 @@ static const cm_part list_parts[] = {CM_TRAINING, CM_VALIDATION, CM_TEST};
 static cogmap_status check_scorable(const cm_listed_recording *recording, cogmap_error *error)
 {
     const cogmap_dataset *dataset = recording->dataset;
+    if (dataset->poses_are_estimated && recording->part != CM_VALIDATION)
+        return CM_FAIL(
+            error, COGMAP_ERROR_FORMAT,
+            "%s has estimated poses, and decoders are fitted and scored on true ones only",
+            recording->path);
+    if (recording->part != CM_TEST)
+        return COGMAP_OK;
     if (!dataset->poses)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT,
                        "%s has no poses, so no position can be scored on it", recording->path);
@@ -42,7 +48,7 @@ static cogmap_status import(cogmap_experiment *experiment, void *state, cogmap_e
     CM_TRY(cogmap_importer_finish(recording->importer, &recording->dataset, error));
     CM_REPLACE(recording->importer, NULL);
     experiment->progress.frames = experiment->progress.total_frames;
-    return recording->part == CM_TEST ? check_scorable(recording, error) : COGMAP_OK;
+    return check_scorable(recording, error);
 }
 
 static cogmap_status join_part(cogmap_experiment *experiment, cm_part part, cogmap_error *error)
@@ -74,6 +80,12 @@ static cogmap_status join(cogmap_experiment *experiment, void *state, cogmap_err
     for (size_t i = 0; i < CM_COUNT(list_parts); i++)
         CM_TRY(join_part(experiment, list_parts[i], error));
     const cogmap_dataset *training = comparison->splits.parts[CM_TRAINING];
+    for (size_t i = 0; i < comparison->recording_count; i++) {
+        const cm_listed_recording *each = &comparison->recordings[i];
+        if (each->part != CM_TRAINING)
+            CM_TRY(
+                cm_check_held_out(experiment->context, training, each->dataset, each->path, error));
+    }
     if (!training->poses)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT,
                        "no training recording has poses for the decoders to learn from; "
@@ -104,13 +116,6 @@ static const char *name_recording(cogmap_experiment *experiment, const char *wri
     return name ? name : "";
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static cogmap_status add_recording(cogmap_experiment *experiment, const cm_yaml *item, cm_part part,
                                    cogmap_error *error)
 {
@@ -118,8 +123,7 @@ static cogmap_status add_recording(cogmap_experiment *experiment, const cm_yaml 
     cm_listed_recording recording = {name_recording(experiment, item->text), .part = part};
     CM_TRY(cm_experiment_recording_path(experiment, item, &recording.path, error));
     for (size_t i = 0; i < comparison->recording_count; i++)
-        if (strcmp(comparison->recordings[i].name, recording.name) == 0 ||
-            is_same_file(comparison->recordings[i].path, recording.path))
+        if (strcmp(comparison->recordings[i].name, recording.name) == 0)
             return CM_YAML_FAIL(
                 item, error, "\"%s\" is listed twice; a recording may play one part", item->text);
 

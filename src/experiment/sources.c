@@ -1,6 +1,7 @@
 // Finding what an experiment file names: its world, its recordings and other files.
 #include <string.h>
 
+#include "data/overlap.h"
 #include "experiment/experiment.h"
 
 static const char *start_from(cm_arena *arena, const char *folder, const char *path)
@@ -85,4 +86,17 @@ cogmap_status cm_experiment_recording_path(cogmap_experiment *experiment, const 
                               "that holds it",
                               *path),
                       error);
+}
+
+cogmap_status cm_check_held_out(cogmap_context *context, const cogmap_dataset *learned,
+                                const cogmap_dataset *test, const char *path, cogmap_error *error)
+{
+    size_t shared;
+    CM_TRY(cm_count_shared_frames(context, learned, test, &shared, error));
+    if (shared)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s is not held out: %zu of its %zu frames are also in the recordings that "
+                       "are learned from; give each part frames of its own",
+                       path, shared, test->count);
+    return COGMAP_OK;
 }

@@ -36,7 +36,7 @@ static const struct {
      "trial.yaml:2: unknown key \"trainig\"; did you mean \"training\"?"},
     {"recordings:\n  training: [gone]\n  test: .",
      "trial.yaml:2: there is no recording \"./gone\"; set experiment.data"},
-    {"recordings:\n  training: .\n  test: ./", "trial.yaml:3: \"./\" is listed twice"},
+    {"recordings:\n  training: .\n  test: .", "trial.yaml:3: \".\" is listed twice"},
 };
 
 TEST_EACH(a_mistake_is_named_with_its_line_and_makes_no_folder, CM_COUNT(mistakes))

@@ -25,8 +25,11 @@ TEST(a_localization_takes_recordings_and_one_chosen_belief)
     ASSERT_OK(cogmap_environment_walk(
         release_later(world), test_config("camera.size=16 walk.frames=20"), &walk, &test_error));
     ASSERT_OK(cogmap_dataset_save(release_later(walk), "drive", &test_error));
+    ASSERT_OK(cogmap_environment_walk(world, test_config("camera.size=16 walk.frames=20 seed=1"),
+                                      &walk, &test_error));
+    ASSERT_OK(cogmap_dataset_save(release_later(walk), "mapped", &test_error));
     const cogmap_result *result =
-        run_experiment("kind: localization\nrecordings: {map: drive, test: [drive, drive]}", NULL,
+        run_experiment("kind: localization\nrecordings: {map: mapped, test: [drive, drive]}", NULL,
                        "map.frames=64 localize.belief=particles");
     ck_assert_str_eq(result_text(result, "tracks.test2-particles.label"), "drive, particles");
     ck_assert_ptr_null(result_text(result, "tracks.test1-ddc.label"));
@@ -35,4 +38,9 @@ TEST(a_localization_takes_recordings_and_one_chosen_belief)
     ASSERT_FAILS(open_experiment("trial.yaml", "kind: localization\nrecordings: {map: drive}", NULL,
                                  "", &experiment),
                  COGMAP_ERROR_FORMAT, "\"test\" list");
+    ASSERT_OK(open_experiment("trial.yaml",
+                              "kind: localization\nrecordings: {map: [mapped, drive], test: drive}",
+                              NULL, "map.frames=64", &experiment));
+    ASSERT_FAILS(cogmap_experiment_run(experiment, &test_error), COGMAP_ERROR_FORMAT,
+                 "drive is not held out");
 }

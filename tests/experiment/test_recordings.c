@@ -1,7 +1,8 @@
-// Surveys of recordings, made up so that the right scores are known.
+// Comparisons of recordings, made up so that the right scores are known.
 #include <math.h>
 
 #include "core/random.h"
+#include "data/dataset.h"
 #include "experiments.h"
 
 enum {
@@ -10,15 +11,18 @@ enum {
     FRAME_SIZE = SIDE * SIDE * 3
 };
 
-// Each place has a look of its own. The poses that are logged lie `offset` to one side of it.
+// Each place has a look of its own, and each drive its noise.
+// The poses that are logged lie `offset` to one side of it.
 static void record_drive(const char *path, size_t frames, double offset, bool has_poses)
 {
     uint8_t *pixels = CM_NEW(&test_arena, uint8_t, frames * FRAME_SIZE);
     double *poses = CM_NEW(&test_arena, double, 3 * frames);
+    cm_random noise = cm_random_seeded(1, path, 0);
     for (size_t i = 0; i < frames; i++) {
         cm_random look = cm_random_seeded(1, "look", i % PLACES);
         for (size_t j = 0; j < FRAME_SIZE; j++)
-            pixels[i * FRAME_SIZE + j] = (uint8_t)cm_random_bits(&look);
+            pixels[i * FRAME_SIZE + j] =
+                (uint8_t)(cm_random_bits(&look) ^ (cm_random_bits(&noise) & 3));
         poses[3 * i] = 30 * cos((double)(i % PLACES) / 8) + offset;
         poses[3 * i + 1] = 30 * sin((double)(i % PLACES) / 8);
     }
@@ -76,4 +80,29 @@ TEST(a_test_recording_too_short_to_score_is_refused_before_any_training)
     ck_assert_int_ne(cogmap_experiment_run(experiment, &test_error), COGMAP_OK);
     ck_assert_str_eq(cogmap_experiment_stage(experiment), "Importing near");
     ck_assert_msg(strstr(test_error.message, "near has 7 poses"), "%s", test_error.message);
+}
+
+static void copy_drive(const char *from, const char *to, bool as_estimate)
+{
+    cogmap_dataset *dataset;
+    ASSERT_OK(cogmap_dataset_load(test_context(""), from, &dataset, &test_error));
+    dataset->poses_are_estimated = as_estimate;
+    ASSERT_OK(cogmap_dataset_save(release_later(dataset), to, &test_error));
+}
+
+TEST(no_score_comes_from_a_copy_of_training_frames_or_from_estimated_poses)
+{
+    record_drive("one", 50, 0, true);
+    record_drive("two", 50, 0, true);
+    record_drive("near", 50, 0, true);
+    record_drive("other", 50, 0, true);
+    cogmap_experiment *experiment = NULL;
+    copy_drive("two", "far.v2", false);
+    ASSERT_OK(open_experiment("trial.yaml", drives, NULL, TINY, &experiment));
+    ASSERT_FAILS(cogmap_experiment_run(experiment, &test_error), COGMAP_ERROR_FORMAT,
+                 "far.v2 is not held out: 50 of its 50 frames");
+    copy_drive("other", "far.v2", true);
+    ASSERT_OK(open_experiment("trial.yaml", drives, NULL, TINY, &experiment));
+    ASSERT_FAILS(cogmap_experiment_run(experiment, &test_error), COGMAP_ERROR_FORMAT,
+                 "far.v2 has estimated poses");
 }

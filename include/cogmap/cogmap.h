@@ -14,6 +14,7 @@
 #include "localizer.h"
 #include "map.h"
 #include "model.h"
+#include "outputs.h"
 #include "report.h"
 #include "result.h"
 #include "stream.h"

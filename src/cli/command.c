@@ -1,14 +1,8 @@
 #include "command.h"
 
-#include <errno.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "owned.h"
 #include "ranks.h"
@@ -49,59 +43,4 @@ void cli_warn_of_ignored(const cli_call *call, const char *reads, const char *re
         if (!cli_is_read(reads, key, cogmap_config_get(call->config, key)))
             cli_note("cogmap: warning: %s ignores --set %s", reader, call->settings[i]);
     }
-}
-
-static bool is_same_file(const struct stat *file, const char *path)
-{
-    struct stat other;
-    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
-           other.st_ino == file->st_ino;
-}
-
-static bool is_input(const cli_call *call, const struct stat *file)
-{
-    for (size_t i = 0; i < call->operand_count; i++)
-        if (is_same_file(file, call->operands[i]))
-            return true;
-    for (size_t i = 0; i < CLI_MAX_FLAGS; i++)
-        if (call->command->flag_is_input[i] && is_same_file(file, call->flags[i]))
-            return true;
-    return is_same_file(file, call->config_file);
-}
-
-// Why `path` cannot be written, or 0. A file is made anew, so the nearest folder above it decides.
-static int why_unwritable(const char *path)
-{
-    char copy[PATH_MAX];
-    if (!realpath(path, copy) && snprintf(copy, sizeof copy, "%s", path) >= PATH_MAX)
-        return ENAMETOOLONG;
-    char *place = copy;
-    struct stat status;
-    while (stat(place, &status) != 0) {
-        if (errno != ENOENT || strcmp(place, ".") == 0)
-            return errno;
-        place = dirname(place);
-    }
-    if (access(place, W_OK) != 0 || (S_ISREG(status.st_mode) && access(dirname(place), W_OK) != 0))
-        return errno;
-    return 0;
-}
-
-cogmap_status cli_check_output(const cli_call *call, const char *path, bool is_folder,
-                               cogmap_error *error)
-{
-    struct stat existing;
-    const bool exists = stat(path, &existing) == 0;
-    if (exists ? S_ISDIR(existing.st_mode) != is_folder
-               : !is_folder && *path && path[strlen(path) - 1] == '/')
-        return CLI_FAIL(error, COGMAP_ERROR_FILE, "%s is a %s, but %s writes a %s there", path,
-                        is_folder ? "file" : "folder", call->command->name,
-                        is_folder ? "folder" : "file");
-    if (exists && is_input(call, &existing))
-        return CLI_FAIL(error, COGMAP_ERROR_FILE,
-                        "%s is also an input, which could be lost; choose another name", path);
-    const int reason = why_unwritable(path);
-    if (reason)
-        return CLI_FAIL(error, COGMAP_ERROR_FILE, "%s: cannot write: %s", path, strerror(reason));
-    return COGMAP_OK;
 }

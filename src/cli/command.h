@@ -65,9 +65,14 @@ bool cli_is_read(const char *reads, const char *key, const char *value);
 /** Warn of each --set that is not among `reads`. `reader` is the message's subject. */
 void cli_warn_of_ignored(const cli_call *call, const char *reads, const char *reader);
 
-/** Refuse a path that cannot be written, or that is an input, before any work is spent on it. */
+/** Name an output before any work is spent on it. One that cannot or may not be written fails. */
 cogmap_status cli_check_output(const cli_call *call, const char *path, bool is_folder,
                                cogmap_error *error);
+
+/** Check those outputs again, against the files that have been read since. */
+cogmap_status cli_recheck_outputs(cogmap_error *error);
+
+bool cli_is_same_file(const char *a, const char *b);
 
 /** Recordings and data sets as one data set, with a progress bar. */
 cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, size_t count,

@@ -1,42 +1,52 @@
-#include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "owned.h"
 #include "progress.h"
 
-// The two files belong together, so neither takes its name until both are whole.
-static cogmap_status write_pair(const char *folder, const float *latents, const size_t *shape,
-                                const cogmap_dataset *dataset, cogmap_error *error)
+static bool has_our_header(const char *table)
 {
-    static const char *const names[] = {"latents.npy", "poses.csv"};
-    char paths[2][PATH_MAX + 32], staged[2][PATH_MAX + 32];
-    for (int i = 0; i < 2; i++) {
-        snprintf(paths[i], sizeof paths[i], "%s/%s", folder, names[i]);
-        snprintf(staged[i], sizeof staged[i], "%s/.%s.new", folder, names[i]);
+    char line[32] = "";
+    FILE *file = fopen(table, "r");
+    const bool has_line = file && fgets(line, sizeof line, file);
+    if (file)
+        fclose(file);
+    return has_line && strncmp(line, "episode,t,x,y,yaw", strlen("episode,t,x,y,yaw")) == 0;
+}
+
+// The user did not choose the table's name, and beside a recording it is that of the ground truth,
+// even when only the frames are read.
+static cogmap_status spare_recordings(const cli_call *call, const char *array, const char *table,
+                                      cogmap_error *error)
+{
+    if (access(table, F_OK) != 0 || (access(array, F_OK) == 0 && has_our_header(table)))
+        return COGMAP_OK;
+    for (size_t i = 1; i < call->operand_count; i++) {
+        char copy[PATH_MAX];
+        snprintf(copy, sizeof copy, "%s", call->operands[i]);
+        if (cli_is_same_file(dirname(copy), call->output))
+            return CLI_FAIL(error, COGMAP_ERROR_FILE,
+                            "%s is also an input's pose table, it seems, and would be lost; choose "
+                            "another folder",
+                            table);
     }
-    cogmap_status status = cogmap_file_write_npy(
-        staged[0], latents, shape[0] * shape[1] * sizeof *latents, COGMAP_FLOAT32, shape, 2, error);
-    if (status == COGMAP_OK)
-        status = cogmap_dataset_save_poses(dataset, staged[1], error);
-    for (int i = 0; i < 2; i++) {
-        if (status == COGMAP_OK && rename(staged[i], paths[i]) != 0)
-            status = CLI_FAIL(error, COGMAP_ERROR_FILE, "%s: cannot write: %s", paths[i],
-                              strerror(errno));
-        remove(staged[i]);
-    }
-    return status;
+    return COGMAP_OK;
 }
 
 static cogmap_status encode(cli_call *call, cogmap_error *error)
 {
     CLI_OWNED(model) model = NULL;
     CLI_OWNED(dataset) dataset = NULL;
-    char table[PATH_MAX + 32]; // which a recording may have too
+    char array[PATH_MAX + 32], table[PATH_MAX + 32];
+    snprintf(array, sizeof array, "%s/latents.npy", call->output);
     snprintf(table, sizeof table, "%s/poses.csv", call->output);
+    CLI_TRY(cli_check_output(call, array, false, error));
     CLI_TRY(cli_check_output(call, table, false, error));
+    CLI_TRY(spare_recordings(call, array, table, error));
     CLI_TRY(cli_load_model(call, call->operands[0], &model, error));
     CLI_TRY(cli_read_frames(call, call->operands + 1, call->operand_count - 1, &dataset, error));
     const size_t shape[] = {cogmap_dataset_count(dataset), cogmap_model_units(model)};
@@ -45,12 +55,17 @@ static cogmap_status encode(cli_call *call, cogmap_error *error)
         return CLI_OUT_OF_MEMORY(error);
 
     cli_progress progress = cli_progress_begin("Encoding", 0, (int64_t)shape[0]);
-    const cogmap_status status =
-        cogmap_model_encode(model, dataset, latents, shape[0] * shape[1], error);
+    cogmap_status status = cogmap_model_encode(model, dataset, latents, shape[0] * shape[1], error);
     progress.frames = status == COGMAP_OK ? progress.total : 0;
     cli_progress_end(&progress);
     CLI_TRY(status);
-    CLI_TRY(write_pair(call->output, latents, shape, dataset, error));
+
+    cogmap_outputs_begin_group();
+    status = cogmap_file_write_npy(array, latents, shape[0] * shape[1] * sizeof *latents,
+                                   COGMAP_FLOAT32, shape, 2, error);
+    if (status == COGMAP_OK)
+        status = cogmap_dataset_save_poses(dataset, table, error);
+    CLI_TRY(cogmap_outputs_end_group(status, error));
     printf("Wrote %s/latents.npy (%zu frames x %zu units) and poses.csv\n", call->output, shape[0],
            shape[1]);
     return COGMAP_OK;

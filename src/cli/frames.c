@@ -26,6 +26,7 @@ cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, si
         cli_progress_end(&progress);
         CLI_TRY(status);
     }
+    CLI_TRY(cli_recheck_outputs(error));
     return cogmap_importer_finish(importer, dataset, error);
 }
 

@@ -116,6 +116,7 @@ static cogmap_status prepare(request *self, size_t default_threads, cogmap_error
 static cogmap_status execute(request *self, cogmap_error *error)
 {
     cli_call *call = &self->call;
+    cogmap_outputs_spare_inputs(true);
     CLI_TRY(cogmap_config_create(&call->config, error));
     if (self->common[CLI_HELP])
         return cli_print_help(call->command, call->config, error);
@@ -137,6 +138,8 @@ static int exit_status(cogmap_status status, const cogmap_error *error)
         return EXIT_FAILURE;
     }
     if (fflush(stdout) != 0 || ferror(stdout)) {
+        if (errno == EPIPE) // its reader has seen enough
+            return 128 + SIGPIPE;
         cli_note("cogmap: cannot write to standard output: %s", strerror(errno));
         return EXIT_FAILURE;
     }
@@ -167,6 +170,7 @@ static int call_command(const cli_command *command, int count, char **arguments)
 int main(int count, char **arguments)
 {
     signal(SIGXFSZ, SIG_IGN); // so that a file over its limit is an error, and is cleared away
+    signal(SIGPIPE, SIG_IGN); // so that no work is lost when the reader of a log goes, as on Ctrl-C
     const char *first = count > 1 ? arguments[1] : "--help";
     const bool asks_help =
         strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;

@@ -3,7 +3,7 @@ mpi = dependency('mpich', 'ompi-c', required: get_option('mpi'), include_type: '
 
 cogmap_command = executable(
   'cogmap',
-  files('main.c', 'command.c', 'frames.c', 'help.c', 'interrupt.c', 'progress.c', 'ranks.c',
+  files('main.c', 'command.c', 'frames.c', 'help.c', 'interrupt.c', 'outputs.c', 'progress.c', 'ranks.c',
         'results.c', 'training.c'),
   files('analyze.c', 'encode.c', 'import.c', 'info.c', 'localize.c', 'map.c',
         'run.c', 'simulate.c', 'train.c'),

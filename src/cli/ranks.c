@@ -16,12 +16,38 @@ size_t cli_rank_count(void)
     return (size_t)rank_count;
 }
 
-// How many processes MPICH's or Open MPI's launcher says that it started, or else 0.
-static long launched_count(void)
+static long number_in(const char *variable)
 {
-    const char *count = getenv("PMI_SIZE");
-    count = count ? count : getenv("OMPI_COMM_WORLD_SIZE");
-    return count ? strtol(count, NULL, 10) : 0;
+    const char *text = getenv(variable);
+    return text ? strtol(text, NULL, 10) : 0;
+}
+
+// Processes that cannot find each other would each train alone, and all write the model.
+static cogmap_status check_launcher(const char *cure, cogmap_error *error)
+{
+    // The variables in which launchers tell a process its rank, and how many they started. The
+    // first that is set counts, since mpirun may itself run under Slurm.
+    const struct {
+        const char *rank, *count;
+    } launchers[] = {
+        {"PMI_RANK", "PMI_SIZE"},
+        {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+        {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}, // which a batch script, with one task, lacks
+        {"FLUX_TASK_RANK", "FLUX_JOB_SIZE"},
+        {"PALS_RANKID", "PALS_LOCAL_SIZE"},
+        {"PMIX_RANK", getenv("PMIX_RANK") ? "SLURM_NTASKS" : ""}, // PMIx itself gives no count
+    };
+    for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
+        const char *own = launchers[i].rank, *all = launchers[i].count;
+        if (number_in(own) >= rank_count || number_in(all) > rank_count)
+            return CLI_FAIL(error, COGMAP_ERROR_UNSUPPORTED,
+                            "this is one of several tasks, which cannot find each other; %s. For "
+                            "tasks that are meant to work apart, unset %s %s",
+                            cure, own, all);
+        if (getenv(all))
+            break;
+    }
+    return COGMAP_OK;
 }
 
 #if CLI_HAS_MPI
@@ -34,8 +60,9 @@ static bool has_joined;
 // A failed MPI call ends the whole job, so none is checked.
 cogmap_status cli_ranks_join(cogmap_error *error)
 {
-    if (!launched_count() && !getenv("PMIX_RANK"))
-        return COGMAP_OK;
+    static const char cure[] = "use the mpirun of the MPI that cogmap was built with";
+    if (!getenv("PMI_SIZE") && !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("PMIX_RANK"))
+        return check_launcher(cure, error);
     int support;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &support);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -45,11 +72,7 @@ cogmap_status cli_ranks_join(cogmap_error *error)
         return CLI_FAIL(error, COGMAP_ERROR_UNSUPPORTED,
                         "this MPI allows no threads beside it; use one that has "
                         "MPI_THREAD_FUNNELED");
-    if (rank_count < launched_count())
-        return CLI_FAIL(error, COGMAP_ERROR_UNSUPPORTED,
-                        "the ranks cannot find each other; use the mpirun of the MPI that cogmap "
-                        "was built with");
-    return COGMAP_OK;
+    return check_launcher(cure, error);
 }
 
 void cli_ranks_leave(void)
@@ -110,11 +133,9 @@ bool cli_ranks_hold_same(const void *bytes, size_t size)
 
 cogmap_status cli_ranks_join(cogmap_error *error)
 {
-    if (launched_count() < 2)
-        return COGMAP_OK;
-    return CLI_FAIL(error, COGMAP_ERROR_UNSUPPORTED,
-                    "this cogmap was built without MPI; run it without mpirun, or install MPI and "
-                    "configure the build with -Dmpi=enabled");
+    return check_launcher("this cogmap was built without MPI, so run one task, or install MPI and "
+                          "configure the build with -Dmpi=enabled",
+                          error);
 }
 
 void cli_ranks_leave(void)

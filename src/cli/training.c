@@ -27,7 +27,7 @@ static cogmap_status plan_checkpoints(const cli_call *call, cli_training *run, c
     }
     snprintf(run->checkpoint, sizeof run->checkpoint, "%s.checkpoint", call->output);
     for (int number = 2; access(run->checkpoint, F_OK) == 0; number++) {
-        if (resumed && strcmp(resumed, run->checkpoint) == 0)
+        if (resumed && cli_is_same_file(resumed, run->checkpoint))
             break;
         snprintf(run->checkpoint, sizeof run->checkpoint, "%s.checkpoint-%d", call->output, number);
     }
@@ -43,8 +43,10 @@ cogmap_status cli_plan_checkpoints(const cli_call *call, cli_training *run, cogm
 static bool save_checkpoint(cli_training *run)
 {
     cogmap_error error;
+    cogmap_outputs_spare_inputs(false); // the one input that it can be is the one it resumed
     const bool failed =
         cli_rank() == 0 && cogmap_trainer_save(run->trainer, run->checkpoint, &error) != COGMAP_OK;
+    cogmap_outputs_spare_inputs(true);
     if (failed)
         cli_note("cogmap: warning: no checkpoint was saved: %s", error.message);
     run->saved = cli_seconds();
@@ -150,6 +152,8 @@ cogmap_status cli_train_and_save(const cli_call *call, cli_training *run, cogmap
                             error));
     if (call->flags[CLI_RESUME]) {
         CLI_OWNED(result) history = NULL;
+        CLI_TRY(cli_ranks_agree(cli_rank() ? COGMAP_OK : cogmap_outputs_check(call->output, error),
+                                error));
         CLI_TRY(cli_ranks_agree(cogmap_trainer_history(run->trainer, &history, error), error));
         cli_note("Resuming with the options and the seed in %s", call->flags[CLI_RESUME]);
         cli_warn_of_overruled(call, history);

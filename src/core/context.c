@@ -1,9 +1,9 @@
 #include "core/context.h"
 
-#include <sched.h>
-#include <unistd.h>
+#include <fenv.h>
 
 #include "core/config.h"
+#include "core/resources.h"
 
 CM_DEFINE_HANDLE(context);
 
@@ -39,17 +39,6 @@ cm_isa cm_best_isa(void)
     return CM_ISA_BASELINE;
 }
 
-static size_t usable_cpus(void)
-{
-#if defined(__linux__)
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (size_t)CPU_COUNT(&allowed);
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (size_t)online : 1;
-}
-
 static void destroy(void *object)
 {
     cogmap_context *context = object;
@@ -74,7 +63,7 @@ cogmap_status cogmap_context_create(const cogmap_config *config, cogmap_context 
     if (!self)
         return CM_OUT_OF_MEMORY(error);
     self->isa = isa;
-    self->threads = params.threads ? (size_t)params.threads : usable_cpus();
+    self->threads = params.threads ? (size_t)params.threads : cm_usable_cpus();
     cm_pool *pool = NULL;
     const cogmap_status status =
         self->threads > 1 ? cm_pool_create(self->threads, &pool, error) : COGMAP_OK;
@@ -144,11 +133,21 @@ static cm_pool *living_pool(cogmap_context *context)
     return context->pool;
 }
 
-void cm_parallel_for(cogmap_context *context, size_t count, cm_task *task, void *job)
+static void run_loop(cm_pool *pool, size_t count, cm_task *task, void *job)
 {
-    cm_pool *pool = context && count > 1 ? living_pool(context) : NULL;
     if (pool && cm_pool_run(pool, count, task, job))
         return;
     for (size_t index = 0; index < count; index++)
         task(job, index, 0);
+}
+
+// The host may flush subnormal numbers to zero, round otherwise, or trap. A task must give the same
+// on its thread as on a worker.
+void cm_parallel_for(cogmap_context *context, size_t count, cm_task *task, void *job)
+{
+    femode_t host;
+    fegetmode(&host);
+    fesetmode(FE_DFL_MODE);
+    run_loop(context && count > 1 ? living_pool(context) : NULL, count, task, job);
+    fesetmode(&host);
 }

@@ -26,7 +26,8 @@ cm_isa cm_best_isa(void);
 /**
  * Run tasks 0..count and wait for them. Which worker takes which task varies, so `worker` may pick
  * scratch memory, but sums must be kept by `index`. With a NULL context, or inside another loop,
- * the tasks run in order on the caller's thread as worker 0.
+ * the tasks run in order on the caller's thread as worker 0. They run in the default floating-point
+ * mode, whatever the host's.
  */
 void cm_parallel_for(cogmap_context *context, size_t count, cm_task *task, void *job);
 

@@ -1,5 +1,6 @@
 #include "core/pool.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -8,6 +9,9 @@
 #include <unistd.h>
 
 #include "core/object.h"
+#include "core/thread.h"
+
+_Thread_local cm_thread_state cm_thread;
 
 // Layers follow each other within microseconds, so a worker looks for more work for about a tenth
 // of a millisecond before it sleeps.
@@ -33,6 +37,7 @@ struct cm_pool {
     cm_task *task;
     void *job;
     pthread_t caller;
+    cm_thread_state caller_state;
     _Alignas(CM_ALIGNMENT) atomic_size_t unfinished;
 };
 
@@ -51,6 +56,7 @@ static void run_tasks(cm_pool *pool, size_t worker)
     while (left) {
         if (!atomic_compare_exchange_weak(&pool->unclaimed, &left, left - 1))
             continue;
+        cm_thread = pool->caller_state;
         pool->task(pool->job, pool->count - left, worker);
         atomic_fetch_sub(&pool->unfinished, 1);
         left = atomic_load(&pool->unclaimed);
@@ -90,6 +96,7 @@ static void *work(void *argument)
 {
     cm_pool *pool = argument;
     const size_t worker = atomic_fetch_add(&pool->numbered, 1) + 1;
+    fesetmode(FE_DFL_MODE);
     while (!atomic_load(&pool->stopping)) {
         await_news(pool);
         run_tasks(pool, worker);
@@ -169,6 +176,7 @@ bool cm_pool_run(cm_pool *pool, size_t count, cm_task *task, void *job)
     pool->task = task;
     pool->job = job;
     pool->caller = pthread_self();
+    pool->caller_state = cm_thread;
     atomic_store(&pool->unfinished, count);
     atomic_store(&pool->unclaimed, count);
     announce(pool);

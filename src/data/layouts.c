@@ -1,8 +1,11 @@
 #include "data/layouts.h"
 
+#define VIDEOS ".mp4 .m4v .mov .mkv .webm .avi"
+
 const cm_file_layout cm_file_layouts[] = {
     {".npy .npz", cm_open_frame_array, .stems = "frames images image rgb", .apart = ".npz",
      .holds_log = true},
+    {VIDEOS, cm_open_video, .apart = VIDEOS},
     {0},
 };
 

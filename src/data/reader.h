@@ -37,6 +37,9 @@ typedef cogmap_status cm_reader_open(const cm_frame_file *file, cm_reader **read
 /** The frames in a .npy or .npz file. */
 cm_reader_open cm_open_frame_array;
 
+/** The first video stream of an MP4, QuickTime, Matroska or AVI file. */
+cm_reader_open cm_open_video;
+
 /** PNG and JPEG files, decoded on the context's threads. */
 cogmap_status cm_open_images(cogmap_context *context, const char *const *paths, size_t count,
                              cm_reader **reader, cogmap_error *error);

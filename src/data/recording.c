@@ -109,7 +109,7 @@ static cogmap_status holds_motion(const cm_import_plan *plan, const char *path, 
     cm_bytes text;
     cm_labelled_table found = {0};
     cogmap_error cause;
-    cogmap_status status = cm_file_read(path, CM_MAX_TABLE_BYTES, arena, &text, &cause);
+    cogmap_status status = cm_file_peek(path, CM_MAX_TABLE_BYTES, arena, &text, &cause);
     if (status == COGMAP_OK)
         status = cm_label_table(path, text, &plan->table, CM_LOG_ANY, arena, &found, &cause);
     *answer = seems_to_hold_motion(path, status, &found);
@@ -339,7 +339,7 @@ static cogmap_status plan_log(cm_import_plan *plan, const char *path, cogmap_err
 
 static cogmap_status plan_saved(cm_import_plan *plan, const char *path, cogmap_error *error)
 {
-    if (cm_path_has_extension(path, ".mp4 .avi .mov .mkv .bag .mcap .png .jpg .jpeg .zip .gz .tgz"))
+    if (cm_path_has_extension(path, ".png .jpg .jpeg .zip .gz .tgz"))
         return CM_FAIL(error, COGMAP_ERROR_FORMAT,
                        "%s: is not a recording; give a folder with its frames as PNG or JPEG files",
                        path);
@@ -354,17 +354,23 @@ cogmap_status cm_plan_path(cm_import_plan *plan, const char *path, cogmap_error 
     if (access(path, F_OK) != 0)
         return CM_FILE_FAIL(path, "read", errno, error);
     const size_t before = plan->count;
+    const bool is_bag = cm_path_has_extension(path, ".bag .db3 .mcap");
     if (cm_is_folder(path))
         CM_TRY(plan_folder(plan, path, 0, error));
     else if (cm_path_has_extension(path, TABLES))
         CM_TRY(plan_log(plan, path, error));
     else if (file_layout(path))
         CM_TRY(plan_file(plan, path, error));
-    else
+    else if (!is_bag)
         CM_TRY(plan_saved(plan, path, error));
     if (plan->count > before)
         return COGMAP_OK;
+    if (is_bag || cm_is_file(cm_path_join(plan->arena, path, "metadata.yaml")))
+        return CM_FAIL(
+            error, COGMAP_ERROR_FORMAT,
+            "%.400s: is a ROS bag; convert it with `python -m cogmap.bag %.400s -o FILE`", path,
+            path);
     return CM_FAIL(error, COGMAP_ERROR_FORMAT,
-                   "%s: has no frames; they must be PNG or JPEG files, frames.npy, or .npz files",
+                   "%s: has no frames; they must be PNG or JPEG files, video, frames.npy or .npz",
                    path);
 }

@@ -1,14 +1,9 @@
-// The handle: reading the file, running the stages in order, and writing the outputs.
+// The handle: reading the file, and running the stages in order.
 #include "experiment/experiment.h"
 
-#include <cogmap/report.h>
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "io/file.h"
-#include "settings.h"
+#include "io/inputs.h"
 
 CM_DEFINE_HANDLE(experiment);
 
@@ -17,8 +12,6 @@ static const cm_experiment_kind *const kinds[] = {
     &cm_comparison_kind, &cm_tones_kind,        &cm_flash_lag_kind,
     &cm_tracking_kind,   &cm_localization_kind,
 };
-
-static const char UNFINISHED[] = "unfinished";
 
 const char *cm_experiment_format(cogmap_experiment *experiment, const char *format, ...)
 {
@@ -67,42 +60,13 @@ void cm_experiment_take_numbers(cogmap_experiment *experiment, cogmap_result *pa
     cm_release(part);
 }
 
-static const char *unfinished_path(cogmap_experiment *experiment, const char *name)
-{
-    return cm_experiment_format(experiment, "%s/%s/%s", experiment->folder, UNFINISHED, name);
-}
-
-const char *cm_experiment_output(cogmap_experiment *experiment, const char *name)
-{
-    cm_names *outputs = &experiment->outputs;
-    if (!experiment->folder)
-        return NULL;
-    if (CM_RESERVE(&experiment->object.arena, outputs->names, outputs->capacity,
-                   outputs->count + 1))
-        outputs->names[outputs->count++] = name;
-    return unfinished_path(experiment, name);
-}
-
 static cogmap_status write_outputs(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
     (void)state;
-    cm_arena *arena = &experiment->object.arena;
     cm_result_text(experiment->result, "summary",
                    experiment->summary.data ? experiment->summary.data : "");
     CM_TRY(cm_arena_check(&experiment->result->object.arena, error));
-    if (!experiment->folder)
-        return COGMAP_OK;
-    CM_TRY(cogmap_report_write(experiment->result, NULL, experiment->folder, error));
-    for (cm_names *outputs = &experiment->outputs; outputs->count > 0; outputs->count--) {
-        const char *name = outputs->names[outputs->count - 1];
-        const char *from = unfinished_path(experiment, name);
-        const char *to = cm_path_join(arena, experiment->folder, name);
-        CM_TRY(cm_arena_check(arena, error));
-        if (rename(from, to) != 0)
-            return CM_FILE_FAIL(to, "replace", errno, error);
-    }
-    rmdir(unfinished_path(experiment, "")); // stays if it holds another run's work
-    return COGMAP_OK;
+    return experiment->folder ? cm_experiment_write_outputs(experiment, error) : COGMAP_OK;
 }
 
 static cogmap_status read_text(const cm_yaml *root, const char *key, const char **text,
@@ -150,22 +114,11 @@ static cogmap_status plan(cogmap_experiment *experiment, cogmap_error *error)
     return cm_arena_check(&experiment->result->object.arena, error);
 }
 
-// Found now, rather than after hours of training.
-static cogmap_status check_folder(const char *folder, cogmap_error *error)
-{
-    if (!CM_HAS_CODECS)
-        return CM_FAIL(error, COGMAP_ERROR_UNSUPPORTED,
-                       "this build writes no reports; build with -Dcodecs=enabled");
-    if (!*folder)
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the experiment's folder has no name");
-    CM_TRY(cm_make_folders(folder, error));
-    return access(folder, W_OK | X_OK) == 0 ? COGMAP_OK
-                                            : CM_FILE_FAIL(folder, "write to", errno, error);
-}
-
 static void destroy(void *object)
 {
-    const cogmap_experiment *experiment = object;
+    cogmap_experiment *experiment = object;
+    cm_experiment_tidy_folder(experiment);
+    cm_release(experiment->inputs);
     cm_release(experiment->state);
     cm_release(experiment->result);
     cm_release(experiment->config);
@@ -194,9 +147,10 @@ cogmap_status cogmap_experiment_create(cogmap_context *context, const char *path
     CM_TRY(cogmap_config_create(&self->overrides, error));
     CM_TRY(cm_config_merge(self->overrides, overrides, error));
     CM_TRY(cm_result_create(&self->result, error));
+    CM_TRY(cm_inputs_create(&self->inputs, error));
+    CM_SPARING(self->inputs);
     CM_TRY(plan(self, error));
-    if (folder)
-        CM_TRY(check_folder(folder, error));
+    CM_TRY(cm_experiment_check_outputs(self, error));
     *experiment = cm_retain(self);
     return COGMAP_OK;
 }
@@ -213,6 +167,9 @@ cogmap_status cogmap_experiment_step(cogmap_experiment *experiment, cogmap_error
         return COGMAP_OK;
     CM_TRY(cm_check_cancelled(experiment->context, error));
     CM_TRY(cm_arena_check(&experiment->object.arena, error));
+    CM_SPARING(experiment->inputs);
+    if (experiment->progress.frames == 0) // against what the last stage read, before more is spent
+        CM_TRY(cm_experiment_check_outputs(experiment, error));
     const cm_stage stage = experiment->stages[experiment->stage];
     CM_TRY(cm_error_at(error, stage.step(experiment, stage.state, error), "%s", stage.name));
     if (experiment->progress.frames >= experiment->progress.total_frames) {

@@ -50,6 +50,8 @@ struct cogmap_experiment {
     cogmap_result *result;
     cm_text summary; // a few lines for a terminal
     cm_names outputs;
+    const char *unfinished; // the folder in which those wait
+    struct cm_inputs *inputs;
     cm_progress progress;
     cm_stage *stages;
     size_t stage_count, stage_capacity, stage;
@@ -124,6 +126,10 @@ cogmap_status cm_check_held_out(cogmap_context *context, const cogmap_dataset *l
  * planning.
  */
 const char *cm_experiment_output(cogmap_experiment *experiment, const char *name);
+
+cogmap_status cm_experiment_check_outputs(const cogmap_experiment *experiment, cogmap_error *error);
+cogmap_status cm_experiment_write_outputs(cogmap_experiment *experiment, cogmap_error *error);
+void cm_experiment_tidy_folder(cogmap_experiment *experiment);
 
 /** Set the experiment's config and params from the file. `keys` are its kind's. */
 cogmap_status cm_experiment_read_options(cogmap_experiment *experiment, const cm_yaml *root,

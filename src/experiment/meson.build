@@ -1,4 +1,4 @@
-sources += files('experiment.c', 'options.c', 'sources.c')
+sources += files('experiment.c', 'options.c', 'outputs.c', 'sources.c')
 option_tables += ['cm_experiment_options']
 
 # The kind "maps".

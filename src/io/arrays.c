@@ -72,7 +72,7 @@ cogmap_status cm_array_file_open(const char *path, cm_array_file **file, cogmap_
         return CM_OUT_OF_MEMORY(error);
     self->path = cm_arena_string(&self->object.arena, path);
     cogmap_status status =
-        self->path ? cm_file_map(path, &self->mapping, error) : CM_OUT_OF_MEMORY(error);
+        self->path ? cm_file_load(NULL, path, &self->mapping, error) : CM_OUT_OF_MEMORY(error);
     if (status == COGMAP_OK) {
         self->is_archive = cm_starts_with(contents(self->mapping), "PK");
         status = self->is_archive ? list_npz(self, error) : list_npy(self, error);

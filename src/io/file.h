@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "core/object.h"
+#include "core/context.h"
 #include "core/text.h"
 
 typedef struct {
@@ -21,6 +21,10 @@ static inline bool cm_starts_with(cm_bytes bytes, const char *mark)
 cogmap_status cm_file_read(const char *path, size_t limit, cm_arena *arena, cm_bytes *contents,
                            cogmap_error *error);
 
+/** The same, to see whether a file is wanted. That does not make it an input: see io/inputs.h. */
+cogmap_status cm_file_peek(const char *path, size_t limit, cm_arena *arena, cm_bytes *contents,
+                           cogmap_error *error);
+
 /** Bytes that a file may back, so they may exceed memory. Let go with cm_release. */
 typedef struct {
     cm_object object;
@@ -29,8 +33,12 @@ typedef struct {
     bool is_mapped;
 } cm_mapping;
 
-/** Map a file for reading. */
-cogmap_status cm_file_map(const char *path, cm_mapping **mapping, cogmap_error *error);
+/** Read a file, or map it if it would take over a quarter of the spare memory. No context: NULL. */
+cogmap_status cm_file_load(const cogmap_context *context, const char *path, cm_mapping **mapping,
+                           cogmap_error *error);
+
+/** Open a file that is no pipe or device, for a reader that seeks. The caller closes it. */
+cogmap_status cm_file_open(const char *path, int *descriptor, size_t *size, cogmap_error *error);
 
 /** Zeroed, writable space: memory, or over 1 GiB a nameless file under TMPDIR or /var/tmp. */
 cogmap_status cm_scratch_create(size_t size, cm_mapping **mapping, cogmap_error *error);
@@ -49,8 +57,8 @@ cogmap_status cm_output_open(cm_output *output, const char *path, cogmap_error *
 /** A failure is remembered, and cm_output_finish reports it. */
 void cm_output_write(cm_output *output, const void *bytes, size_t size);
 
-/** Put the file in place, or discard it if `status` or any write failed. */
-cogmap_status cm_output_finish(cm_output *output, cogmap_status status, cogmap_error *error);
+/** Put the file in place, or discard it if a write failed. In a group, it waits for the end. */
+cogmap_status cm_output_finish(cm_output *output, cogmap_error *error);
 
 /** Those three steps in one. */
 cogmap_status cm_file_write(const char *path, const void *bytes, size_t size, cogmap_error *error);

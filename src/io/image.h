@@ -5,6 +5,7 @@
 
 #define CM_IMAGE_EXTENSIONS ".png .jpg .jpeg"
 #define CM_MAX_IMAGE_BYTES ((size_t)512 << 20)
+#define CM_MAX_IMAGE_SIDE 32768
 #define CM_MAX_IMAGE_PIXELS ((size_t)1 << 27)
 
 /** RGB with no gap between rows. */
@@ -21,8 +22,9 @@ typedef struct {
 } cm_image_reader;
 
 /**
- * Decode a file, whatever its name says; the image lasts until the next call. A JPEG may come
- * shrunk, which is much faster, but to no less than `height` x `width`. Alpha is ignored.
+ * Decode a file, whatever its name says, and turn it upright as its EXIF data says; the image lasts
+ * until the next call. A JPEG may come shrunk, which is much faster, but to no less than `height` x
+ * `width`. Alpha is ignored.
  */
 cogmap_status cm_image_read(cm_image_reader *reader, const char *path, size_t height, size_t width,
                             cm_decoded_image *image, cogmap_error *error);

@@ -246,5 +246,5 @@ cogmap_status cogmap_file_write_npy(const char *path, const void *data, size_t s
     CM_TRY(cm_output_open(&output, path, error));
     cm_output_write(&output, header.bytes, header.size);
     cm_output_write(&output, data, size);
-    return cm_output_finish(&output, COGMAP_OK, error);
+    return cm_output_finish(&output, error);
 }

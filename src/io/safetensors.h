@@ -52,7 +52,7 @@ cogmap_status cm_container_save_bytes(cm_section file, cogmap_result **bytes, co
 
 // Reading. Every message names the file. The caller releases file.container.
 
-/** Map a file and check it. With a NULL kind any will do. A context, if given, lends threads. */
+/** Load a file and check it. With a NULL kind any will do. A context, if given, lends threads. */
 cogmap_status cm_container_open(cogmap_context *context, const char *path, const char *kind,
                                 cm_section *file, cogmap_error *error);
 

@@ -157,7 +157,7 @@ cogmap_status cm_container_open(cogmap_context *context, const char *path, const
     cm_section whole;
     CM_TRY(cm_container_new(path, &whole, error));
     CM_OWNED cm_container *self = whole.container;
-    CM_TRY(cm_file_map(path, &self->mapping, error));
+    CM_TRY(cm_file_load(context, path, &self->mapping, error));
     const cm_bytes bytes = {self->mapping->data, self->mapping->size};
     CM_TRY(cm_error_at(error, read_file(context, whole, bytes, kind, error), "%s", path));
     *file = (cm_section){.container = cm_retain(self)};

@@ -119,7 +119,7 @@ cogmap_status cm_container_save(cm_section file, cogmap_context *context, const 
     cm_output_write(&output, plan.header.data, plan.header.size);
     for (size_t i = 0; i < self->tensor_count; i++)
         cm_output_write(&output, plan.tensors[i].data, plan.tensors[i].size);
-    return cm_output_finish(&output, COGMAP_OK, error);
+    return cm_output_finish(&output, error);
 }
 
 cogmap_status cm_container_save_bytes(cm_section file, cogmap_result **bytes, cogmap_error *error)

@@ -75,7 +75,9 @@ static cogmap_status read_scalar(yaml_reader *reader, cm_yaml *node, cogmap_erro
     const char *text = (const char *)reader->event.data.scalar.value;
     if (strlen(text) != reader->event.data.scalar.length)
         return CM_YAML_FAIL(node, error, "a value holds a NUL character");
-    node->text = cm_arena_string(reader->arena, text);
+    node->is_null = reader->event.data.scalar.plain_implicit &&
+                    (strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
+    node->text = node->is_null ? "" : cm_arena_string(reader->arena, text);
     return node->text ? COGMAP_OK : CM_OUT_OF_MEMORY(error);
 }
 
@@ -84,7 +86,7 @@ static cogmap_status read_pair(yaml_reader *reader, size_t depth, const cm_yaml 
 {
     cm_yaml key;
     CM_TRY(read_node(reader, depth, &key, error));
-    if (key.kind != CM_YAML_SCALAR)
+    if (key.kind != CM_YAML_SCALAR || key.is_null)
         return CM_YAML_FAIL(&key, error, "a key must be a single word");
     const cm_yaml *earlier = cm_yaml_find(mapping, key.text);
     if (earlier)
@@ -113,6 +115,8 @@ static cogmap_status read_items(yaml_reader *reader, size_t depth, cm_yaml *node
         cm_yaml *item = &node->items[node->count];
         CM_TRY(node->kind == CM_YAML_MAPPING ? read_pair(reader, depth + 1, node, item, error)
                                              : read_node(reader, depth + 1, item, error));
+        if (item->is_null && node->kind == CM_YAML_SEQUENCE)
+            return CM_YAML_FAIL(item, error, "null is no value for a list; remove it, or quote it");
     }
 }
 
@@ -235,7 +239,7 @@ cogmap_status cm_yaml_load(const char *path, cm_arena *arena, const cm_yaml **ro
 const cm_yaml *cm_yaml_find(const cm_yaml *mapping, const char *key)
 {
     for (size_t i = 0; mapping && mapping->kind == CM_YAML_MAPPING && i < mapping->count; i++)
-        if (strcmp(mapping->items[i].key, key) == 0)
+        if (strcmp(mapping->items[i].key, key) == 0 && !mapping->items[i].is_null)
             return &mapping->items[i];
     return NULL;
 }

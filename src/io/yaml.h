@@ -22,6 +22,7 @@ typedef struct cm_yaml {
     const char *text;      // "" unless a scalar
     struct cm_yaml *items; // of a sequence or a mapping, in the file's order
     size_t count;
+    bool is_null; // null or ~: a scalar with no text, which leaves an option as it was
 } cm_yaml;
 
 /** The root is a mapping, which has no items if the file is empty. The tree lives in the arena. */
@@ -32,7 +33,7 @@ cogmap_status cm_yaml_load(const char *path, cm_arena *arena, const cm_yaml **ro
 cogmap_status cm_yaml_parse(const char *name, const void *text, size_t size, cm_arena *arena,
                             const cm_yaml **root, cogmap_error *error);
 
-/** NULL if `mapping` is NULL, is not a mapping, or lacks the key. */
+/** NULL if `mapping` is NULL, is not a mapping, lacks the key, or has null for it. */
 const cm_yaml *cm_yaml_find(const cm_yaml *mapping, const char *key);
 
 /** If `status` is a failure, put "file:line: " before its message. Returns `status`. */

@@ -64,7 +64,7 @@ cogmap_status cm_yaml_read_options(const cm_yaml *mapping, const char *const *ot
     const cm_option_table ungrouped = {"", table->rows, table->count};
     for (size_t i = 0; i < mapping->count; i++) {
         const cm_yaml *item = &mapping->items[i];
-        if (is_listed(other_keys, item->key))
+        if (item->is_null || is_listed(other_keys, item->key))
             continue;
         const cm_option *row = cm_options_find(&ungrouped, item->key);
         if (!row)
@@ -183,7 +183,7 @@ static cogmap_status apply_group(application *state, const cm_yaml *mapping, con
         const cm_yaml *item = &mapping->items[i];
         cm_option_key key;
         cm_format(key.text, sizeof key.text, "%s%s%s", group, *group ? "." : "", item->key);
-        if (!is_listed(state->other_keys, key.text))
+        if (!item->is_null && !is_listed(state->other_keys, key.text))
             CM_TRY(apply_item(state, item, key, error));
     }
     return COGMAP_OK;

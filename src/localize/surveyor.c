@@ -214,10 +214,10 @@ cogmap_status cogmap_surveyor_create(cogmap_context *context, cogmap_dataset *da
     CM_TRY(resolve_options(config, &self->posed, model, &params, error));
     CM_TRY(start(self, context, dataset, &params, error));
     if (model) {
-        pthread_mutex_lock(&model->weights_lock);
+        cm_lock(&model->weights_lock);
         copy_encoder(&model->network.graph, model->weights, &self->layout->graph,
                      self->trainer.optimizer.weights);
-        pthread_mutex_unlock(&model->weights_lock);
+        cm_unlock(&model->weights_lock);
     }
     *surveyor = cm_retain(self);
     return COGMAP_OK;

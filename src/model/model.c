@@ -85,9 +85,9 @@ cogmap_status cogmap_model_create(cogmap_context *context, const cogmap_config *
 
 cm_model_state cm_model_state_of(cogmap_model *model)
 {
-    pthread_mutex_lock(&model->weights_lock);
+    cm_lock(&model->weights_lock);
     const cm_model_state state = model->state;
-    pthread_mutex_unlock(&model->weights_lock);
+    cm_unlock(&model->weights_lock);
     return state;
 }
 
@@ -95,13 +95,13 @@ cogmap_status cm_model_snapshot(cogmap_model *model, cm_packed **packed, cm_mode
                                 cogmap_error *error)
 {
     cogmap_status status = COGMAP_OK;
-    pthread_mutex_lock(&model->weights_lock);
+    cm_lock(&model->weights_lock);
     if (!model->packed)
         status = cm_pack(&model->network.graph, model->context->isa, model->weights, &model->packed,
                          error);
     *packed = cm_retain(model->packed);
     *state = model->state;
-    pthread_mutex_unlock(&model->weights_lock);
+    cm_unlock(&model->weights_lock);
     return status;
 }
 

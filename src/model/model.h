@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cogmap/model.h>
-#include <pthread.h>
 
+#include "core/critical.h"
 #include "io/safetensors.h"
 #include "model/colours.h"
 #include "model/network.h"

@@ -67,7 +67,7 @@ cogmap_status cogmap_model_load_bytes(cogmap_context *context, const void *bytes
 cogmap_status cm_start_model_file(cogmap_model *model, cm_section *file, cogmap_error *error)
 {
     CM_TRY(cm_container_create("model", file, error));
-    pthread_mutex_lock(&model->weights_lock);
+    cm_lock(&model->weights_lock);
     const cm_value *frames = model->network.frames;
     const cm_camera_params camera = cm_camera_of(frames->height, frames->width);
     cm_put_options(*file, &cm_model_options, &model->params);
@@ -78,7 +78,7 @@ cogmap_status cm_start_model_file(cogmap_model *model, cm_section *file, cogmap_
     if (cm_uses_motion(&model->network))
         cm_put_real(*file, "scale", model->state.calibration.scale);
     cm_put_weights(*file, &model->network.graph, model->weights);
-    pthread_mutex_unlock(&model->weights_lock);
+    cm_unlock(&model->weights_lock);
     return COGMAP_OK;
 }
 

@@ -13,13 +13,13 @@ static void destroy(void *object)
 static void learn_from(cm_model_trainer *self, const cm_sampler *sampler, cm_range sequences)
 {
     cogmap_model *model = self->model;
-    pthread_mutex_lock(&model->training_lock);
+    cm_lock(&model->training_lock);
     if (model->state.trained_frames) // only a model's first data set calibrates it
         self->calibration = model->state.calibration;
     cm_sampler_load(sampler, &self->calibration, self->trainer.seed, sequences,
                     &self->trainer.pass);
     cm_pass_learn(&self->trainer.pass);
-    pthread_mutex_unlock(&model->training_lock);
+    cm_unlock(&model->training_lock);
 }
 
 static void learn(cogmap_trainer *trainer, cm_range sequences)
@@ -33,8 +33,8 @@ static bool update(cogmap_trainer *trainer, double rate)
     const cm_model_trainer *self = (cm_model_trainer *)trainer;
     const int64_t length = trainer->params.sequence_length;
     cogmap_model *model = self->model;
-    pthread_mutex_lock(&model->training_lock);
-    pthread_mutex_lock(&model->weights_lock);
+    cm_lock(&model->training_lock);
+    cm_lock(&model->weights_lock);
     const bool updated = cm_optimizer_step(&trainer->optimizer, rate);
     if (updated) {
         model->state =
@@ -43,8 +43,8 @@ static bool update(cogmap_trainer *trainer, double rate)
         cm_release(model->packed);
         model->packed = NULL;
     }
-    pthread_mutex_unlock(&model->weights_lock);
-    pthread_mutex_unlock(&model->training_lock);
+    cm_unlock(&model->weights_lock);
+    cm_unlock(&model->training_lock);
     return updated;
 }
 

@@ -1,9 +1,10 @@
 #include <cogmap/report.h>
 
+#include <cogmap/files.h>
+#include <cogmap/outputs.h>
 #include <string.h>
 
-#include "io/json.h"
-#include "io/npz.h"
+#include "io/file.h"
 #include "io/path.h"
 #include "report/sections.h"
 
@@ -39,25 +40,6 @@ cogmap_status cogmap_report_html(const cogmap_result *result, const char *title,
     return cm_result_finish(answer, COGMAP_OK, page, error);
 }
 
-typedef struct {
-    const char *path;
-    cm_bytes contents;
-} report_file;
-
-// Each file is put in place only after all those that follow it, so none is unless all were
-// written.
-static cogmap_status write_together(const report_file *files, size_t count, cogmap_error *error)
-{
-    if (count == 0)
-        return COGMAP_OK;
-    cm_output output;
-    CM_TRY(cm_output_open(&output, files->path, error));
-    cm_output_write(&output, files->contents.data, files->contents.size);
-    const cogmap_status others =
-        output.failure ? COGMAP_OK : write_together(files + 1, count - 1, error);
-    return cm_output_finish(&output, others, error);
-}
-
 cogmap_status cogmap_report_write(const cogmap_result *result, const char *title,
                                   const char *folder, cogmap_error *error)
 {
@@ -66,13 +48,15 @@ cogmap_status cogmap_report_write(const cogmap_result *result, const char *title
     if (!*folder)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the report's folder has no name");
     CM_SCRATCH(arena);
-    report_file files[] = {{.path = cm_path_join(arena, folder, "report.html")},
-                           {.path = cm_path_join(arena, folder, "metrics.json")},
-                           {.path = cm_path_join(arena, folder, "arrays.npz")}};
-    const char *html;
+    const char *page = cm_path_join(arena, folder, "report.html"),
+               *metrics = cm_path_join(arena, folder, "metrics.json"),
+               *arrays = cm_path_join(arena, folder, "arrays.npz"), *html;
     CM_TRY(draw(result, title, arena, &html, error));
-    files[0].contents = (cm_bytes){(const uint8_t *)html, strlen(html)};
-    CM_TRY(cm_result_json(result, arena, &files[1].contents, error));
-    CM_TRY(cm_result_npz(result, arena, &files[2].contents, error));
-    return write_together(files, CM_COUNT(files), error);
+    cogmap_outputs_begin_group();
+    cogmap_status status = cm_file_write(page, html, strlen(html), error);
+    if (status == COGMAP_OK)
+        status = cogmap_result_save_json(result, metrics, error);
+    if (status == COGMAP_OK)
+        status = cogmap_result_save_npz(result, arrays, error);
+    return cogmap_outputs_end_group(status, error);
 }

@@ -4,6 +4,7 @@
 #include <lapacke.h>
 
 #include "core/arena.h"
+#include "core/critical.h"
 #include "tensor/blas_threads.h"
 
 // BLAS prints a complaint about a leading dimension of 0, even for an empty matrix.
@@ -12,10 +13,28 @@ static int leading(size_t columns)
     return (int)CM_MAX(columns, 1);
 }
 
+// The same product from dot products, which need no buffer. It keeps a call that cannot fail right
+// when memory has run out; the solve that follows then says so.
+static void multiply_by_dots(cm_orientation a_is, cm_orientation b_is, size_t m, size_t n, size_t k,
+                             const double *a, const double *b, double keep, bool is_upper,
+                             double *c)
+{
+    cm_critical_begin();
+    for (size_t i = 0; i < m; i++)
+        for (size_t j = is_upper ? i : 0; j < n; j++)
+            c[i * n + j] = (keep != 0 ? keep * c[i * n + j] : 0) +
+                           cblas_ddot((int)k, a + (a_is ? i : i * k), a_is ? (int)m : 1,
+                                      b + (b_is ? j * k : j), b_is ? 1 : (int)n);
+    cm_critical_end();
+}
+
 void cm_matmul(cm_orientation a_is, cm_orientation b_is, size_t m, size_t n, size_t k,
                const double *a, const double *b, double keep, double *c)
 {
-    cm_blas_enter();
+    if (cm_blas_enter(NULL) != COGMAP_OK) {
+        multiply_by_dots(a_is, b_is, m, n, k, a, b, keep, false, c);
+        return;
+    }
     cblas_dgemm(CblasRowMajor, a_is ? CblasTrans : CblasNoTrans, b_is ? CblasTrans : CblasNoTrans,
                 (int)m, (int)n, (int)k, 1, a, leading(a_is ? m : k), b, leading(b_is ? k : n), keep,
                 c, leading(n));
@@ -24,7 +43,10 @@ void cm_matmul(cm_orientation a_is, cm_orientation b_is, size_t m, size_t n, siz
 
 void cm_gram(size_t rows, size_t n, const double *a, double keep, double *gram)
 {
-    cm_blas_enter();
+    if (cm_blas_enter(NULL) != COGMAP_OK) {
+        multiply_by_dots(CM_TRANSPOSED, CM_AS_IS, n, n, rows, a, a, keep, true, gram);
+        return;
+    }
     cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, (int)n, (int)rows, 1, a, leading(n), keep,
                 gram, leading(n));
     cm_blas_leave();
@@ -52,16 +74,13 @@ static void transpose(size_t rows, size_t columns, const double *from, double *t
 static cogmap_status solve(bool symmetric, size_t n, size_t columns, double *a, double *b,
                            cogmap_error *error)
 {
-    cm_arena arena = {0};
-    double *x = CM_NEW(&arena, double, cm_times(n, columns));
-    lapack_int *pivots = CM_NEW(&arena, lapack_int, n);
-    if (!x || !pivots) {
-        cm_arena_free(&arena);
-        return CM_OUT_OF_MEMORY(error);
-    }
+    CM_SCRATCH(arena);
+    double *x = CM_NEW(arena, double, cm_times(n, columns));
+    lapack_int *pivots = CM_NEW(arena, lapack_int, n);
+    CM_TRY(cm_arena_check(arena, error));
+    CM_TRY(cm_blas_enter(error));
     const int side = (int)n, count = (int)columns, stride = leading(n);
     transpose(n, columns, b, x);
-    cm_blas_enter();
     lapack_int info =
         symmetric ? LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', side, count, a, stride, x, stride)
                   : LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, side, side, a, stride, pivots);
@@ -71,7 +90,6 @@ static cogmap_status solve(bool symmetric, size_t n, size_t columns, double *a, 
     cm_blas_leave();
     const bool solved = info == 0 && is_finite(x, n * columns);
     transpose(columns, n, x, b);
-    cm_arena_free(&arena);
     return solved ? COGMAP_OK
                   : CM_FAIL(error, COGMAP_ERROR_NUMERIC,
                             "a system of %zu equations is singular or not finite", n);
@@ -96,15 +114,14 @@ cogmap_status cm_eigen_symmetric(size_t n, double *a, double *values, cogmap_err
         if (!is_finite(&a[i * n + i], n - i))
             return CM_FAIL(error, COGMAP_ERROR_NUMERIC,
                            "a %zu x %zu matrix has no eigenvalues, as it is not finite", n, n);
-    cm_arena arena = {0};
+    CM_SCRATCH(arena);
     const size_t work_size = 66 * n + 1; // (block size + 2) n, as dsyev recommends
-    double *work = CM_NEW(&arena, double, work_size);
-    CM_TRY(cm_arena_check(&arena, error));
-    cm_blas_enter();
+    double *work = CM_NEW(arena, double, work_size);
+    CM_TRY(cm_arena_check(arena, error));
+    CM_TRY(cm_blas_enter(error));
     const lapack_int info = LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'L', (int)n, a, leading(n),
                                                values, work, (int)work_size);
     cm_blas_leave();
-    cm_arena_free(&arena);
     return info == 0 ? COGMAP_OK
                      : CM_FAIL(error, COGMAP_ERROR_NUMERIC,
                                "the eigenvalues of a %zu x %zu matrix did not converge", n, n);

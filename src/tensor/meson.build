@@ -16,10 +16,11 @@ if private_blas
     openblas.partial_dependency(compile_args: true, includes: true),
     lapacke_archive,
     blas_archive,
-    declare_dependency(link_args: ['-Wl,--wrap=openblas_num_threads_env',
-                                   '-Wl,--undefined=__wrap_openblas_num_threads_env']),
     cc.find_library('gfortran', required: false),
   ]
+  foreach call : ['openblas_num_threads_env', 'blas_thread_shutdown_', 'mmap'] # see blas_threads.c
+    dependencies += declare_dependency(link_args: '-Wl,--wrap=@0@,--undefined=__wrap_@0@'.format(call))
+  endforeach
 else
   dependencies += [openblas, dependency('lapacke', required: false)]
 endif

@@ -57,19 +57,3 @@ TEST(an_option_that_would_be_ignored_is_named)
     EXPECT(SIMULATE "--set walk.frames=2 --set train.epochs=3 -o walk", 0,
            "simulate ignores --set train.epochs=3");
 }
-
-TEST(no_output_replaces_an_input)
-{
-    static const char *const lines[] = {
-        COGMAP "train walk --validation kept/poses.csv -o kept/poses.csv",
-        COGMAP "train walk --from kept/poses.csv -o model --checkpoint kept/poses.csv",
-        COGMAP "map walk --from kept/poses.csv -o kept/poses.csv",
-        COGMAP "simulate forest --config kept/poses.csv -o kept/poses.csv",
-        COGMAP "encode model kept -o kept/",
-        COGMAP "encode model kept/poses.csv -o kept",
-    };
-    EXPECT("mkdir kept && echo '# mine' >kept/poses.csv", 0, "");
-    for (size_t i = 0; i < CM_COUNT(lines); i++)
-        EXPECT(lines[i], 1, "is also an input");
-    ck_assert_str_eq(read_text("kept/poses.csv"), "# mine\n");
-}

@@ -1,10 +1,14 @@
 #include <dirent.h>
+#include <fenv.h>
+#include <float.h>
 #include <pthread.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "core/context.h"
+#include "core/resources.h"
+#include "io/file.h"
 #include "support/allocations.h"
 #include "support/harness.h"
 #include "tensor/linalg.h"
@@ -144,4 +148,48 @@ static cogmap_status create_context(void *config)
 TEST(creating_a_context_survives_failed_allocations_and_threads)
 {
     fail_each_allocation(create_context, test_config("threads=4"));
+}
+
+static void put_text(const char *path, const char *text)
+{
+    ASSERT_OK(cm_file_write(path, text, strlen(text), &test_error));
+}
+
+TEST(the_cpu_quota_is_the_least_of_the_cgroups_above)
+{
+    put_text("v2/proc/self/cgroup", "0::/jobs/ours\n");
+    put_text("v2/sys/fs/cgroup/jobs/ours/cpu.max", "max 100000\n");
+    ck_assert(isinf(cm_cpu_quota("v2")));
+    put_text("v2/sys/fs/cgroup/cpu.max", "800000 100000\n");
+    put_text("v2/sys/fs/cgroup/jobs/cpu.max", "125000 50000\n");
+    ck_assert_double_eq(cm_cpu_quota("v2"), 2.5);
+
+    // In a container, whose own group is mounted at the top.
+    put_text("v1/proc/self/cgroup", "4:cpuset:/\n3:cpu,cpuacct:/docker/1f\n0::/\n");
+    put_text("v1/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+    put_text("v1/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
+    ck_assert(isinf(cm_cpu_quota("v1")));
+    put_text("v1/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "300000\n");
+    ck_assert_double_eq(cm_cpu_quota("v1"), 3);
+}
+
+static void probe_arithmetic(void *job, size_t index, size_t worker)
+{
+    (void)worker;
+    cancellation_probe *probe = job;
+    const volatile float least_normal = FLT_MIN, one = 1;
+    pthread_barrier_wait(&probe->both_started);
+    probe->statuses[index] = least_normal / 2 > 0 && one + least_normal == 1;
+}
+
+TEST(tasks_ignore_the_hosts_floating_point_mode_and_leave_it_alone)
+{
+    fesetround(FE_UPWARD);
+#if defined(__x86_64__)
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040); // flush to zero, in and out
+#endif
+    cancellation_probe probe = {.context = test_context("threads=2")};
+    pthread_barrier_init(&probe.both_started, NULL, 2);
+    cm_parallel_for(probe.context, 2, probe_arithmetic, &probe);
+    ck_assert(probe.statuses[0] && probe.statuses[1] && fegetround() == FE_UPWARD);
 }

@@ -168,8 +168,8 @@ TEST(what_is_no_recording_is_named)
     write_text("days/poses.csv", "x,y,file\n1,2,tuesday/1.png\n3,4,monday\\1.png\n");
     dataset = import("", "days");
     ASSERT_SHADES(dataset, 2, 1);
-    write_text("drive.mp4", "");
-    ASSERT_FAILS(try_import("", "drive.mp4", &dataset), COGMAP_ERROR_FORMAT, "give a folder");
+    write_text("drive.bag", "");
+    ASSERT_FAILS(try_import("", "drive.bag", &dataset), COGMAP_ERROR_FORMAT, "cogmap.bag");
 }
 
 TEST(an_import_goes_on_after_a_bad_image_is_mended_or_it_is_resumed)

@@ -50,8 +50,7 @@ TEST(experiment_goes_on_once_its_ddc_can_be_saved)
     cogmap_experiment *experiment;
     ASSERT_OK(cogmap_experiment_create(test_context(""), examples[0].file, "out",
                                        test_config(QUICK), &experiment, &test_error));
-    ck_assert(mkdir("out/unfinished", 0777) == 0 &&
-              mkdir("out/unfinished/ddc.safetensors", 0777) == 0);
+    ck_assert(mkdir("out/unfinished/ddc.safetensors", 0777) == 0);
     ASSERT_FAILS(cogmap_experiment_run(release_later(experiment), &test_error), COGMAP_ERROR_FILE,
                  "ddc.safetensors");
     ck_assert_int_eq(rmdir("out/unfinished/ddc.safetensors"), 0);

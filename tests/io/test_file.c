@@ -1,11 +1,15 @@
 #include <dirent.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/resources.h"
 #include "io/file.h"
 #include "io/path.h"
 #include "io/seconds.h"
@@ -57,15 +61,112 @@ TEST(scratch_space_beyond_a_gibibyte_is_a_nameless_file)
     ck_assert(scratch->is_mapped && scratch->data[0] == 0 && count_entries() == 0);
 }
 
-TEST(an_abandoned_output_leaves_the_old_file)
+TEST(a_group_replaces_all_of_its_files_or_none)
 {
     ASSERT_OK(cm_file_write("kept", "old", 3, &test_error));
-    cm_output output;
-    ASSERT_OK(cm_output_open(&output, "kept", &test_error));
-    cm_output_write(&output, "new", 3);
-    ck_assert_int_eq(cm_output_finish(&output, COGMAP_ERROR_NUMERIC, NULL), COGMAP_ERROR_NUMERIC);
-    ck_assert_str_eq(contents_of("kept"), "old");
-    ck_assert_int_eq(count_entries(), 1);
+    for (int succeeds = 0; succeeds < 2; succeeds++) {
+        cogmap_outputs_begin_group();
+        cogmap_outputs_begin_group();
+        ASSERT_OK(cogmap_outputs_end_group(cm_file_write("kept", "new", 3, NULL), &test_error));
+        ASSERT_OK(cm_file_write("other", "new", 3, &test_error));
+        ck_assert_str_eq(contents_of("kept"), "old");
+        const cogmap_status status = succeeds ? COGMAP_OK : COGMAP_ERROR_NUMERIC;
+        ck_assert_int_eq(cogmap_outputs_end_group(status, NULL), status);
+        ck_assert_str_eq(contents_of("kept"), succeeds ? "new" : "old");
+        ck_assert_int_eq(count_entries(), 1 + succeeds);
+    }
+    ASSERT_FAILS(cogmap_outputs_end_group(COGMAP_OK, &test_error), COGMAP_ERROR_ARGUMENT,
+                 "no group");
+}
+
+TEST(a_group_waits_for_another_in_its_folder)
+{
+    const int folder = open(".", O_RDONLY);
+    ck_assert(flock(folder, LOCK_EX) == 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        cogmap_outputs_begin_group();
+        _exit(cogmap_outputs_end_group(cm_file_write("late", "", 0, NULL), NULL));
+    }
+    while (count_entries() == 0)
+        usleep(1000);
+    usleep(100000);
+    ck_assert(!cm_is_file("late") && flock(folder, LOCK_UN) == 0);
+    int status;
+    ck_assert(waitpid(child, &status, 0) == child && status == 0 && cm_is_file("late"));
+}
+
+static void read_by_number(void *barrier, size_t index, size_t worker)
+{
+    (void)worker;
+    cm_arena arena = {0};
+    pthread_barrier_wait(barrier); // so one of the two is a worker
+    cm_file_read(index ? "1" : "0", 9, &arena, &(cm_bytes){0}, NULL);
+    cm_arena_free(&arena);
+}
+
+TEST(a_file_that_was_read_is_spared_under_any_name)
+{
+    static const char *const names[] = {"0", "1", "./1", "soft", "hard", "new/../0"};
+    test_write_file("0", "old", 3);
+    test_write_file("1", "old", 3);
+    ck_assert(symlink("0", "soft") == 0 && link("1", "hard") == 0);
+    pthread_barrier_t barrier;
+    pthread_barrier_init(&barrier, NULL, 2);
+    cogmap_outputs_spare_inputs(true);
+    cm_parallel_for(test_context("threads=2"), 2, read_by_number, &barrier);
+    for (size_t i = 0; i < CM_COUNT(names); i++)
+        ASSERT_FAILS(cm_file_write(names[i], "new", 3, &test_error), COGMAP_ERROR_FILE,
+                     "is also an input");
+    for (int again = 0; again < 2; again++)
+        ASSERT_OK(cm_file_write("2", "new", 3, &test_error));
+    cogmap_outputs_spare_inputs(false);
+    ASSERT_OK(cm_file_write("0", "new", 3, &test_error));
+}
+
+TEST(an_open_descriptor_is_written_as_it_was_opened)
+{
+    test_write_file("log", "old ", 4);
+    char path[32];
+    cm_format(path, sizeof path, "/dev/fd/%d", open("log", O_WRONLY | O_APPEND));
+    ck_assert(symlink(path, "link") == 0);
+    ASSERT_OK(cm_file_write(path, "new ", 4, &test_error));
+    ASSERT_OK(cm_file_write("link", "newer", 5, &test_error));
+    ck_assert_str_eq(contents_of("log"), "old new newer");
+}
+
+TEST(a_link_to_nothing_yet_gets_its_file)
+{
+    ck_assert(mkdir("a", 0777) == 0 && symlink("../real", "a/link") == 0);
+    ASSERT_OK(cm_file_write("a/link", "new", 3, &test_error));
+    ck_assert_str_eq(contents_of("real"), "new");
+}
+
+// Only root can give a file away, and only others are stopped by its mode.
+TEST(a_file_keeps_its_owner_and_a_protected_one_is_not_replaced)
+{
+    struct stat facts;
+    test_write_file("theirs", "old", 3);
+    if (chown("theirs", 1234, 4321) == 0) {
+        ASSERT_OK(cm_file_write("theirs", "old", 3, &test_error));
+        ck_assert(stat("theirs", &facts) == 0 && facts.st_uid == 1234 && facts.st_gid == 4321);
+    }
+    ck_assert(chmod(".", 0777) == 0 && chmod("theirs", 0444) == 0);
+    const bool was_root = seteuid(1234) == 0;
+    const cogmap_status status = cm_file_write("theirs", "new", 3, &test_error);
+    ck_assert(!was_root || seteuid(0) == 0);
+    ASSERT_FAILS(status, COGMAP_ERROR_FILE, "Permission denied");
+}
+
+TEST(a_loaded_file_outlasts_being_rewritten_and_a_huge_one_is_mapped)
+{
+    cm_mapping *small, *huge;
+    test_write_file("a", "old", 3);
+    ASSERT_OK(cm_file_load(NULL, "a", &small, &test_error));
+    ck_assert(truncate("a", 0) == 0 && truncate("a", (off_t)cm_spare_memory()) == 0);
+    ASSERT_OK(cm_file_load(NULL, "a", &huge, &test_error));
+    ck_assert(memcmp(small->data, "old", 3) == 0 && huge->is_mapped);
+    release_later(small), release_later(huge);
 }
 
 TEST(writing_keeps_links_private_modes_and_pipes)
@@ -83,7 +184,7 @@ TEST(writing_keeps_links_private_modes_and_pipes)
     ASSERT_OK(cm_file_write("pipe", "new", 3, &test_error));
     ck_assert(read(reader, got, 3) == 3 && strcmp(got, "new") == 0);
     cm_mapping *mapping;
-    ASSERT_FAILS(cm_file_map("pipe", &mapping, &test_error), COGMAP_ERROR_FILE, "is a pipe");
+    ASSERT_FAILS(cm_file_load(NULL, "pipe", &mapping, &test_error), COGMAP_ERROR_FILE, "is a pipe");
     close(reader);
 }
 

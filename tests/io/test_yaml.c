@@ -122,3 +122,16 @@ TEST(loading_yaml_survives_failed_allocations)
     ASSERT_OK(load(test_config(""), "seed: &n 7\ncamera: {size: [*n, 9]}\n"));
     fail_each_allocation(load_into_new_config, "a.yaml");
 }
+
+TEST(null_leaves_an_option_unset)
+{
+    static const char text[] = "import: {poses: null, frames: 'null'}\nseed: ~\ntrain: NULL\n";
+    cogmap_config *config = test_config("");
+    test_write_file("a.yaml", text, strlen(text));
+    ASSERT_OK(cogmap_config_load(config, "a.yaml", &test_error));
+    ck_assert(!cogmap_config_get(config, "import.poses") && !cogmap_config_get(config, "seed"));
+    ck_assert_str_eq(cogmap_config_get(config, "import.frames"), "null");
+    test_write_file("a.yaml", "train: [null]", 13);
+    ASSERT_FAILS(cogmap_config_load(config, "a.yaml", &test_error), COGMAP_ERROR_FORMAT,
+                 "a.yaml:1: null is no value");
+}

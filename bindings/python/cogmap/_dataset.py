@@ -56,7 +56,7 @@ class Dataset(Handle[raw.cogmap_dataset]):
 
     @classmethod
     def load(cls, path: Path, *, context: Context | None = None) -> Self:
-        """Map a saved data set, which may exceed memory."""
+        """Open a saved data set, which may exceed memory."""
         workers = workers_of(context)
         return cls._holding(workers.call(raw.cogmap_dataset_load, workers.context, text(path)))
 

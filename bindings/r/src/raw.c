@@ -1575,6 +1575,37 @@ static SEXP call_cogmap_model_evaluate(SEXP r_model, SEXP r_dataset, SEXP r_exam
     return from_object(made, &cogmap_result_kind, call.context);
 }
 
+static SEXP call_cogmap_outputs_spare_inputs(SEXP r_enabled)
+{
+    const int32_t c_enabled = to_integer(r_enabled, "enabled");
+    cogmap_outputs_spare_inputs(c_enabled);
+    return R_NilValue;
+}
+
+static SEXP call_cogmap_outputs_check(SEXP r_path)
+{
+    library_call call = {0};
+    const char *c_path = to_text(r_path, "path");
+    begin_call(&call);
+    end_call(&call, cogmap_outputs_check(c_path, &call.error));
+    return R_NilValue;
+}
+
+static SEXP call_cogmap_outputs_begin_group(void)
+{
+    cogmap_outputs_begin_group();
+    return R_NilValue;
+}
+
+static SEXP call_cogmap_outputs_end_group(SEXP r_status)
+{
+    library_call call = {0};
+    const cogmap_status c_status = to_integer(r_status, "status");
+    begin_call(&call);
+    end_call(&call, cogmap_outputs_end_group(c_status, &call.error));
+    return R_NilValue;
+}
+
 static SEXP call_cogmap_report_html(SEXP r_result, SEXP r_title)
 {
     library_call call = {0};
@@ -2000,6 +2031,10 @@ const R_CallMethodDef routines[] = {
     {"cogmap_model_encode", (DL_FUNC)call_cogmap_model_encode, 4},
     {"cogmap_model_encode_grids", (DL_FUNC)call_cogmap_model_encode_grids, 4},
     {"cogmap_model_evaluate", (DL_FUNC)call_cogmap_model_evaluate, 3},
+    {"cogmap_outputs_spare_inputs", (DL_FUNC)call_cogmap_outputs_spare_inputs, 1},
+    {"cogmap_outputs_check", (DL_FUNC)call_cogmap_outputs_check, 1},
+    {"cogmap_outputs_begin_group", (DL_FUNC)call_cogmap_outputs_begin_group, 0},
+    {"cogmap_outputs_end_group", (DL_FUNC)call_cogmap_outputs_end_group, 1},
     {"cogmap_report_html", (DL_FUNC)call_cogmap_report_html, 2},
     {"cogmap_report_write", (DL_FUNC)call_cogmap_report_write, 3},
     {"cogmap_result_count", (DL_FUNC)call_cogmap_result_count, 1},

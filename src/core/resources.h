@@ -1,0 +1,12 @@
+// How much of the machine this process may use, under its affinity, its limits and its cgroups.
+#pragma once
+
+#include <stddef.h>
+
+size_t cm_usable_cpus(void);
+
+/** Bytes that it could still allocate and fill. */
+size_t cm_spare_memory(void);
+
+/** The CPUs that cgroups allow, or infinity. `root` goes before /proc and /sys: "" but in tests. */
+double cm_cpu_quota(const char *root);

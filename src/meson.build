@@ -6,7 +6,7 @@ dependencies = [cc.find_library('m', required: false), dependency('threads')]
 settings = configuration_data()
 
 foreach folder : ['core', 'io', 'tensor', 'nn', 'data', 'env', 'model', 'ddc', 'analysis',
-                  'localize', 'report', 'experiment', 'api']
+                  'slam', 'localize', 'report', 'experiment', 'api']
   subdir(folder)
 endforeach
 

@@ -10,11 +10,14 @@
 #define QUIET_VARIANCE (0.01F * CONTRAST) // of a pixel's difference, in a cell that matches
 #define PLAIN_VARIANCE (0.3F * CONTRAST)  // a cell with less has little say in the fit
 #define LEAST_TRUST 0.3F                  // in a cell that does not correlate
+#define USUAL_STEP 0.3
+#define SETTLED 3e-3
 #define FARTHEST_ZOOM 4.F
 
 // The prior on nearness. Above the ground it is positive, since relief that is turned inside out
 // explains a sideways step to the other side nearly as well.
-#define USUAL_NEARNESS 0.15F
+#define USUAL_NEARNESS 0.1F
+#define WALL_NEARNESS 0.5F
 #define OPEN_GROUND 0.25F // below the horizon by more, a cell most likely shows the ground
 #define GROUND_DEVIATION 0.03F
 #define OBSTACLE_DEVIATION 0.3F
@@ -36,8 +39,6 @@ enum {
     MOST_STARTS = 5
 };
 
-static const double prior_deviations[PARAMETERS] = {1, 0.5, 1, 0.03, 0.01};
-
 typedef struct {
     cm_vec value, along_u, along_v;
 } sample;
@@ -46,6 +47,7 @@ typedef struct {
     int side, groups;
     float focal_length, horizon;
     float pixel_weight; // well below 1, as neighbours' differences are far from independent
+    double deviations[PARAMETERS]; // of the prior
     const int32_t *before;
     struct {
         cm_vec u, v; // each cell's centre
@@ -269,7 +271,8 @@ static void add_cells(const level *at, const warp *by, int group, cm_vec extra, 
     }
 }
 
-static void improve(const level *at, estimate *guess)
+// Returns how much the step changed.
+static double improve(const level *at, estimate *guess)
 {
     const warp by = warp_of(guess->motion);
     equations system;
@@ -282,7 +285,7 @@ static void improve(const level *at, estimate *guess)
 
     double covariance[PARAMETERS][PARAMETERS], gradient[PARAMETERS], change[PARAMETERS] = {0};
     for (int j = 0; j < PARAMETERS; j++) {
-        const double stiffness = 1 / (prior_deviations[j] * prior_deviations[j]);
+        const double stiffness = 1 / (at->deviations[j] * at->deviations[j]);
         for (int k = j; k < PARAMETERS; k++)
             covariance[j][k] = covariance[k][j] = cm_sum(system.normal[j][k]);
         covariance[j][j] += stiffness;
@@ -301,12 +304,14 @@ static void improve(const level *at, estimate *guess)
         guess->nearness[group] =
             cm_min(cm_max(guess->nearness[group] + step, cm_splat(-0.05F)), cm_splat(3));
     }
+    return fabs(change[AHEAD]) + fabs(change[LEFT]) + fabs(change[TURN]);
 }
 
 static void descend(const level *at, int iterations, estimate *guess)
 {
     for (int i = 0; i < iterations; i++)
-        improve(at, guess);
+        if (improve(at, guess) < SETTLED)
+            return;
 }
 
 // Each cell's nearness passes to the four that it becomes.
@@ -347,10 +352,12 @@ static int choose_starts(const level *at, cm_step guess, estimate starts[MOST_ST
 {
     if (cm_step_is_known(guess)) {
         const cm_step turned = {guess.ahead, guess.left, search_turns(at, guess)};
+        const cm_step straight = {USUAL_STEP, 0, search_turns(at, (cm_step){USUAL_STEP, 0, 0})};
         starts[0] = start_at(at, guess, 2 * USUAL_NEARNESS, 0);
         starts[1] = start_at(at, turned, 2 * USUAL_NEARNESS, 3);
-        starts[2] = start_at(at, guess, 4 * USUAL_NEARNESS, 3); // facing a wall
-        return 3;
+        starts[2] = start_at(at, guess, WALL_NEARNESS, 3);
+        starts[3] = start_at(at, straight, 2 * USUAL_NEARNESS, 3);
+        return 4;
     }
     static const double around[MOST_STARTS][2] = {
         {0, 0}, {0.5, 0}, {-0.5, 0}, {0, 0.35}, {0, -0.35}};
@@ -366,6 +373,9 @@ cm_image_motion cm_kernel(cm_align_frames)(const cm_camera_model *camera, const 
 {
     level at;
     at.focal_length = (float)camera->focal_length, at.horizon = (float)camera->horizon;
+    const double sideways =
+        camera->sideways > 0 && cm_step_is_known(guess) ? camera->sideways : 0.5;
+    memcpy(at.deviations, (double[]){1, sideways, 1, 0.03, 0.01}, sizeof at.deviations);
     estimate starts[MOST_STARTS], *best = starts;
     prepare_level(before, after, COARSEST, &at);
     const int count = choose_starts(&at, guess, starts);
@@ -380,6 +390,6 @@ cm_image_motion cm_kernel(cm_align_frames)(const cm_camera_model *camera, const 
 
     prepare_level(before, after, CM_PYRAMID_SIDE, &at);
     split_cells(at.side / CELL, best);
-    descend(&at, 5, best);
+    descend(&at, 10, best);
     return (cm_image_motion){cm_step_from(best->motion), best->fit, best->shift};
 }

@@ -21,10 +21,11 @@ typedef struct {
 typedef struct {
     double focal_length; // 1 / tan(half the horizontal field of view)
     double horizon;
+    double sideways; // how far to the side a step may go, as on wheels; 0 if that is not known
 } cm_camera_model;
 
 /** A field of view of 70 degrees. With a wrong one, turns keep their sign and are in proportion. */
-#define CM_USUAL_CAMERA ((cm_camera_model){1.428, 0})
+#define CM_USUAL_CAMERA ((cm_camera_model){.focal_length = 1.428})
 
 typedef struct {
     cm_step step; // its unit is the distance to ground that is seen 1 below the horizon

@@ -1,0 +1,1 @@
+sources += files('calibration.c', 'keyframes.c')

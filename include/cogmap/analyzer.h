@@ -1,5 +1,6 @@
 /**
- * Measuring the map in anyone's latents or firing rates. docs/analysis.md defines each figure.
+ * Measuring the map in anyone's latents, firing rates or spikes. docs/analysis.md and
+ * docs/neurons.md define each figure.
  *
  * Results are in the poses' own unit of length. Definitions that need a scale count in blocks: one
  * unit in an arena 21 to 205 units long, a matching power of ten in any other, or analysis.block.
@@ -17,10 +18,10 @@ COGMAP_BEGIN_DECLARATIONS
 typedef struct cogmap_analyzer cogmap_analyzer;
 
 /**
- * Copy a walk: `latents` is frames x units, and `poses` has the columns x, y and optionally yaw.
+ * Copy a walk: `latents` is frames x units, and `poses` has the column x, and optionally y and yaw.
  * `episodes` and `times` have an entry a frame, or are NULL with a count of 0; an episode ends
- * where the number changes. Frames whose x or y is NaN are left out of everything.
- * Options: analysis.*, decoder.*, seed.
+ * where the number changes. Frames whose x or y is NaN are left out of everything. Frames are
+ * put in the order of their times. Options: analysis.*, decoder.*, ddc.*, seed.
  */
 COGMAP_API cogmap_status cogmap_analyzer_create(cogmap_context *context,
                                                 const cogmap_config *config, const float *latents,
@@ -29,6 +30,30 @@ COGMAP_API cogmap_status cogmap_analyzer_create(cogmap_context *context,
                                                 const int64_t *episodes, size_t episode_count,
                                                 const int64_t *times, size_t time_count,
                                                 cogmap_analyzer **analyzer, cogmap_error *error);
+
+/**
+ * The same from spikes, which are counted in bins of time and become rates in Hz.
+ *
+ * `spike_times` are seconds, in any order, and `spike_units` their units' ids, or NULL for a single
+ * unit 0. `unit_ids` chooses the units and their order; if NULL they are those of the spikes. The
+ * tracking has its own `times`, and 1 to 3 columns. `epochs` is NULL, or epoch_count x (start, end)
+ * in seconds on the tracking's clock. Options: as above, and spikes.*.
+ */
+COGMAP_API cogmap_status cogmap_analyzer_from_spikes(
+    cogmap_context *context, const cogmap_config *config, const double *spike_times,
+    const int64_t *spike_units, size_t spike_count, const int64_t *unit_ids, size_t unit_count,
+    const double *poses, size_t pose_rows, size_t pose_columns, const int64_t *times,
+    size_t time_count, const double *epochs, size_t epoch_count, cogmap_analyzer **analyzer,
+    cogmap_error *error);
+
+/**
+ * Read arrays or tables for that: "times" and "units" (int64), and with `epochs_path`, "epochs".
+ * The units are in the spikes' own file unless `units_path` is given. Options: table.*.
+ */
+COGMAP_API cogmap_status cogmap_file_read_spikes(const cogmap_config *config, const char *path,
+                                                 const char *units_path, const char *epochs_path,
+                                                 cogmap_result **spikes, cogmap_error *error);
+
 COGMAP_API void cogmap_analyzer_retain(cogmap_analyzer *analyzer);
 COGMAP_API void cogmap_analyzer_release(cogmap_analyzer *analyzer);
 
@@ -44,18 +69,45 @@ COGMAP_API cogmap_status cogmap_analyzer_set_training(cogmap_analyzer *analyzer,
                                                       cogmap_error *error);
 
 /**
- * Run every analysis that applies. The entries of cogmap_analyzer_rate_maps keep their names; the
- * rest go under linear, nearest, neural, distances, fields, place_units, heading, navigation and
- * aliasing, as in "linear.mean_error". The text "skipped.NAME" says why one did not apply, and
- * "options.KEY" gives each option.
+ * Run every analysis that applies. The entries of rate_maps, cells and speed keep their names; the
+ * rest go under poisson, poisson_filter, ddc, linear, nearest, neural, distances, fields,
+ * place_units, heading, navigation and aliasing, as in "linear.mean_error". The text "skipped.NAME"
+ * says why one did not apply, and "options.KEY" gives each option.
  */
 COGMAP_API cogmap_status cogmap_analyzer_run(const cogmap_analyzer *analyzer,
                                              cogmap_result **result, cogmap_error *error);
 
 /**
- * Scalars: frames (those kept), missing_frames, outside_frames (of the extent), units, block,
- * constant_units, shifted_units, mean_spatial_information, mean_sparsity, and with shuffles
- * significant_units.
+ * Run one analysis by its name above, or "frames". These have no function of their own:
+ *
+ * cells. Scalars: place_cells, grid_cells, border_cells, active_units (with enough spikes),
+ * is_open_field, map_smoothing (bins); the text signal ("spikes" or "continuous"). Arrays: extent,
+ * smoothed_maps (units x map); for each unit mean_rates, peak_rates, field_counts (int64),
+ * is_active, is_place_cell, is_grid_cell and is_border_cell (uint8); for each field field_units
+ * (int64), field_peaks (x 2), field_peak_rates and field_areas. Spikes add spike_counts and the
+ * text rate_unit. Two dimensions add grid_scores, grid_spacings, grid_orientations (degrees),
+ * border_scores, and autocorrelograms (float32) over autocorrelogram_extent; and then shuffles add
+ * grid_p_value, border_p_value, shuffled_grid_scores and shuffled_border_scores (units x up to 7).
+ *
+ * speed. Arrays: speed_scores, speed_curves (units x bins, NaN where empty), speed_edges, and with
+ * shuffles speed_p_value and shuffled_speed_scores (absolute values).
+ *
+ * poisson, poisson_filter and ddc. The entries of cogmap_analyzer_score_positions, held_out, and
+ * window_frames; tempering; or lags, lag_errors, revised_mean_error, revised_positions and with
+ * times lag_seconds.
+ *
+ * frames. Those that are analysed: latents (float32), positions, speeds, rows and episodes (int64),
+ * and with times seconds.
+ *
+ * For spike times, rate_maps, cells and frames also give unit_ids (int64).
+ */
+COGMAP_API cogmap_status cogmap_analyzer_measure(const cogmap_analyzer *analyzer, const char *name,
+                                                 cogmap_result **result, cogmap_error *error);
+
+/**
+ * Scalars: frames (those kept), missing_frames, stray_frames, filtered_frames (by speed or
+ * direction), outside_frames (of the extent), with times seconds, units, block, constant_units,
+ * shifted_units, mean_spatial_information, mean_sparsity, and with shuffles significant_units.
  * Arrays: extent (x0, x1, y0, y1), x_edges, y_edges, occupancy (a map of frames; with times also
  * occupancy_seconds), rate_maps (units x map), and for each unit spatial_information (Skaggs, bits
  * a spike), sparsity, and with shuffles shuffled_information and information_p_value.
@@ -131,22 +183,23 @@ enum {
 /**
  * A Gaussian fitted to the places where each unit is above its 90th percentile.
  *
- * Scalars: fitted_units, silent_units, flat_units, diffuse_units, mean_active_units, and if any
- * unit is fitted, mean_area and mean_sigma_area over those.
- * Arrays for each unit: thresholds, centers (x 2), covariances (x 2 x 2), areas, sigma_areas,
- * outcomes (int64, a cogmap_field_outcome). Also extent, active_units_map (the mean number active
- * at a place) and active_units_histogram (the share of frames with 0, 1, ... units active).
+ * Scalars: fitted_units, silent_units, flat_units, diffuse_units, saturated_units, area_ceiling,
+ * mean_active_units, and if any unit is fitted, mean_area and mean_sigma_area over those. Arrays
+ * for each unit: thresholds, centers (x 2), covariances (x 2 x 2), areas, sigma_areas, outcomes
+ * (int64, a cogmap_field_outcome), is_saturated (uint8). Also extent, active_units_map (the mean
+ * number active at a place) and active_units_histogram (the share of frames with 0, 1, ... units
+ * active).
  */
 COGMAP_API cogmap_status cogmap_analyzer_place_fields(const cogmap_analyzer *analyzer,
                                                       cogmap_result **result, cogmap_error *error);
 
 /**
  * Units whose map, on bins of 4 blocks, explains over half of their held-out variance and
- * correlates over 0.5 between opposite headings.
+ * correlates over 0.5 between opposite headings, and that score as neither grid nor border cells.
  *
- * Scalars: count, spatial_units (those that pass the first test), bin_size; the texts held_out and
- * heading_source ("yaw", or "travel" without it).
- * Arrays for each unit: position_r2, heading_correlation, is_place_unit (uint8).
+ * Scalars: count, spatial_units (those that pass the first test), grid_or_border_units, units,
+ * bin_size; the texts held_out and heading_source ("yaw", or "travel" without it). Arrays for each
+ * unit: position_r2, heading_correlation, is_place_unit (uint8).
  */
 COGMAP_API cogmap_status cogmap_analyzer_place_units(const cogmap_analyzer *analyzer,
                                                      cogmap_result **result, cogmap_error *error);
@@ -184,6 +237,10 @@ COGMAP_API cogmap_status cogmap_analyzer_aliasing(const cogmap_analyzer *analyze
  * Scalars: mean_jaccard, chance_jaccard, mean_map_correlation, shared_bins, compared_units (those
  * with a field in either), and if both walks have the same positions, mean_frame_jaccard.
  * Arrays for each unit: jaccard, map_correlation.
+ * With 3 units or more: population_vector_correlation, population_vector_map over extent,
+ * population_vector_p_value and shuffled_population_vector_correlations.
+ * In a plane that does not wrap: best_rotation (degrees), rotated_correlation, rotation_p_value,
+ * rotation_correlations at rotation_angles, shuffled_rotation_correlations and unit_rotations.
  */
 COGMAP_API cogmap_status cogmap_analyzer_stability(const cogmap_analyzer *analyzer,
                                                    const cogmap_analyzer *changed,

@@ -125,4 +125,5 @@ static bool is_wanted(const cogmap_analyzer *analyzer)
     return analyzer->params.aliased.count > 0;
 }
 
-const cm_analysis cm_aliasing_analysis = {"aliasing", aliasing, CM_OF_CODE, is_wanted, no_regions};
+const cm_analysis cm_aliasing_analysis = {"aliasing", aliasing, CM_OF_CODE, is_wanted,
+                                          .unwanted = no_regions};

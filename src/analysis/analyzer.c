@@ -1,87 +1,8 @@
 #include "analysis/analyzer.h"
 
-#include "core/config.h"
+#include "analysis/rates.h"
 
 CM_DEFINE_HANDLE(analyzer);
-
-static const cm_option analysis_rows[] = {
-    CM_INTS_OPTION(cm_analysis_params, bins, "[]", 1, 1024,
-                   "Bins of each map, as [x, y]. By default they are about square, with 32 along "
-                   "the longer side."),
-    CM_REALS_OPTION(cm_analysis_params, extent, "[]", -1e15, 1e15,
-                    "What the maps cover, as [x0, x1, y0, y1]. By default, every position."),
-    CM_REAL_OPTION(cm_analysis_params, smoothing, 0, 0, 100,
-                   "Standard deviation, in bins, of the Gaussian that smooths the rate maps."),
-    CM_REAL_OPTION(cm_analysis_params, block, 0, 0, 1e15,
-                   "Length of a block in the poses' units. 0 picks the power of ten that makes "
-                   "the arena 21 to 205 blocks long."),
-    CM_REALS_OPTION(cm_analysis_params, period, "[]", 0, 1e15,
-                    "Length at which each axis wraps, as [x, y], with 0 for one that does not."),
-    CM_REALS_OPTION(cm_analysis_params, aliased, "[]", -1e15, 1e15,
-                    "Two regions that look alike, as x0, x1, y0, y1 of one and then the other."),
-    CM_REAL_OPTION(cm_analysis_params, gap, 10, 0, 1e6,
-                   "Blocks of path left between the frames that are fitted and those scored, when "
-                   "both come from one walk."),
-    CM_INT_OPTION(cm_analysis_params, gap_frames, 32, 1, 1e9, "The fewest frames in that gap."),
-    CM_REAL_OPTION(cm_analysis_params, within, 0, 0, 1e15,
-                   "The largest error that counts as a hit, in the poses' units. 0 is 5 blocks."),
-    CM_REAL_OPTION(cm_analysis_params, still, 0.01, 0, 1e6,
-                   "A frame is moving if it is over this many blocks from the one before."),
-    CM_INT_OPTION(cm_analysis_params, references, 10000, 1, 1e9,
-                  "The most fitting frames that nearest-neighbour decoding searches."),
-    CM_BOOL_OPTION(cm_analysis_params, neural, true,
-                   "Whether running every analysis includes training the neural decoder."),
-    CM_REAL_OPTION(cm_analysis_params, reach, 25, 0, 1e15,
-                   "Distances are compared between frames within this many blocks of path."),
-    CM_INT_OPTION(cm_analysis_params, steps, 0, 0, 1e9,
-                  "If not 0, they are compared within this many frames instead."),
-    CM_INT_OPTION(cm_analysis_params, pairs, 4000000, 100, 1e9,
-                  "The most pairs of frames to compare. Any more are sampled evenly."),
-    CM_INT_OPTION(cm_analysis_params, information_bins, 10, 2, 50,
-                  "Equal-width bins on each axis, for mutual information and KL divergence."),
-    CM_INT_OPTION(cm_analysis_params, shuffles, 100, 0, 100000,
-                  "Circular shifts in the test of spatial information."),
-    CM_REAL_OPTION(cm_analysis_params, field_quantile, 0.9, 0, 1,
-                   "A unit is active above this quantile of its own values."),
-    CM_REAL_OPTION(cm_analysis_params, field_density, 0.0005, 1e-12, 1e6,
-                   "A field's area is where its Gaussian is this dense, per square block."),
-    CM_REAL_OPTION(cm_analysis_params, place_bin, 4, 1e-6, 1e6,
-                   "Side, in blocks, of the bins on which place units are judged."),
-    CM_INT_OPTION(cm_analysis_params, heading_bins, 24, 4, 360, "Bins of a heading tuning curve."),
-};
-const cm_option_table cm_analysis_options = CM_OPTION_TABLE("analysis", analysis_rows);
-
-static cogmap_status check_rectangles(const char *key, const cm_list *list, size_t count,
-                                      cogmap_error *error)
-{
-    if (list->count && list->count != 4 * count)
-        return CM_FAIL(error, COGMAP_ERROR_OPTION,
-                       "%s has %zu numbers; it needs %zu, in the order x0, x1, y0, y1", key,
-                       list->count, 4 * count);
-    for (size_t i = 0; i < list->count; i += 2)
-        if (list->values[i] >= list->values[i + 1])
-            return CM_FAIL(error, COGMAP_ERROR_OPTION,
-                           "%s runs from %g to %g; the order is x0, x1, y0, y1, with x0 below x1 "
-                           "and y0 below y1",
-                           key, list->values[i], list->values[i + 1]);
-    return COGMAP_OK;
-}
-
-static cogmap_status read_options(cogmap_analyzer *self, const cogmap_config *config,
-                                  cogmap_error *error)
-{
-    cm_analysis_params *params = &self->params;
-    cm_config_read(config, NULL, &cm_analysis_options, params);
-    self->seed = cm_config_seed(config);
-    if (params->bins.count > 2 || params->period.count > 2)
-        return CM_FAIL(error, COGMAP_ERROR_OPTION, "%s has over two numbers; it must be [x, y]",
-                       params->bins.count > 2 ? "analysis.bins" : "analysis.period");
-    CM_TRY(check_rectangles("analysis.extent", &params->extent, 1, error));
-    CM_TRY(check_rectangles("analysis.aliased", &params->aliased, 2, error));
-    for (size_t axis = 0; axis < params->period.count; axis++)
-        self->space.period[axis] = params->period.values[axis];
-    return config ? cogmap_config_copy(config, &self->config, error) : COGMAP_OK;
-}
 
 static void destroy(void *object)
 {
@@ -108,10 +29,15 @@ cogmap_status cogmap_analyzer_create(cogmap_context *context, const cogmap_confi
     self->context = cm_retain(context);
     const cm_walk_arrays arrays = {latents,      frames,   units,         poses, pose_rows,
                                    pose_columns, episodes, episode_count, times, time_count};
-    CM_TRY(read_options(self, config, error));
-    CM_TRY(cm_walk_load(context, &arrays, self->space.period, &self->object.arena, &self->walk,
-                        error));
-    cm_space_measure(&self->walk, &self->params.extent, self->params.block, &self->space);
+    self->seed = cm_config_seed(config);
+    CM_TRY(cm_read_analysis_options(config, &self->params, error));
+    if (self->params.min_speed > 0 && !times)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "analysis.min_speed needs the frames' times");
+    if (config)
+        CM_TRY(cogmap_config_copy(config, &self->config, error));
+    CM_TRY(cm_walk_load(context, &arrays, &self->params, &self->object.arena, &self->walk, error));
+    self->walk.spike_size = cm_spike_size(&self->walk, self->params.signal);
+    self->space = cm_space_measure(&self->walk, &self->params);
     *analyzer = cm_retain(self);
     return COGMAP_OK;
 }
@@ -134,8 +60,7 @@ cogmap_status cogmap_analyzer_set_training(cogmap_analyzer *analyzer, const floa
     CM_SCRATCH(arena);
     cm_walk walk;
     CM_TRY(cm_error_at(
-        error,
-        cm_walk_load(analyzer->context, &arrays, analyzer->space.period, arena, &walk, error),
+        error, cm_walk_load(analyzer->context, &arrays, &analyzer->params, arena, &walk, error),
         "the training walk"));
     const cm_arena earlier = analyzer->training_arena;
     analyzer->training_arena = *arena;
@@ -184,6 +109,13 @@ cogmap_status cm_study_check(const cm_study *study)
 void cm_output_extent(const cm_study *study)
 {
     cm_result_copy(study->result, "extent", study->space->extent, COGMAP_FLOAT64, CM_SHAPE(4));
+}
+
+void cm_output_unit_ids(const cm_study *study)
+{
+    if (study->walk->unit_ids)
+        cm_result_copy(study->result, "unit_ids", study->walk->unit_ids, COGMAP_INT64,
+                       CM_SHAPE(study->walk->units));
 }
 
 void cm_output_edges(const cm_study *study, const char *name, double low, double high, size_t bins)

@@ -7,19 +7,10 @@
 #include "core/random.h"
 #include "core/result.h"
 
-typedef struct {
-    cm_list bins, extent, period, aliased;
-    double smoothing, block, reach, gap, within, still, field_quantile, field_density, place_bin;
-    int64_t steps, pairs, information_bins, shuffles, heading_bins, gap_frames, references;
-    bool neural;
-} cm_analysis_params;
-
-extern const cm_option_table cm_analysis_options;
-
 struct cogmap_analyzer {
     cm_object object;
     cogmap_context *context;
-    cogmap_config *config; // for the neural decoder; may be NULL
+    cogmap_config *config; // for the neural and DDC decoders; may be NULL
     cm_analysis_params params;
     uint64_t seed;
     cm_space space;
@@ -27,6 +18,11 @@ struct cogmap_analyzer {
     cm_walk training; // has no frames until set
     cm_arena training_arena;
 };
+
+static inline bool cm_has_spikes(const cogmap_analyzer *analyzer)
+{
+    return analyzer->walk.spike_size > 0;
+}
 
 /** One analysis under way. */
 typedef struct {
@@ -53,11 +49,12 @@ typedef enum {
 } cm_analysis_scope;
 
 typedef struct {
-    const char *name; // of its entries' group
+    const char *name; // also of its entries' group, when all are run
     cm_method *method;
     cm_analysis_scope scope;
     bool (*is_wanted)(const cogmap_analyzer *analyzer); // when all are run; NULL if always
     const char *unwanted;                               // what to note if not; may be NULL
+    bool is_ungrouped;
 } cm_analysis;
 
 /** The arguments are right, but the data cannot support an analysis. Never crosses the ABI. */
@@ -90,7 +87,16 @@ static inline const cm_walk *cm_fitting_walk(const cm_study *study)
 #define CM_OUTPUT(study, name, ...) \
     ((double *)cm_result_array((study)->result, name, COGMAP_FLOAT64, CM_SHAPE(__VA_ARGS__)))
 
+static inline void cm_output_values(const cm_study *study, const char *name, const double *values,
+                                    size_t count)
+{
+    cm_result_copy(study->result, name, values, COGMAP_FLOAT64, CM_SHAPE(count));
+}
+
 void cm_output_extent(const cm_study *study);
+
+/** Only if the units came as spikes. */
+void cm_output_unit_ids(const cm_study *study);
 
 /** Add the edges of equal bins. */
 void cm_output_edges(const cm_study *study, const char *name, double low, double high, size_t bins);

@@ -55,7 +55,14 @@ static void measure_fields(void *shared, size_t word, size_t worker)
 typedef struct {
     double *thresholds, *centers, *covariances, *areas, *sigma_areas;
     int64_t *outcomes;
+    uint8_t *is_saturated;
 } field_arrays;
+
+// The area by density rises with a field's breadth only up to this, and then falls again.
+static double area_ceiling(const cm_study *study)
+{
+    return study->space->block * study->space->block / (M_E * study->params->field_density);
+}
 
 // The density is p at a squared Mahalanobis distance of 2 ln(peak / p).
 static cogmap_field_outcome fit_gaussian(const cm_study *study, const field *found, size_t unit,
@@ -79,6 +86,8 @@ static cogmap_field_outcome fit_gaussian(const cm_study *study, const field *fou
     const double sigma_area = CM_PI * sqrt(determinant);
     const double peak = space->block * space->block / (2 * sigma_area);
     arrays->sigma_areas[unit] = sigma_area;
+    // From here on the area is within a tenth of its ceiling, or past it.
+    arrays->is_saturated[unit] = sigma_area > 0.295 * area_ceiling(study);
     if (peak <= study->params->field_density)
         return COGMAP_FIELD_DIFFUSE;
     arrays->areas[unit] = sigma_area * 2 * log(peak / study->params->field_density);
@@ -98,20 +107,25 @@ static cogmap_status output_fields(const cm_study *study, const field_job *job)
         .covariances = CM_OUTPUT(study, "covariances", units, 2, 2),
         .areas = CM_OUTPUT(study, "areas", units),
         .sigma_areas = CM_OUTPUT(study, "sigma_areas", units),
-        .outcomes = cm_result_array(study->result, "outcomes", COGMAP_INT64, CM_SHAPE(units))};
+        .outcomes = cm_result_array(study->result, "outcomes", COGMAP_INT64, CM_SHAPE(units)),
+        .is_saturated =
+            cm_result_array(study->result, "is_saturated", COGMAP_UINT8, CM_SHAPE(units))};
     CM_TRY(cm_study_check(study));
-    int64_t counts[CM_COUNT(count_names)] = {0};
+    int64_t counts[CM_COUNT(count_names)] = {0}, saturated = 0;
     double area = 0, sigma_area = 0;
     for (size_t unit = 0; unit < units; unit++) {
         const cogmap_field_outcome outcome = fit_gaussian(study, &job->fields[unit], unit, &arrays);
         arrays.thresholds[unit] = job->codes.thresholds[unit];
         arrays.outcomes[unit] = outcome;
         counts[outcome]++;
+        saturated += arrays.is_saturated[unit];
         area += arrays.areas[unit];
         sigma_area += outcome == COGMAP_FIELD_FITTED ? arrays.sigma_areas[unit] : 0;
     }
     for (size_t outcome = 0; outcome < CM_COUNT(counts); outcome++)
         cm_result_integer(study->result, count_names[outcome], counts[outcome]);
+    cm_result_integer(study->result, "saturated_units", saturated);
+    cm_result_real(study->result, "area_ceiling", area_ceiling(study));
     const double fitted = (double)counts[COGMAP_FIELD_FITTED];
     if (fitted > 0) {
         cm_result_real(study->result, "mean_area", area / fitted);

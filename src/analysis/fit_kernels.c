@@ -122,3 +122,32 @@ void cm_kernel(cm_find_nearest)(const cm_references *references, const float *qu
         nearest[query] = (size_t)best[query].places[winner];
     }
 }
+
+// No state falls below a floor, so that a filter that has gone wrong can come back.
+void cm_kernel(cm_update_belief)(const cm_evidence *evidence, float *belief, double *means)
+{
+    const size_t states = evidence->states;
+    const float *products = evidence->products, *biases = evidence->biases;
+    cm_vec highs = cm_splat(-INFINITY), totals = {0};
+    for (size_t i = 0; i < states; i += CM_LANES)
+        highs = cm_max(highs, cm_load(products + i) + cm_load(biases + i));
+    float highest = highs[0];
+    for (int lane = 1; lane < CM_LANES; lane++)
+        highest = CM_MAX(highest, highs[lane]);
+    for (size_t i = 0; i < states; i += CM_LANES) {
+        const cm_vec power =
+            (cm_load(products + i) + cm_load(biases + i) - highest) * evidence->tempering;
+        const cm_vec weighed = cm_load(belief + i) * cm_exp(cm_max(power, cm_splat(-50)));
+        cm_store(belief + i, weighed);
+        totals += weighed;
+    }
+    const float scale = 1 / cm_sum(totals);
+    for (size_t output = 0; output < evidence->outputs; output++) {
+        cm_vec sum = {0};
+        for (size_t i = 0; i < states; i += CM_LANES)
+            sum += cm_load(belief + i) * cm_load(evidence->targets + output * states + i);
+        means[output] = cm_sum(sum) * scale;
+    }
+    for (size_t i = 0; i < states; i += CM_LANES)
+        cm_store(belief + i, cm_max(cm_load(belief + i) * scale, cm_splat(1e-8F)));
+}

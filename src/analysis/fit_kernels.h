@@ -1,4 +1,4 @@
-// The inner loops of the linear and nearest-neighbour decoders.
+// The inner loops of the linear, nearest-neighbour and Poisson decoders.
 #pragma once
 
 #include "analysis/walk.h"
@@ -58,3 +58,15 @@ typedef struct {
 typedef void cm_find_nearest_kernel(const cm_references *references, const float *queries,
                                     size_t count, size_t stride, size_t *nearest);
 CM_DECLARE_KERNEL(cm_find_nearest_kernel, cm_find_nearest);
+
+/** One frame's spikes. The log-likelihood of a state is its product plus its bias. */
+typedef struct {
+    size_t states, outputs;
+    const float *products, *biases;
+    const float *targets; // outputs x states
+    float tempering;      // the power that the likelihood is raised to
+} cm_evidence;
+
+/** Turn a prior over the states, of any total, into the posterior, and give the targets' means. */
+typedef void cm_update_belief_kernel(const cm_evidence *evidence, float *belief, double *means);
+CM_DECLARE_KERNEL(cm_update_belief_kernel, cm_update_belief);

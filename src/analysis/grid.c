@@ -7,20 +7,32 @@ enum {
     FRAMES_AT_ONCE = 16  // which stay in cache from one grouping to the next
 };
 
-cm_grid cm_map_grid(const cm_study *study)
+cm_grid cm_grid_over_extent(const cm_study *study, size_t usual, size_t most)
 {
     const cm_space *space = study->space;
     const cm_list *given = &study->params->bins;
     const double longest = fmax(cm_space_side(space, 0), cm_space_side(space, 1));
+    double bins[2];
+    for (size_t axis = 0; axis < 2; axis++)
+        bins[axis] = space->is_flat[axis] && given->count < 2 ? 1
+                     : given->count                           ? given->values[axis % given->count]
+                                    : (double)usual * cm_space_side(space, axis) / longest;
+    const double shrink = fmin(1, (double)most / fmax(bins[0], bins[1]));
     cm_grid grid;
     for (size_t axis = 0; axis < 2; axis++) {
-        const double square = fmax(1, round(USUAL_BINS * cm_space_side(space, axis) / longest));
-        grid.bins[axis] = (size_t)(given->count ? given->values[axis % given->count] : square);
+        const double period = space->period[axis];
+        grid.bins[axis] = (size_t)fmax(1, round(bins[axis] * shrink));
         grid.low[axis] = space->extent[axis][0];
         grid.high[axis] = space->extent[axis][1];
+        grid.wraps[axis] = fabs(cm_space_side(space, axis) - period) <= 1e-9 * period;
     }
     grid.count = grid.bins[0] * grid.bins[1];
     return grid;
+}
+
+cm_grid cm_map_grid(const cm_study *study)
+{
+    return cm_grid_over_extent(study, USUAL_BINS, SIZE_MAX);
 }
 
 // The quotient can round across an edge, so the edges as they are reported have the last word.
@@ -46,8 +58,7 @@ static void locate_part(void *shared, size_t part, size_t worker)
     (void)worker;
     const locate_job *job = shared;
     const cm_grid *grid = job->grid;
-    const double width = (grid->high[0] - grid->low[0]) / (double)grid->bins[0];
-    const double height = (grid->high[1] - grid->low[1]) / (double)grid->bins[1];
+    const double width = cm_bin_width(grid, 0), height = cm_bin_width(grid, 1);
     const cm_range frames = cm_share(job->walk->frames, part, MOST_PARTS);
     for (size_t i = frames.begin; i < frames.end; i++) {
         const double *position = job->walk->positions[i];
@@ -105,7 +116,7 @@ static void total_part(void *shared, size_t part, size_t worker)
             sum_groups(job->walk, totals->groups, frames, totals->sums, totals->squares);
             for (size_t i = frames.begin; i < frames.end; i++)
                 if (totals->groups[i] != CM_NO_GROUP)
-                    totals->counts[totals->groups[i]]++;
+                    totals->counts[totals->groups[i]] += job->walk->weights[i];
         }
     }
 }
@@ -161,4 +172,15 @@ cogmap_status cm_total_bins(const cm_study *study, const cm_grid *grid, const cm
 {
     *totals = (cm_totals){.groups = cm_grid_locate(study, grid, walk), .group_count = grid->count};
     return cm_total_groups(study, walk, totals, 1);
+}
+
+cogmap_status cm_check_visited(const cm_study *study, const cm_totals *totals)
+{
+    const double(*extent)[2] = study->space->extent, *first = study->walk->positions[0];
+    if (totals->frames > 0)
+        return COGMAP_OK;
+    return CM_FAIL(study->error, COGMAP_ERROR_ARGUMENT,
+                   "no position lies within analysis.extent, which is x %g to %g and y %g to %g; "
+                   "the first is at %g, %g",
+                   extent[0][0], extent[0][1], extent[1][0], extent[1][1], first[0], first[1]);
 }

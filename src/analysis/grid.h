@@ -8,10 +8,19 @@
 typedef struct {
     size_t bins[2], count;
     double low[2], high[2];
+    bool wraps[2];
 } cm_grid;
 
 /** The grid of analysis.bins over the extent. */
 cm_grid cm_map_grid(const cm_study *study);
+
+/** The same, but with `usual` bins along the longer side by default, and never over `most`. */
+cm_grid cm_grid_over_extent(const cm_study *study, size_t usual, size_t most);
+
+static inline double cm_bin_width(const cm_grid *grid, size_t axis)
+{
+    return (grid->high[axis] - grid->low[axis]) / (double)grid->bins[axis];
+}
 
 /** Each frame's bin, or CM_NO_GROUP outside the grid. NULL if scratch memory ran out. */
 uint32_t *cm_grid_locate(const cm_study *study, const cm_grid *grid, const cm_walk *walk);
@@ -19,6 +28,7 @@ uint32_t *cm_grid_locate(const cm_study *study, const cm_grid *grid, const cm_wa
 /** Add the map of a value's mean over the frames in each bin. */
 cogmap_status cm_output_mean_map(const cm_study *study, const char *name, const double *values);
 
+/** Each frame counts by its weight. */
 typedef struct {
     // Set by the caller.
     const uint32_t *groups; // each frame's, or CM_NO_GROUP
@@ -39,6 +49,9 @@ cogmap_status cm_total_groups(const cm_study *study, const cm_walk *walk, cm_tot
 /** The same for the bins of a grid. */
 cogmap_status cm_total_bins(const cm_study *study, const cm_grid *grid, const cm_walk *walk,
                             cm_totals *totals);
+
+/** Fails if no frame is in any bin. */
+cogmap_status cm_check_visited(const cm_study *study, const cm_totals *totals);
 
 /** A unit's mean in a group, or NaN if that has no frames. */
 static inline double cm_group_mean(const cm_totals *totals, size_t group, size_t unit)

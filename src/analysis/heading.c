@@ -1,10 +1,11 @@
 // Each unit's mean against heading.
 #include "analysis/grid.h"
+#include "analysis/rates.h"
 #include "analysis/statistics.h"
 
-static cogmap_status total_by_heading(const cm_study *study, size_t bins, cm_totals *totals)
+static cogmap_status total_by_heading(const cm_study *study, const cm_walk *walk, size_t bins,
+                                      cm_totals *totals)
 {
-    const cm_walk *walk = study->walk;
     uint32_t *groups = CM_NEW(study->scratch, uint32_t, walk->frames);
     CM_TRY(cm_study_check(study));
     for (size_t i = 0; i < walk->frames; i++)
@@ -23,14 +24,15 @@ static cogmap_status total_by_heading(const cm_study *study, size_t bins, cm_tot
 }
 
 // The bins' directions, averaged with the unit's rates as weights.
-static cm_vector mean_vector(const cm_walk *walk, size_t unit, const double *curve, size_t bins)
+static cm_vector mean_vector(const cm_walk *walk, size_t unit, const cm_totals *rates)
 {
+    const size_t bins = rates->group_count;
     cm_vector sum = {0, 0};
     double total = 0;
     for (size_t bin = 0; bin < bins && !cm_unit_is_constant(walk, unit); bin++) {
-        if (isnan(curve[bin]))
+        const double rate = cm_group_mean(rates, bin, unit);
+        if (isnan(rate))
             continue;
-        const double rate = curve[bin] - cm_unit_floor(walk, unit);
         const double angle = 2 * CM_PI * ((double)bin + 0.5) / (double)bins - CM_PI;
         sum = (cm_vector){sum.x + rate * cos(angle), sum.y + rate * sin(angle)};
         total += rate;
@@ -44,13 +46,18 @@ static cogmap_status heading_tuning(const cm_study *study)
     double *curves = CM_OUTPUT(study, "curves", units, bins);
     double *preferred = CM_OUTPUT(study, "preferred_heading", units);
     double *lengths = CM_OUTPUT(study, "vector_length", units);
-    cm_totals totals;
-    CM_TRY(total_by_heading(study, bins, &totals));
+    cm_walk rates;
+    cm_totals totals, of_rates;
+    CM_TRY(total_by_heading(study, study->walk, bins, &totals));
+    CM_TRY(cm_as_rates(study, study->walk, &rates));
+    of_rates = totals;
+    if (rates.latents != study->walk->latents)
+        CM_TRY(total_by_heading(study, &rates, bins, &of_rates));
     for (size_t unit = 0; unit < units; unit++) {
         double *curve = curves + unit * bins;
         for (size_t bin = 0; bin < bins; bin++)
             curve[bin] = cm_group_mean(&totals, bin, unit);
-        const cm_vector mean = mean_vector(study->walk, unit, curve, bins);
+        const cm_vector mean = mean_vector(study->walk, unit, &of_rates);
         preferred[unit] = atan2(mean.y, mean.x);
         lengths[unit] = cm_length(mean);
     }

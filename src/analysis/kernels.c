@@ -35,52 +35,53 @@ void cm_kernel(cm_sum_groups)(const cm_walk *walk, const uint32_t *groups, cm_ra
         if (groups[frame] == CM_NO_GROUP)
             continue;
         const float *row = cm_walk_latent(walk, frame);
+        const double weight = walk->weights[frame];
         double *to = sums + groups[frame] * stride;
         for (size_t unit = 0; unit < stride; unit++)
-            to[unit] += row[unit];
+            to[unit] += weight * row[unit];
         if (squares)
             for (size_t unit = 0; unit < stride; unit++)
-                squares[unit] += (double)row[unit] * row[unit];
+                squares[unit] += weight * row[unit] * row[unit];
     }
-}
-
-CM_INLINE cm_vec skaggs_information(const cm_shifted_maps *maps, const float *sums)
-{
-    const cm_vec tiny = cm_splat(FLT_MIN);
-    cm_vec total = tiny, information = {0};
-    for (size_t bin = 0; bin < maps->bins; bin++)
-        total += cm_load(sums + bin * CM_PADDING);
-    for (size_t bin = 0; bin < maps->bins; bin++) {
-        const cm_vec share = cm_load(sums + bin * CM_PADDING) / total;
-        information += share * cm_logarithm(cm_max(share / maps->occupancy[bin], tiny));
-    }
-    return information * (float)M_LOG2E;
 }
 
 // Several shifts go together, so that a run of frames in one bin does not wait on its own sum.
-void cm_kernel(cm_shifted_information)(const cm_shifted_maps *maps, const size_t *shifts,
-                                       float *information)
+void cm_kernel(cm_sum_shifted)(const cm_shifted_maps *maps, const size_t *shifts)
 {
     const size_t map_size = maps->bins * CM_PADDING, frames = maps->frames;
-    const float *rates = maps->rates;
-    const uint32_t *bins[CM_SHIFTS_AT_ONCE];
-    float *sums[CM_SHIFTS_AT_ONCE];
-    for (size_t i = 0; i < CM_SHIFTS_AT_ONCE; i++) {
-        bins[i] = maps->bin_of_frame + shifts[i];
-        sums[i] = memset(maps->sums + i * map_size, 0, map_size * sizeof(float));
-    }
-    for (size_t frame = 0; frame < frames; frame++)
-        for (size_t lane = 0; lane < CM_PADDING; lane += CM_LANES) {
-            const cm_vec rate = cm_load(rates + frame * CM_PADDING + lane);
+    const float *rates = maps->rates, *weights = maps->weights;
+    const uint32_t *bins = maps->bin_of_frame;
+    float *sums = memset(maps->sums, 0, CM_SHIFTS_AT_ONCE * map_size * sizeof(float));
+    size_t ahead[CM_SHIFTS_AT_ONCE];
+    memcpy(ahead, shifts, sizeof ahead);
+    for (size_t frame = 0; frame < frames; frame++) {
+        cm_vec rate[CM_PADDING / CM_LANES];
+        memcpy(rate, rates + frame * CM_PADDING, sizeof rate);
+        CM_UNROLL
+        for (size_t i = 0; i < CM_SHIFTS_AT_ONCE; i++) {
+            const float weight = weights[frame + ahead[i]];
+            float *sum = sums + i * map_size + (size_t)bins[frame + ahead[i]] * CM_PADDING;
             CM_UNROLL
-            for (size_t i = 0; i < CM_SHIFTS_AT_ONCE; i++) {
-                float *sum = sums[i] + (size_t)bins[i][frame] * CM_PADDING + lane;
-                cm_store(sum, cm_load(sum) + rate);
-            }
+            for (size_t j = 0; j < CM_COUNT(rate); j++)
+                cm_store(sum + j * CM_LANES, cm_load(sum + j * CM_LANES) + weight * rate[j]);
         }
-    for (size_t i = 0; i < CM_SHIFTS_AT_ONCE; i++)
-        for (size_t lane = 0; lane < CM_PADDING; lane += CM_LANES)
-            cm_store(information + i * CM_PADDING + lane, skaggs_information(maps, sums[i] + lane));
+    }
+}
+
+void cm_kernel(cm_skaggs_information)(const float *sums, const float *occupancy, size_t bins,
+                                      float *information)
+{
+    const cm_vec tiny = cm_splat(FLT_MIN);
+    for (size_t lane = 0; lane < CM_PADDING; lane += CM_LANES) {
+        cm_vec total = tiny, nats = {0};
+        for (size_t bin = 0; bin < bins; bin++)
+            total += cm_load(sums + bin * CM_PADDING + lane);
+        for (size_t bin = 0; bin < bins; bin++) {
+            const cm_vec share = cm_load(sums + bin * CM_PADDING + lane) / total;
+            nats += share * cm_logarithm(cm_max(share / occupancy[bin], tiny));
+        }
+        cm_store(information + lane, cm_max(nats * (float)M_LOG2E, cm_splat(0)));
+    }
 }
 
 CM_INLINE uint64_t lanes_above(cm_vec values, cm_vec bounds)

@@ -17,8 +17,7 @@ CM_DECLARE_KERNEL(cm_copy_latents_kernel, cm_copy_latents);
 /** The group of a frame that belongs to none. */
 #define CM_NO_GROUP UINT32_MAX
 
-/** Add each frame to its group's row of `sums`, and its squares to `squares` unless that is NULL.
- */
+/** Add each weighted frame to its group's row of `sums`, and to `squares` unless that is NULL. */
 typedef void cm_sum_groups_kernel(const cm_walk *walk, const uint32_t *groups, cm_range frames,
                                   double *sums, double *squares);
 CM_DECLARE_KERNEL(cm_sum_groups_kernel, cm_sum_groups);
@@ -30,14 +29,17 @@ typedef struct {
     const float *rates; // frames x CM_PADDING
     size_t frames, bins;
     const uint32_t *bin_of_frame; // given twice over, so that no shift wraps
-    const float *occupancy;       // each bin's share of the frames
-    float *sums;                  // scratch: CM_SHIFTS_AT_ONCE x bins x CM_PADDING
+    const float *weights;         // likewise
+    float *sums;                  // CM_SHIFTS_AT_ONCE x bins x CM_PADDING
 } cm_shifted_maps;
 
-/** Skaggs information, as CM_SHIFTS_AT_ONCE x CM_PADDING. */
-typedef void cm_shifted_information_kernel(const cm_shifted_maps *maps, const size_t *shifts,
-                                           float *information);
-CM_DECLARE_KERNEL(cm_shifted_information_kernel, cm_shifted_information);
+typedef void cm_sum_shifted_kernel(const cm_shifted_maps *maps, const size_t *shifts);
+CM_DECLARE_KERNEL(cm_sum_shifted_kernel, cm_sum_shifted);
+
+/** In bits, for CM_PADDING units, from their sums in bins that each have a share of the time. */
+typedef void cm_skaggs_information_kernel(const float *sums, const float *occupancy, size_t bins,
+                                          float *information);
+CM_DECLARE_KERNEL(cm_skaggs_information_kernel, cm_skaggs_information);
 
 /** CM_PADDING units' values above their floors, and how many reach them. */
 typedef struct {

@@ -1,13 +1,19 @@
 #include "analysis/list.h"
 
-#include "core/config.h"
+#include <string.h>
 
 extern const cm_analysis cm_rate_maps_analysis, cm_linear_analysis, cm_distances_analysis,
     cm_fields_analysis, cm_place_units_analysis, cm_heading_analysis, cm_navigation_analysis,
-    cm_aliasing_analysis;
+    cm_aliasing_analysis, cm_cells_analysis, cm_speed_analysis, cm_poisson_analysis,
+    cm_poisson_filter_analysis, cm_frames_analysis;
 
 const cm_analysis *const cm_analyses[] = {
     &cm_rate_maps_analysis,
+    &cm_cells_analysis,
+    &cm_speed_analysis,
+    &cm_poisson_analysis,
+    &cm_poisson_filter_analysis,
+    &cm_ddc_analysis,
     &cm_linear_analysis,
     &cm_nearest_analysis,
     &cm_neural_analysis,
@@ -17,6 +23,7 @@ const cm_analysis *const cm_analyses[] = {
     &cm_heading_analysis,
     &cm_navigation_analysis,
     &cm_aliasing_analysis,
+    &cm_frames_analysis,
     NULL,
 };
 
@@ -33,7 +40,7 @@ cogmap_status cm_add_analysis(const cogmap_analyzer *analyzer, const cm_analysis
     cogmap_error cause;
     const cogmap_status status = cm_run_study(analyzer, analysis->method, argument, &part, &cause);
     if (status == COGMAP_OK)
-        cm_result_merge(result, analysis->name, part);
+        cm_result_merge(result, analysis->is_ungrouped ? "" : analysis->name, part);
     else if (status == CM_DOES_NOT_APPLY)
         note_skipped(result, analysis, cause.message);
     else
@@ -51,6 +58,22 @@ static cogmap_status run_all(const cm_study *study)
             note_skipped(study->result, *each, (*each)->unwanted);
     cm_config_record(&cm_analysis_options, study->params, study->result);
     return COGMAP_OK;
+}
+
+cogmap_status cogmap_analyzer_measure(const cogmap_analyzer *analyzer, const char *name,
+                                      cogmap_result **result, cogmap_error *error)
+{
+    CM_REQUIRE(analyzer, error);
+    CM_REQUIRE(name, error);
+    CM_REQUIRE(result, error);
+    const char *nearest = NULL;
+    for (const cm_analysis *const *each = cm_analyses; *each; each++) {
+        if (strcmp(name, (*each)->name) == 0)
+            return cm_analyze(analyzer, (*each)->method, NULL, result, error);
+        nearest = cm_nearer_word(name, nearest, (*each)->name);
+    }
+    return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                   "there is no analysis \"%.80s\"; did you mean \"%s\"?", name, nearest);
 }
 
 #define EXPORT(name, method, argument)                                                            \

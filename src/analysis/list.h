@@ -8,7 +8,8 @@ extern const cm_analysis *const cm_analyses[];
 
 /** Those that an experiment runs by themselves. Stability needs a second walk, and is not listed.
  */
-extern const cm_analysis cm_nearest_analysis, cm_neural_analysis, cm_stability_analysis;
+extern const cm_analysis cm_nearest_analysis, cm_neural_analysis, cm_ddc_analysis,
+    cm_stability_analysis;
 
 /** The neural decoder's optional argument: whole latent grids, a row for each frame given. */
 typedef struct {

@@ -1,58 +1,50 @@
 #include "analysis/maps.h"
 
-// A Gaussian is cut off at this many standard deviations.
-static const double smoothing_reach = 4;
+typedef struct {
+    const cm_study *study;
+    const cm_walk *walk;
+    cm_rate_maps *maps;
+    cm_smoother smoother;
+    float *deviations; // for each worker, if the maps are smoothed
+} map_job;
 
-// `from` and `to` are a grid's bins x `width` values.
-static void blur_axis(const cm_study *study, const cm_grid *grid, size_t axis, double sigma,
-                      size_t width, const double *from, double *to)
+// What is smoothed is the deviation from the unit's mean, so that floats lose nothing to an offset.
+static void build_some_maps(void *shared, size_t group, size_t worker)
 {
-    const double period = study->space->period[axis];
-    const bool wraps = fabs(cm_space_side(study->space, axis) - period) <= 1e-9 * period;
-    const ptrdiff_t radius = (ptrdiff_t)(smoothing_reach * sigma + 0.5);
-    const ptrdiff_t bins = (ptrdiff_t)grid->bins[axis], step = axis ? 1 : (ptrdiff_t)grid->bins[1];
-    for (ptrdiff_t offset = -radius; offset <= radius && !cm_study_is_cancelled(study); offset++) {
-        const double sigmas = (double)offset / sigma, weight = exp(-sigmas * sigmas / 2);
-        for (ptrdiff_t bin = 0; bin < (ptrdiff_t)grid->count; bin++) {
-            const ptrdiff_t place = bin / step % bins;
-            const ptrdiff_t other =
-                wraps ? ((place + offset) % bins + bins) % bins : place + offset;
-            if (other < 0 || other >= bins)
-                continue;
-            const double *source = from + (size_t)(bin + (other - place) * step) * width;
-            for (size_t i = 0; i < width; i++)
-                to[(size_t)bin * width + i] += weight * source[i];
-        }
-    }
+    const map_job *job = shared;
+    const cm_totals *totals = &job->maps->totals;
+    const size_t bins = totals->group_count, first = group * CM_PADDING;
+    const float *means = job->walk->means + first;
+    float *deviations = job->deviations ? job->deviations + worker * job->smoother.size : NULL;
+    if (cm_study_is_cancelled(job->study))
+        return;
+    for (size_t bin = 0; deviations && bin < bins; bin++)
+        for (size_t i = 0; i < CM_PADDING; i++)
+            deviations[bin * CM_PADDING + i] =
+                (float)(totals->sums[bin * totals->stride + first + i] -
+                        means[i] * totals->counts[bin]);
+    if (deviations)
+        cm_smooth_sums(&job->smoother, worker, deviations);
+    for (size_t i = 0, unit = first; i < CM_PADDING && unit < job->walk->units; i++, unit++)
+        for (size_t bin = 0; bin < bins; bin++)
+            job->maps->rates[unit * bins + bin] =
+                deviations && totals->counts[bin] > 0
+                    ? fmax(means[i] + (double)deviations[bin * CM_PADDING + i],
+                           fminf(0, job->walk->lows[unit]))
+                    : cm_group_mean(totals, bin, unit);
 }
 
-static double *blur(const cm_study *study, const cm_grid *grid, double sigma, size_t width,
-                    const double *values)
-{
-    double *along_x = CM_NEW(study->scratch, double, grid->count *width);
-    double *along_both = CM_NEW(study->scratch, double, grid->count *width);
-    if (along_x && along_both) {
-        blur_axis(study, grid, 0, sigma, width, values, along_x);
-        blur_axis(study, grid, 1, sigma, width, along_x, along_both);
-    }
-    return along_both;
-}
-
-// Sums and occupancy are smoothed apart, so unvisited bins and the walls pull nothing down.
 cogmap_status cm_build_rate_maps(const cm_study *study, const cm_walk *walk, cm_grid grid,
                                  double smoothing, cm_rate_maps *maps)
 {
     *maps = (cm_rate_maps){grid, .rates = CM_NEW(study->scratch, double, walk->units *grid.count)};
     CM_TRY(cm_total_bins(study, &grid, walk, &maps->totals));
-    cm_totals smooth = maps->totals;
+    map_job job = {study, walk, .maps = maps};
     if (smoothing > 0) {
-        smooth.counts = blur(study, &grid, smoothing, 1, smooth.counts);
-        smooth.sums = blur(study, &grid, smoothing, smooth.stride, smooth.sums);
+        job.deviations =
+            CM_NEW(study->scratch, float, study->context->threads *grid.count *CM_PADDING);
+        CM_TRY(cm_smoother_create(study, &grid, smoothing, maps->totals.counts, &job.smoother));
     }
-    CM_TRY(cm_study_check(study));
-    for (size_t unit = 0; unit < walk->units; unit++)
-        for (size_t bin = 0; bin < grid.count; bin++)
-            maps->rates[unit * grid.count + bin] =
-                maps->totals.counts[bin] > 0 ? cm_group_mean(&smooth, bin, unit) : NAN;
-    return COGMAP_OK;
+    cm_parallel_for(study->context, walk->stride / CM_PADDING, build_some_maps, &job);
+    return cm_study_check(study);
 }

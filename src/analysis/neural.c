@@ -24,7 +24,10 @@ static cm_latent_grids gather_inputs(const neural_job *job, const cm_walk *walk,
                               .channels = walk->units};
     const size_t size = inputs.height * inputs.width * inputs.channels;
     const float *given = !grids ? NULL : walk == job->study->walk ? grids->scored : grids->training;
-    if (given && count == walk->given_frames) {
+    bool is_as_given = given && count == walk->given_frames;
+    for (size_t i = 0; is_as_given && i < count; i++)
+        is_as_given = (size_t)walk->rows[i] == i;
+    if (is_as_given) {
         inputs.values = given;
         return inputs;
     }
@@ -83,7 +86,7 @@ static bool is_wanted(const cogmap_analyzer *analyzer)
 }
 
 const cm_analysis cm_neural_analysis = {"neural", neural_decoding, CM_OF_GRIDS, is_wanted,
-                                        "analysis.neural is false"};
+                                        .unwanted = "analysis.neural is false"};
 
 static cogmap_status check_grids(const char *name, const cm_walk *walk, const float *values,
                                  size_t count, const cm_given_grids *grids, cogmap_error *error)

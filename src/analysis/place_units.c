@@ -1,6 +1,7 @@
 // Units that position explains on held-out frames, whichever way the agent faces.
 #include <string.h>
 
+#include "analysis/cells.h"
 #include "analysis/grid.h"
 #include "analysis/split.h"
 #include "analysis/statistics.h"
@@ -85,7 +86,7 @@ static double pool(const cm_totals *totals, cm_range bins, size_t labels, unsign
             for (size_t unit = 0; unit < stride; unit++)
                 means[unit] += totals->sums[group * stride + unit];
         }
-    const double scale = 1 / fmax(count, 1);
+    const double scale = count > 0 ? 1 / count : 0;
     for (size_t unit = 0; unit < stride; unit++)
         means[unit] *= scale;
     return count;
@@ -180,7 +181,7 @@ static cogmap_status place_units(const cm_study *study)
     double *correlations = CM_OUTPUT(study, "heading_correlation", units);
     uint8_t *passes =
         cm_result_array(study->result, "is_place_unit", COGMAP_UINT8, CM_SHAPE(units));
-    cm_grid grid;
+    cm_grid grid = {0};
     place_totals totals;
     CM_TRY(lay_bins(study, bin_size, &grid));
     CM_TRY(total_walk(study, &grid, &totals));
@@ -192,7 +193,11 @@ static cogmap_status place_units(const cm_study *study)
         spatial += r2[unit] > passing_score;
         count += passes[unit];
     }
-    cm_result_integer(study->result, "count", count);
+    int64_t others = 0;
+    if (count > 0)
+        CM_TRY(cm_rule_out_grid_and_border(study, passes, &others));
+    cm_result_integer(study->result, "count", count - others);
+    cm_result_integer(study->result, "grid_or_border_units", others);
     cm_result_integer(study->result, "units", (int64_t)units);
     cm_result_integer(study->result, "spatial_units", spatial);
     cm_result_real(study->result, "bin_size", bin_size);

@@ -1,114 +1,166 @@
 // Rates are shifted around the walk as a whole, which keeps their autocorrelation.
-#include "analysis/maps.h"
+#include "analysis/shuffle_test.h"
 
-static const double significance = 0.05;
+typedef struct {
+    float observed;
+    double as_high; // the shifts that scored as high, with the unshifted one
+} tally;
 
 typedef struct {
     const cm_study *study;
+    const cm_walk *walk;
+    cm_statistic statistic;
     cm_shifted_maps maps; // with the first worker's rates and sums
     float *rates;
-    uint32_t *frames; // those inside the extent
-    size_t *shifts;   // the first is 0, so that like is compared with like
-    size_t shift_count;
-    double *means, *p_values;
+    cm_shuffled_sums visits;
+    uint32_t *frames;          // those in any group
+    size_t *shifts;            // the first is 0, so that like is compared with like
+    cm_range round;            // of those
+    size_t *units, unit_count; // still being tested
+    tally *tallies;
+    cm_null *null;
 } shuffle_job;
 
-// Only visited bins are kept, so that the maps stay in cache.
+// Only visited groups are kept, so that the sums stay in cache.
 static cogmap_status list_visits(shuffle_job *job, const cm_totals *totals)
 {
     cm_arena *scratch = job->study->scratch;
-    const size_t frames = (size_t)totals->frames;
     uint32_t *places = CM_NEW(scratch, uint32_t, totals->group_count);
-    uint32_t *bin_of_frame = CM_NEW(scratch, uint32_t, 2 * frames);
+    uint32_t *groups = CM_NEW(scratch, uint32_t, totals->group_count);
     float *occupancy = CM_NEW(scratch, float, totals->group_count);
-    job->frames = CM_NEW(scratch, uint32_t, frames);
+    uint32_t *bins = CM_NEW(scratch, uint32_t, 2 * job->walk->frames);
+    float *weights = CM_NEW(scratch, float, 2 * job->walk->frames);
+    job->frames = CM_NEW(scratch, uint32_t, job->walk->frames);
     CM_TRY(cm_study_check(job->study));
-    job->maps =
-        (cm_shifted_maps){.frames = frames, .bin_of_frame = bin_of_frame, .occupancy = occupancy};
-    for (size_t bin = 0; bin < totals->group_count; bin++)
-        if (totals->counts[bin] > 0) {
-            occupancy[job->maps.bins] = (float)(totals->counts[bin] / totals->frames);
-            places[bin] = (uint32_t)job->maps.bins++;
+    size_t count = 0, frames = 0;
+    for (size_t group = 0; group < totals->group_count; group++)
+        if (totals->counts[group] > 0) {
+            occupancy[count] = (float)(totals->counts[group] / totals->frames);
+            groups[count] = (uint32_t)group;
+            places[group] = (uint32_t)count++;
         }
-    for (size_t frame = 0, i = 0; i < frames; frame++)
-        if (totals->groups[frame] != CM_NO_GROUP) {
-            bin_of_frame[i] = bin_of_frame[i + frames] = places[totals->groups[frame]];
-            job->frames[i++] = (uint32_t)frame;
-        }
+    for (size_t frame = 0; frame < job->walk->frames; frame++)
+        if (totals->groups[frame] != CM_NO_GROUP)
+            job->frames[frames++] = (uint32_t)frame;
+    for (size_t i = 0; i < frames; i++) {
+        bins[i] = bins[i + frames] = places[totals->groups[job->frames[i]]];
+        weights[i] = weights[i + frames] = job->walk->weights[job->frames[i]];
+    }
+    job->visits = (cm_shuffled_sums){count, groups, .occupancy = occupancy};
+    job->maps = (cm_shifted_maps){NULL, frames, count, bins, .weights = weights};
     return COGMAP_OK;
 }
 
-static void gather_rates(const shuffle_job *job, size_t first_unit, float *restrict rates)
+// A constant unit is made silent, so that rounding cannot set one shift above another.
+static void gather_rates(const shuffle_job *job, const size_t *units, size_t count,
+                         float *restrict rates)
 {
-    const cm_walk *walk = job->study->walk;
-    float floors[CM_PADDING];
-    for (size_t i = 0; i < CM_PADDING; i++)
-        floors[i] = cm_unit_floor(walk, first_unit + i);
-    for (size_t frame = 0; frame < job->maps.frames; frame++) {
-        const float *latent = cm_walk_latent(walk, job->frames[frame]) + first_unit;
-        for (size_t i = 0; i < CM_PADDING; i++)
-            rates[frame * CM_PADDING + i] = latent[i] - floors[i];
+    size_t columns[CM_PADDING] = {0};
+    float scales[CM_PADDING] = {0};
+    for (size_t i = 0; i < count; i++) {
+        columns[i] = units[i];
+        scales[i] = !cm_unit_is_constant(job->walk, units[i]);
     }
+    for (size_t frame = 0; frame < job->maps.frames; frame++) {
+        const float *latent = cm_walk_latent(job->walk, job->frames[frame]);
+        for (size_t i = 0; i < CM_PADDING; i++)
+            rates[frame * CM_PADDING + i] = latent[columns[i]] * scales[i];
+    }
+}
+
+static void record(const shuffle_job *job, size_t unit, size_t shift, float score)
+{
+    const cm_null *null = job->null;
+    tally *own = &job->tallies[unit];
+    if (shift == 0)
+        own->observed = score;
+    else
+        null->means[unit] += (score - null->means[unit]) / (double)shift;
+    if (shift > 0 && shift <= null->samples_each)
+        null->samples[unit * null->samples_each + shift - 1] = score;
+    own->as_high += score >= own->observed - 1e-6F; // a tie, but for rounding
+    null->p_values[unit] = own->as_high / (double)(shift + 1);
 }
 
 static void test_units(void *shared, size_t group, size_t worker)
 {
     const shuffle_job *job = shared;
-    const cm_walk *walk = job->study->walk;
-    const size_t first = group * CM_PADDING, units = CM_MIN(CM_PADDING, walk->units - first);
+    const size_t *units = job->units + group * CM_PADDING;
+    const size_t count = CM_MIN(CM_PADDING, job->unit_count - group * CM_PADDING);
+    const size_t size = job->maps.bins * CM_PADDING;
     cm_shifted_maps maps = job->maps;
     float *rates = job->rates + worker * maps.frames * CM_PADDING;
-    gather_rates(job, first, rates);
+    gather_rates(job, units, count, rates);
     maps.rates = rates;
-    maps.sums += worker * CM_SHIFTS_AT_ONCE * maps.bins * CM_PADDING;
+    maps.sums += worker * CM_SHIFTS_AT_ONCE * size;
 
-    float information[CM_SHIFTS_AT_ONCE][CM_PADDING], observed[CM_PADDING];
-    double sums[CM_PADDING] = {0}, as_high[CM_PADDING] = {0};
-    for (size_t shift = 0; shift < job->shift_count; shift++) {
+    for (size_t shift = job->round.begin; shift < job->round.end; shift++) {
         if (cm_study_is_cancelled(job->study))
             return;
-        if (shift % CM_SHIFTS_AT_ONCE == 0) {
-            cm_dispatch(job->study->context->isa,
-                        cm_shifted_information)(&maps, job->shifts + shift, information[0]);
-        }
-        for (size_t i = 0; i < units; i++) {
-            const float bits = information[shift % CM_SHIFTS_AT_ONCE][i];
-            if (shift == 0)
-                observed[i] = bits;
-            else
-                sums[i] += fmaxf(bits, 0);
-            as_high[i] += bits >= observed[i] - 1e-6F; // a tie, but for rounding
-        }
-    }
-    for (size_t i = 0; i < units; i++) {
-        const bool is_constant = cm_unit_is_constant(walk, first + i);
-        job->means[first + i] = is_constant ? 0 : sums[i] / (double)(job->shift_count - 1);
-        job->p_values[first + i] = is_constant ? 1 : as_high[i] / (double)job->shift_count;
+        if (shift % CM_SHIFTS_AT_ONCE == 0)
+            cm_dispatch(job->study->context->isa, cm_sum_shifted)(&maps, job->shifts + shift);
+        cm_shuffled_sums sums = job->visits;
+        sums.sums = maps.sums + shift % CM_SHIFTS_AT_ONCE * size;
+        float scores[CM_PADDING];
+        job->statistic.score(job->statistic.job, &sums, worker, scores);
+        for (size_t i = 0; i < count; i++)
+            record(job, units[i], shift, scores[i]);
     }
 }
 
-cogmap_status cm_shuffle_test(const cm_study *study, const cm_totals *totals)
+// Stopping early is Besag and Clifford's sequential test. Each round is longer than the one before.
+static void run_rounds(shuffle_job *job, size_t shifts)
 {
-    const size_t units = study->walk->units, threads = study->context->threads;
-    shuffle_job job = {.study = study,
-                       .shift_count = 1 + (size_t)study->params->shuffles,
-                       .means = CM_OUTPUT(study, "shuffled_information", units),
-                       .p_values = CM_OUTPUT(study, "information_p_value", units)};
+    for (size_t unit = 0; unit < job->walk->units; unit++)
+        job->units[job->unit_count++] = unit;
+    while (job->round.end < shifts) {
+        const size_t end =
+            job->statistic.stops_early ? 2 * job->round.end + CM_SHIFTS_AT_ONCE : shifts;
+        job->round = (cm_range){job->round.end, CM_MIN(end, shifts)};
+        cm_parallel_for(job->study->context, cm_divide_up(job->unit_count, CM_PADDING), test_units,
+                        job);
+        size_t left = 0;
+        for (size_t i = 0; i < job->unit_count; i++)
+            if (job->tallies[job->units[i]].as_high / (double)shifts <= CM_SIGNIFICANCE)
+                job->units[left++] = job->units[i];
+        job->unit_count = left;
+    }
+}
+
+cogmap_status cm_shuffle_test(const cm_study *study, const cm_walk *walk, const cm_totals *totals,
+                              cm_statistic statistic, cm_null *null)
+{
+    cm_arena *scratch = study->scratch;
+    const size_t units = walk->units, threads = study->context->threads;
+    const size_t shuffles = (size_t)study->params->shuffles;
+    const size_t samples = CM_MIN(shuffles, CM_SHIFTS_AT_ONCE - 1);
+    *null = (cm_null){CM_NEW(scratch, double, units), CM_NEW(scratch, double, units), samples,
+                      CM_NEW(scratch, double, units *samples)};
+    if (shuffles == 0)
+        return cm_study_check(study);
+    shuffle_job job = {study, walk, statistic, .null = null};
     CM_TRY(list_visits(&job, totals));
     const size_t frames = job.maps.frames, margin = frames / 10;
-    job.shifts = CM_NEW(study->scratch, size_t, job.shift_count + CM_SHIFTS_AT_ONCE);
-    job.rates = CM_NEW(study->scratch, float, threads *frames *CM_PADDING);
-    job.maps.sums =
-        CM_NEW(study->scratch, float, threads *CM_SHIFTS_AT_ONCE *job.maps.bins *CM_PADDING);
+    job.shifts = CM_NEW(scratch, size_t, 1 + shuffles + CM_SHIFTS_AT_ONCE);
+    job.rates = CM_NEW(scratch, float, threads *frames *CM_PADDING);
+    job.maps.sums = CM_NEW(scratch, float, threads *CM_SHIFTS_AT_ONCE *job.maps.bins *CM_PADDING);
+    job.units = CM_NEW(scratch, size_t, units);
+    job.tallies = CM_NEW(scratch, tally, units);
     CM_TRY(cm_study_check(study));
     cm_random random = cm_random_seeded(study->seed, "shifts", 0);
-    for (size_t i = 1; i < job.shift_count; i++)
+    for (size_t i = 1; i <= shuffles; i++)
         job.shifts[i] = margin + cm_random_below(&random, frames - 2 * margin);
-    cm_parallel_for(study->context, study->walk->stride / CM_PADDING, test_units, &job);
+    run_rounds(&job, 1 + shuffles);
+    return cm_study_check(study);
+}
 
-    int64_t significant = 0;
-    for (size_t unit = 0; unit < units; unit++)
-        significant += job.p_values[unit] <= significance;
-    cm_result_integer(study->result, "significant_units", significant);
-    return COGMAP_OK;
+void cm_output_null(const cm_study *study, const char *name, const cm_null *null)
+{
+    const size_t units = study->walk->units;
+    if (null->samples_each == 0)
+        return;
+    cm_output_values(study, cm_arena_printf(study->scratch, "%s_p_value", name), null->p_values,
+                     units);
+    cm_result_copy(study->result, cm_arena_printf(study->scratch, "shuffled_%s_scores", name),
+                   null->samples, COGMAP_FLOAT64, CM_SHAPE(units, null->samples_each));
 }

@@ -19,28 +19,30 @@ static double usual_block(const cm_space *space)
     return side > 0 ? pow(10, round(log10(side / usual_side))) : 1;
 }
 
-void cm_space_measure(const cm_walk *walk, const cm_list *extent, double block, cm_space *space)
+cm_space cm_space_measure(const cm_walk *walk, const cm_analysis_params *params)
 {
+    cm_space space = {.period = {params->period.values[0], params->period.values[1]}};
     for (size_t axis = 0; axis < 2; axis++) {
-        double *bounds = space->extent[axis];
-        if (extent->count) {
-            bounds[0] = extent->values[2 * axis];
-            bounds[1] = extent->values[2 * axis + 1];
-        } else if (space->period[axis] > 0) {
-            bounds[0] = 0;
-            bounds[1] = space->period[axis];
+        double *bounds = space.extent[axis];
+        if (params->extent.count) {
+            bounds[0] = params->extent.values[2 * axis];
+            bounds[1] = params->extent.values[2 * axis + 1];
+        } else if (space.period[axis] > 0) {
+            bounds[1] = space.period[axis];
         } else {
             bound_axis(walk, axis, bounds);
         }
     }
-    space->block = block > 0 ? block : usual_block(space);
+    space.block = params->block > 0 ? params->block : usual_block(&space);
 
     // A straight or motionless path still needs bins with a width.
     for (size_t axis = 0; axis < 2; axis++)
-        if (cm_space_side(space, axis) == 0) {
-            space->extent[axis][0] -= space->block / 2;
-            space->extent[axis][1] += space->block / 2;
+        if (cm_space_side(&space, axis) == 0) {
+            space.is_flat[axis] = true;
+            space.extent[axis][0] -= space.block / 2;
+            space.extent[axis][1] += space.block / 2;
         }
+    return space;
 }
 
 void cm_space_mean(const cm_space *space, const cm_walk *walk, double mean[2])

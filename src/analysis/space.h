@@ -2,12 +2,12 @@
 #pragma once
 
 #include "analysis/walk.h"
-#include "core/options.h"
 
 typedef struct {
     double extent[2][2]; // for x and then y, low and high
     double period[2];    // 0 where the axis does not wrap
     double block;        // the length that definitions count in
+    bool is_flat[2];     // nothing ever moves along the axis, as across a linear track
 } cm_space;
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 } cm_vector;
 
 /** Take the extent and the block from their options, or else from the walk. */
-void cm_space_measure(const cm_walk *walk, const cm_list *extent, double block, cm_space *space);
+cm_space cm_space_measure(const cm_walk *walk, const cm_analysis_params *params);
 
 static inline double cm_space_side(const cm_space *space, size_t axis)
 {

@@ -3,6 +3,7 @@
 
 #include "analysis/codes.h"
 #include "analysis/maps.h"
+#include "analysis/remapping.h"
 #include "analysis/statistics.h"
 
 enum {
@@ -107,6 +108,11 @@ static cogmap_status stability(const cm_study *study)
         return CM_FAIL(study->error, COGMAP_ERROR_ARGUMENT,
                        "there are %zu units before the change but %zu after it", units,
                        walks[1]->units);
+    if (walks[0]->unit_ids && walks[1]->unit_ids &&
+        memcmp(walks[0]->unit_ids, walks[1]->unit_ids, units * sizeof(int64_t)) != 0)
+        return CM_FAIL(
+            study->error, COGMAP_ERROR_ARGUMENT,
+            "the units before the change are not those after it; give both the same unit_ids");
     overlap *sets = CM_NEW(study->scratch, overlap, units);
     double *jaccard = CM_OUTPUT(study, "jaccard", units);
     double *correlations = CM_OUTPUT(study, "map_correlation", units);
@@ -125,6 +131,7 @@ static cogmap_status stability(const cm_study *study)
                    cm_mean(correlations, units) * (double)units / (double)compared);
     cm_result_integer(study->result, "shared_bins", (int64_t)maps.count);
     cm_result_integer(study->result, "compared_units", (int64_t)compared);
+    CM_TRY(cm_measure_remapping(study, walks[1]));
     const bool is_same_path = walks[0]->frames == walks[1]->frames &&
                               !memcmp(walks[0]->positions, walks[1]->positions,
                                       walks[0]->frames * sizeof *walks[0]->positions);

@@ -1,14 +1,11 @@
 #include "analysis/walk.h"
 
 #include "analysis/kernels.h"
-#include "analysis/space.h"
+#include "analysis/trajectory.h"
 
 enum {
     PARTS = 16
 };
-
-// Sums of squares of anything larger overflow a float.
-static const float largest_value = 1e15F;
 
 cogmap_status cm_check_column(const char *name, const void *values, size_t count, size_t frames,
                               cogmap_error *error)
@@ -23,15 +20,15 @@ cogmap_status cm_check_column(const char *name, const void *values, size_t count
     return COGMAP_OK;
 }
 
-static cogmap_status check_sizes(const cm_walk_arrays *arrays, cogmap_error *error)
+cogmap_status cm_check_sizes(const cm_walk_arrays *arrays, cogmap_error *error)
 {
     CM_TRY(cm_check_column("poses", arrays->poses, arrays->pose_rows, arrays->frames, error));
     CM_TRY(cm_check_column("episode numbers", arrays->episodes, arrays->episode_count,
                            arrays->frames, error));
     CM_TRY(cm_check_column("times", arrays->times, arrays->time_count, arrays->frames, error));
-    if (arrays->pose_columns != 2 && arrays->pose_columns != 3)
+    if (arrays->pose_columns < 1 || arrays->pose_columns > 3)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                       "the poses have %zu columns; they need x, y and optionally yaw",
+                       "the poses have %zu columns; they need x, and optionally y and yaw",
                        arrays->pose_columns);
     if (arrays->units == 0)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the latents have no units");
@@ -40,50 +37,6 @@ static cogmap_status check_sizes(const cm_walk_arrays *arrays, cogmap_error *err
                        "the latents are %zu x %zu; neither side may be over %d", arrays->frames,
                        arrays->units, INT32_MAX);
     return COGMAP_OK;
-}
-
-static cogmap_status keep_placed_frames(const cm_walk_arrays *arrays, cm_walk *walk,
-                                        cogmap_error *error)
-{
-    for (size_t row = 0; row < arrays->frames; row++) {
-        const double *pose = arrays->poses + row * arrays->pose_columns;
-        if (isnan(pose[0]) || isnan(pose[1]))
-            continue;
-        for (size_t column = 0; column < arrays->pose_columns; column++)
-            if (fabs(pose[column]) > largest_value)
-                return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                               "the pose of frame %zu holds %g; mark a missing pose with NaN", row,
-                               pose[column]);
-        walk->has_yaw |= arrays->pose_columns == 3 && !isnan(pose[2]);
-        walk->rows[walk->frames++] = (int64_t)row;
-    }
-    if (walk->frames < CM_FEWEST_PLACED_FRAMES)
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                       "too few samples: %zu of %zu frames have a position, and at least %d must",
-                       walk->frames, arrays->frames, CM_FEWEST_PLACED_FRAMES);
-    return COGMAP_OK;
-}
-
-static void trace_path(const cm_walk_arrays *arrays, const double period[2], cm_walk *walk)
-{
-    for (size_t i = 0; i < walk->frames; i++) {
-        const int64_t row = walk->rows[i];
-        const double *pose = arrays->poses + (size_t)row * arrays->pose_columns;
-        walk->positions[i][0] = pose[0];
-        walk->positions[i][1] = pose[1];
-        walk->starts_episode[i] =
-            i == 0 ||
-            (arrays->episodes && arrays->episodes[row] != arrays->episodes[walk->rows[i - 1]]);
-        const cm_vector step = walk->starts_episode[i]
-                                   ? (cm_vector){0, 0}
-                                   : cm_displacement(period, walk->positions[i - 1], pose);
-        const double length = cm_length(step);
-        walk->path[i] = (i ? walk->path[i - 1] : 0) + length;
-        walk->headings[i] = walk->has_yaw ? pose[2] : length > 0 ? atan2(step.y, step.x) : NAN;
-        if (walk->seconds)
-            walk->seconds[i] = 1e-9 * (double)(int64_t)((uint64_t)arrays->times[row] -
-                                                        (uint64_t)arrays->times[walk->rows[0]]);
-    }
 }
 
 typedef struct {
@@ -104,13 +57,13 @@ static void copy_part(void *shared, size_t part, size_t worker)
 static cogmap_status refuse_unit(const cm_walk *walk, size_t unit, cogmap_error *error)
 {
     size_t frame = 0;
-    while (fabsf(cm_walk_latent(walk, frame)[unit]) <= largest_value)
+    while (fabsf(cm_walk_latent(walk, frame)[unit]) <= CM_LARGEST_VALUE)
         frame++;
     return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                    "the latent of frame %zu, unit %zu is %g; latents must be finite, and at most "
                    "%g in size. To leave a frame out, make its position NaN",
                    (size_t)walk->rows[frame], unit, cm_walk_latent(walk, frame)[unit],
-                   largest_value);
+                   CM_LARGEST_VALUE);
 }
 
 static cogmap_status summarise_units(const copy_job *job, cm_walk *walk, cogmap_error *error)
@@ -123,7 +76,7 @@ static cogmap_status summarise_units(const copy_job *job, cm_walk *walk, cogmap_
             low = fminf(low, job->parts[part].lows[unit]);
             high = fmaxf(high, job->parts[part].highs[unit]);
         }
-        if (isnan(sum) || low < -largest_value || high > largest_value)
+        if (isnan(sum) || low < -CM_LARGEST_VALUE || high > CM_LARGEST_VALUE)
             return refuse_unit(walk, unit, error);
         walk->means[unit] = (float)(sum / (double)walk->frames);
         walk->lows[unit] = low;
@@ -133,34 +86,25 @@ static cogmap_status summarise_units(const copy_job *job, cm_walk *walk, cogmap_
 }
 
 cogmap_status cm_walk_load(cogmap_context *context, const cm_walk_arrays *arrays,
-                           const double period[2], cm_arena *arena, cm_walk *walk,
+                           const cm_analysis_params *params, cm_arena *arena, cm_walk *walk,
                            cogmap_error *error)
 {
-    CM_TRY(check_sizes(arrays, error));
+    CM_TRY(cm_check_sizes(arrays, error));
     const size_t frames = arrays->frames, stride = cm_padded(arrays->units);
     *walk = (cm_walk){
-        .given_frames = frames,
         .units = arrays->units,
         .stride = stride,
         .latents = CM_NEW(arena, float, cm_times(frames, stride)),
         .means = CM_NEW(arena, float, stride),
         .lows = CM_NEW(arena, float, stride),
         .highs = CM_NEW(arena, float, stride),
-        .positions = cm_arena_alloc(arena, frames, sizeof *walk->positions),
-        .path = CM_NEW(arena, double, frames),
-        .headings = CM_NEW(arena, double, frames),
-        .seconds = arrays->times ? CM_NEW(arena, double, frames) : NULL,
-        .rows = CM_NEW(arena, int64_t, frames),
-        .starts_episode = CM_NEW(arena, bool, frames),
     };
     copy_job job = {.from = arrays->latents, .walk = walk, .isa = context->isa};
     for (size_t part = 0; part < PARTS; part++)
         job.parts[part] =
             (cm_unit_summary){CM_NEW(arena, double, stride), CM_NEW(arena, float, stride),
                               CM_NEW(arena, float, stride)};
-    CM_TRY(cm_arena_check(arena, error));
-    CM_TRY(keep_placed_frames(arrays, walk, error));
-    trace_path(arrays, period, walk);
+    CM_TRY(cm_trace_trajectory(arrays, params, arena, walk, error));
     cm_parallel_for(context, PARTS, copy_part, &job);
     return summarise_units(&job, walk, error);
 }
@@ -178,6 +122,8 @@ cm_walk cm_walk_part(const cm_walk *walk, cm_range rows)
     part.path += first;
     part.headings += first;
     part.seconds = walk->seconds ? walk->seconds + first : NULL;
+    part.weights += first;
+    part.speeds += first;
     part.rows += first;
     part.starts_episode += first;
     return part;

@@ -1,10 +1,11 @@
 // Decoded against true positions.
 #include "report/sections.h"
-#include "report/subjects.h"
+#include "report/units.h"
 
 enum {
-    SHOWN_FRAMES = 250, // of the walk, beside their decoded positions
-    NARROW = 256,       // pixels; two of each fill a line
+    SHOWN_FRAMES = 250,     // of the walk, beside their decoded positions
+    FOLLOWED_FRAMES = 1500, // one after another
+    NARROW = 256,           // pixels; two of each fill a line
     BROAD = 308,
 };
 
@@ -53,12 +54,7 @@ static void draw_error_map(cm_page *page, cm_group group)
 
 static void draw_error_distribution(cm_page *page, cm_group group, cm_colour colour)
 {
-    const cm_values edges = CM_VALUES(group, "error_edges");
-    double *centres = CM_NEW(page->arena, double, edges.count);
-    for (size_t i = 0; centres && i < edges.count; i++)
-        centres[i] = (cm_values_at(edges, i) + cm_values_at(edges, i + 1)) / 2;
-    const cm_values x = cm_values_from(centres, edges.count);
-
+    const cm_values x = cm_bin_centres(page, CM_VALUES(group, "error_edges"));
     cm_plot plot = {.title = "Errors",
                     .caption = cm_page_format(page, "Always answering the centre errs by %s.",
                                               CM_BRIEF(group, "chance_error")),
@@ -75,13 +71,18 @@ static void draw_error_distribution(cm_page *page, cm_group group, cm_colour col
     cm_page_plot(page, &plot);
 }
 
+static size_t longer_axis(cm_values extent)
+{
+    return cm_values_at(extent, 3) - cm_values_at(extent, 2) >
+           cm_values_at(extent, 1) - cm_values_at(extent, 0);
+}
+
 // Each frame goes where the read-out puts it, in the colour of where it truly was.
 static void draw_redrawn_arena(cm_page *page, cm_group group)
 {
     const cm_entry *truth = cm_group_entry(group, "true_positions");
     const cm_values extent = CM_VALUES(group, "extent");
-    const size_t axis = cm_values_at(extent, 3) - cm_values_at(extent, 2) >
-                        cm_values_at(extent, 1) - cm_values_at(extent, 0);
+    const size_t axis = longer_axis(extent);
     cm_plot plot = arena_plot(page, "The arena, redrawn", extent, BROAD);
     plot.shade.label = cm_length_label(page, axis ? "True y" : "True x");
     plot.caption = cm_page_format(
@@ -117,6 +118,20 @@ static void draw_around(cm_page *page, const cm_subject *subject, cm_group group
                       subject->colour);
 }
 
+static void draw_lags(cm_group ddc)
+{
+    const cm_values errors = CM_VALUES(ddc, "lag_errors");
+    if (errors.count == 0)
+        return;
+    cm_plot plot = cm_small_plot(
+        "The DDC revises the past", "Lag (frames)", cm_length_label(ddc.page, "Mean error"),
+        cm_page_format(ddc.page, "From %s at once to %s after %s more frames.",
+                       CM_BRIEF(ddc, "mean_error"), CM_BRIEF(ddc, "revised_mean_error"),
+                       CM_BRIEF(ddc, "lags")));
+    cm_plot_add(&plot, (cm_mark){CM_LINE, .y = errors, .colour = CM_BLUE});
+    cm_page_plot(ddc.page, &plot);
+}
+
 static void draw_subject(cm_page *page, const cm_subject *subject)
 {
     const cm_group neural = cm_subject_group(page, subject, "neural", "decoded_positions");
@@ -135,6 +150,68 @@ static void draw_subject(cm_page *page, const cm_subject *subject)
     draw_error_distribution(page, group, subject->colour);
     if (cm_group_entry(linear, "ridge_strength"))
         draw_redrawn_arena(page, linear);
+    draw_lags(cm_subject_group(page, subject, "ddc", "lag_errors"));
+}
+
+static void draw_decoder_table(cm_group own)
+{
+    static const struct {
+        const char *group, *name;
+    } decoders[] = {{"poisson", "Poisson, without a prior on motion"},
+                    {"poisson_filter", "Poisson, with a prior on motion"},
+                    {"ddc", "Temporal DDC"},
+                    {"linear", "Linear read-out"},
+                    {"neural", "Neural decoder"}};
+    cm_page *page = own.page;
+    cm_page_table(page);
+    cm_page_row(page, CM_ROW_HEADER, "");
+    cm_page_cell(page, cm_length_label(page, "Mean error"));
+    cm_page_cell(page, "Median");
+    cm_page_cell(page, "Shuffled");
+    for (size_t i = 0; i < CM_COUNT(decoders); i++) {
+        const cm_group group = cm_subgroup(own, decoders[i].group);
+        if (!cm_group_entry(group, "mean_error"))
+            continue;
+        cm_page_row(page, CM_ROW_PLAIN, decoders[i].name);
+        cm_page_cell(page, CM_BRIEF(group, "mean_error"));
+        cm_page_cell(page, CM_BRIEF(group, "median_error"));
+        cm_page_cell(page, CM_BRIEF(group, "shuffle_error"));
+    }
+    cm_page_table_end(page);
+}
+
+// A stretch from the middle of the walk, along the arena's longer side.
+static void draw_over_time(cm_group group)
+{
+    cm_page *page = group.page;
+    const cm_entry *truth = cm_group_entry(group, "true_positions");
+    const size_t frames = cm_entry_side(truth, 0),
+                 first = (frames - CM_MIN(frames, FOLLOWED_FRAMES)) / 4;
+    const size_t axis = longer_axis(CM_VALUES(group, "extent"));
+    cm_plot plot = {.title = "The Poisson filter over time",
+                    .x = {.label = cm_page_format(page, "Bins of time, from bin %zu", first)},
+                    .y = {.label = cm_length_label(page, axis ? "y" : "x")},
+                    .width = CM_PAGE_WIDTH,
+                    .height = 240};
+    const cm_values decoded = cm_values_column(cm_group_entry(group, "decoded_positions"), axis);
+    cm_plot_add(&plot,
+                (cm_mark){CM_POINTS, .y = cm_values_slice(decoded, first, FOLLOWED_FRAMES, 1),
+                          .label = "Decoded", .colour = CM_RED});
+    cm_plot_add(&plot, (cm_mark){CM_LINE,
+                                 .y = cm_values_slice(cm_values_column(truth, axis), first,
+                                                      FOLLOWED_FRAMES, 1),
+                                 .label = "True", .colour = CM_BLACK, .size = 1.2});
+    cm_page_plot(page, &plot);
+}
+
+static void draw_spike_decoders(cm_page *page, const cm_subject *subject)
+{
+    const cm_group filter = cm_subject_group(page, subject, "poisson_filter", "decoded_positions");
+    draw_decoder_table((cm_group){page, subject->prefix});
+    draw_over_time(filter);
+    draw_error_map(page, filter);
+    draw_error_distribution(page, filter, subject->colour);
+    draw_lags(cm_subject_group(page, subject, "ddc", "lag_errors"));
 }
 
 void cm_draw_decoding(cm_page *page)
@@ -146,5 +223,10 @@ void cm_draw_decoding(cm_page *page)
         "out as a map.",
         {{"neural", "decoded_positions"}, {"linear", "decoded_positions"}},
         draw_subject};
-    cm_page_topic(page, &topic);
+    static const cm_topic of_spikes = {"Position",
+                                       "Where the spikes say that the animal is, in stretches of "
+                                       "time that no decoder was fitted to.",
+                                       {{"poisson_filter", "decoded_positions"}},
+                                       draw_spike_decoders};
+    cm_page_topic(page, cm_page_has_spikes(page) ? &of_spikes : &topic);
 }

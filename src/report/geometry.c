@@ -1,6 +1,7 @@
-// Distances and directions between latents, against those on the ground.
+// Distances and directions between latents, against those on the ground. The counts of spikes
+// in one frame are mostly noise, so a report on spikes leaves these out.
 #include "report/sections.h"
-#include "report/subjects.h"
+#include "report/units.h"
 
 enum {
     FIT_POINTS = 60
@@ -90,7 +91,8 @@ void cm_draw_distances(cm_page *page)
         "from anywhere on the walk, it cannot.",
         {{"distances", "joint_density"}},
         draw_distances};
-    cm_page_topic(page, &topic);
+    if (!cm_page_has_spikes(page))
+        cm_page_topic(page, &topic);
 }
 
 static void draw_navigation(cm_page *page, const cm_subject *subject)
@@ -121,5 +123,6 @@ void cm_draw_navigation(cm_page *page)
         "their sets of active units.",
         {{"navigation", "true_distances"}},
         draw_navigation};
-    cm_page_topic(page, &topic);
+    if (!cm_page_has_spikes(page))
+        cm_page_topic(page, &topic);
 }

@@ -4,6 +4,7 @@ if has_codecs
   sources += files('data.c', 'decoding.c', 'details.c', 'fields.c', 'geometry.c', 'localization.c',
                    'published.c',
                    'subjects.c', 'summary.c', 'training.c')
+  sources += files('cell_scores.c', 'remapping.c', 'spikes.c', 'units.c')
   sources += files('postdiction.c')
 else
   sources += files('unsupported.c')

@@ -115,7 +115,8 @@ void cm_page_tile(cm_page *page, const cm_image *images, size_t count, double wi
     CM_MARKUP(page, "<div style=\"width:%.0fpx\">", width);
     for (size_t i = 0; i < count; i++)
         if (images[i].pixels)
-            write_image(page, images[i], width, height);
+            write_image(page, images[i], width,
+                        i ? width * (double)images[i].height / (double)images[i].width : height);
     cm_page_escape(page, label);
     CM_MARKUP(page, "</div>\n");
 }

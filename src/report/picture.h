@@ -44,8 +44,8 @@ cm_image cm_heat_image(cm_page *page, cm_values shades, size_t x_bins, cm_span s
 void cm_page_image_url(cm_page *page, cm_image image);
 
 /**
- * A figure of small pictures. A tile is a column of `count` images, each shown `width` by `height`
- * pixels, above a label.
+ * A figure of small pictures. A tile is a column of `count` images, `width` pixels wide, above a
+ * label. The first is `height` high, and the others keep their own shapes.
  */
 void cm_page_gallery(cm_page *page, double width, const char *title);
 void cm_page_tile(cm_page *page, const cm_image *images, size_t count, double width, double height,

@@ -99,6 +99,14 @@ const char *cm_page_unit(const cm_page *page)
     return unit ? unit : "pose units";
 }
 
+cm_values cm_bin_centres(cm_page *page, cm_values edges)
+{
+    double *centres = CM_NEW(page->arena, double, edges.count);
+    for (size_t i = 0; centres && i < edges.count; i++)
+        centres[i] = (cm_values_at(edges, i) + cm_values_at(edges, i + 1)) / 2;
+    return cm_values_from(centres, edges.count);
+}
+
 const char *cm_length_label(cm_page *page, const char *name)
 {
     return cm_page_format(page, "%s (%s)", name, cm_page_unit(page));

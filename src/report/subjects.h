@@ -54,6 +54,9 @@ void cm_page_topic(cm_page *page, const cm_topic *topic);
 /** The unit of length: the result's text "unit", if it has one. */
 const char *cm_page_unit(const cm_page *page);
 
+/** The middles of the bins between some edges. */
+cm_values cm_bin_centres(cm_page *page, cm_values edges);
+
 /** "NAME (UNIT)". */
 const char *cm_length_label(cm_page *page, const char *name);
 

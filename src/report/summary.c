@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "report/sections.h"
-#include "report/subjects.h"
+#include "report/units.h"
 
 typedef struct {
     const char *name, *entry;
@@ -136,7 +136,7 @@ void cm_draw_summary(cm_page *page)
     bool any = false;
     for (size_t i = 0; i < CM_COUNT(headlines); i++)
         any |= is_measured(page, &subjects, &headlines[i]);
-    if (any)
+    if (any && !cm_page_has_spikes(page)) // whose own section leads with its own measures
         draw_table(page, &subjects);
     draw_notices(page, &subjects);
 

@@ -48,6 +48,16 @@ void drop_yaw(made_up *walk)
     walk->columns = 2;
 }
 
+void draw_spikes(const made_up *walk, double scale, uint64_t seed)
+{
+    cm_random random = cm_random_seeded(seed, "spikes", 0);
+    for (size_t i = 0; i < walk->frames * walk->units; i++) {
+        double left = scale * walk->latents[i];
+        for (walk->latents[i] = -1; left >= 0; walk->latents[i]++)
+            left += log(1 - cm_random_uniform(&random));
+    }
+}
+
 cogmap_status try_analyzer(const made_up *walk, const char *settings, cogmap_analyzer **analyzer)
 {
     return cogmap_analyzer_create(
@@ -77,6 +87,13 @@ cogmap_result *analyze(analysis *run, const cogmap_analyzer *analyzer)
 {
     cogmap_result *result;
     ASSERT_OK(run(analyzer, &result, &test_error));
+    return release_later(result);
+}
+
+cogmap_result *measure(const cogmap_analyzer *analyzer, const char *name)
+{
+    cogmap_result *result;
+    ASSERT_OK(cogmap_analyzer_measure(analyzer, name, &result, &test_error));
     return release_later(result);
 }
 

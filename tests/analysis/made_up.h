@@ -32,6 +32,9 @@ static inline float *latent_of(const made_up *walk, size_t frame)
 
 void drop_yaw(made_up *walk);
 
+/** Replace each latent by a Poisson count whose mean is `scale` times it. */
+void draw_spikes(const made_up *walk, double scale, uint64_t seed);
+
 /** Settings are as for test_config, and go to the context too. */
 cogmap_status try_analyzer(const made_up *walk, const char *settings, cogmap_analyzer **analyzer);
 
@@ -42,6 +45,7 @@ cogmap_analyzer *trained_analyzer(const made_up *walk, const made_up *training,
 
 typedef cogmap_status analysis(const cogmap_analyzer *, cogmap_result **, cogmap_error *);
 cogmap_result *analyze(analysis *run, const cogmap_analyzer *analyzer);
+cogmap_result *measure(const cogmap_analyzer *analyzer, const char *name);
 
 static inline const double *reals(const cogmap_result *result, const char *name, size_t count)
 {

@@ -129,7 +129,7 @@ TEST(bad_arrays_are_refused_with_their_cause)
     ASSERT_FAILS(CREATE(20, 100, 3, numbers, 5, NULL, 0), refused, "but 5 episode numbers");
     ASSERT_FAILS(CREATE(20, 100, 3, NULL, 0, numbers, 7), refused, "but 7 times");
     ASSERT_FAILS(CREATE(20, 100, 3, NULL, 0, NULL, 100), refused, "times is NULL");
-    ASSERT_FAILS(CREATE(20, 100, 1, NULL, 0, NULL, 0), refused, "1 columns");
+    ASSERT_FAILS(CREATE(20, 100, 4, NULL, 0, NULL, 0), refused, "4 columns");
     ASSERT_FAILS(CREATE(0, 100, 3, NULL, 0, NULL, 0), refused, "no units");
 
     const float poisons[] = {NAN, INFINITY, -INFINITY, 1e30F};

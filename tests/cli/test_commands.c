@@ -68,6 +68,30 @@ TEST(anyones_counts_give_their_known_information)
     EXPECT(COGMAP "analyze counts.npy poses.csv -o report", 1, "3 dimensions");
 }
 
+TEST(spike_times_are_analysed_in_their_epochs_and_compared_with_others)
+{
+    // Laps of a line; three units fire at their own places, and swap two of those after 100 s.
+    FILE *tracking = fopen("tracking.csv", "w"), *spikes = fopen("spikes.csv", "w");
+    fputs("t,x,y\n", tracking);
+    fputs("unit,t\n", spikes);
+    for (int i = 0; i <= 4000; i++) {
+        const double time = i / 20.0, x = fabs(fmod(time * 11 + 3 * sin(time), 120) - 60);
+        fprintf(tracking, "%.2f,%.3f,0\n", time, x);
+        fprintf(spikes, "%d,%.2f\n", 100 * (i < 2000 ? (int)(x / 20.1) : 2 - (int)(x / 20.1)),
+                time + 0.01);
+    }
+    fclose(tracking);
+    fclose(spikes);
+    EXPECT(
+        "echo 0,100 >first.csv; echo 100,200 >second.csv; " COGMAP
+        "analyze spikes.csv tracking.csv --epochs first.csv --changed-epochs second.csv -o report "
+        "--set analysis.neural=false --set analysis.ddc=false",
+        0, "place_cells: 3\n");
+    ck_assert_double_eq(cm_entry_value(read_array("report/arrays.npz", "unit_ids"), 2), 200);
+    const cm_entry *correlations = read_array("report/remapping/arrays.npz", "map_correlation");
+    ck_assert(cm_entry_value(correlations, 0) < -0.4 && cm_entry_value(correlations, 1) > 0.9);
+}
+
 TEST(import_joins_its_recordings)
 {
     EXPECT(SIMULATE "--set walk.frames=5 -o first && " SIMULATE "--set walk.frames=3 -o second", 0,

@@ -19,7 +19,7 @@ export Model, Stream, Trainer, encode, encode_grids, evaluate, history, predict_
 export Experiment, reset!, run!, step!
 export Analyzer, aliasing, analyze, distances, grid_decoding, heading_tuning, linear_decoding
 export nearest_decoding, neural_decoding, place_fields, place_units, rate_maps, score_positions
-export stability, vector_navigation, write_report
+export measure, spike_analyzer, stability, vector_navigation, write_report
 export control_patches, control_pixels, control_shuffle, control_stack
 export System, adapt, infer_by_particles, infer_exactly, simulate
 export DDC, Filter, covariance, expectations, infer, max_entropy, state_density, state_mean

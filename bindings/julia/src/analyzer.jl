@@ -3,7 +3,7 @@
 """
     Analyzer(latents, poses; episodes, times, training, options...)
 
-The analyses of `latents` (units × frames) against `poses` (x, y and optionally yaw by frames). A
+The analyses of `latents` (units × frames) against `poses` (x, and optionally y and yaw, by frames). A
 `Dataset` in place of the poses brings its episodes and times too. Decoders are fitted on
 `training`, another walk's `(latents, poses)` or `(latents, poses, episodes)`; without it they are
 cross-validated in blocks of time. Options: analysis.*, decoder.*, seed.
@@ -18,9 +18,11 @@ end
 
 as_latents(latents) = with_sizes(packed(Float32, latents, "latents", "units", "frames"))
 as_episodes(episodes) = counted(optional(Int64, episodes, "episodes", "frames"))
+as_places(poses) = with_sizes(packed(Float64, poses, "poses", "1 to 3", "frames"))
+as_places(positions::AbstractVector) = as_places(reshape(positions, 1, :))
 
 function as_walk(latents, poses, episodes = nothing)
-    places = with_sizes(packed(Float64, poses, "poses", "2 or 3", "frames"))
+    places = as_places(poses)
     return as_latents(latents)..., places..., as_episodes(episodes)...
 end
 
@@ -42,10 +44,46 @@ function Analyzer(
     return Analyzer(reference, size(latents, 2), size(latents, 1))
 end
 
+"""
+    spike_analyzer(spikes, poses, times; units, epochs, options...)
+
+An `Analyzer` of spike times, against tracking that has `times` of its own. `spikes` is one vector,
+with each spike's unit in `units`, or a vector of one for each unit. `epochs` is start and end by
+epochs. All times are in seconds. Options: those of `Analyzer`, and spikes.*.
+"""
+function spike_analyzer(
+    spikes, poses, times; units = nothing, unit_ids = nothing, epochs = nothing,
+    context::Context = default_context(), options...,
+)
+    fired = packed(Float64, spikes, "spikes", "spikes")
+    stamps = round.(Int64, 1e9 .* packed(Float64, times, "times", "frames"))
+    spans = isnothing(epochs) ? nothing : reshape(collect(epochs), size(collect(epochs), 1), :)
+    reference = make(
+        cogmap_analyzer, cogmap_analyzer_from_spikes, context,
+        configure("analyzer_from_spikes", options),
+        fired, optional(Int64, units, "units", length(fired)), length(fired),
+        counted(optional(Int64, unit_ids, "unit_ids", "units"))..., as_places(poses)...,
+        counted(stamps)..., optional(Float64, spans, "epochs", 2, "epochs"), extent(spans, 2),
+    )
+    frames = make(cogmap_result, cogmap_analyzer_measure, reference, "frames")
+    return Analyzer(reference, reverse(size(entry_view(frames, "latents")))...)
+end
+
+function spike_analyzer(trains::AbstractVector{<:AbstractVector}, poses, times; options...)
+    units = reduce(vcat, [fill(unit, length(train)) for (unit, train) in enumerate(trains)])
+    unit_ids = 1:length(trains)
+    return spike_analyzer(reduce(vcat, trains), poses, times; units, unit_ids, options...)
+end
+
 outline(analyzer::Analyzer) = "$(analyzer.frames) frames of $(analyzer.units) units"
 
 "Run every analysis that applies."
 analyze(analyzer::Analyzer) = result_of(Long(cogmap_analyzer_run), analyzer)
+
+"One analysis by name, such as `:cells`, `:speed`, `:poisson`, `:poisson_filter` or `:ddc`."
+function measure(analyzer::Analyzer, name::Union{Symbol,AbstractString})
+    return result_of(Long(cogmap_analyzer_measure), analyzer, String(name))
+end
 
 "Each unit's rate map, spatial information and sparsity."
 rate_maps(analyzer::Analyzer) = result_of(Long(cogmap_analyzer_rate_maps), analyzer)

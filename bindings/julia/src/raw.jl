@@ -65,6 +65,10 @@ end
 
 cogmap_analyzer_create(context, config, latents, frames, units, poses, pose_rows, pose_columns, episodes, episode_count, times, time_count, analyzer, error) =
     @ccall gc_safe=true libcogmap.cogmap_analyzer_create(context::Ptr{cogmap_context}, config::Ptr{cogmap_config}, latents::Ptr{Float32}, frames::Csize_t, units::Csize_t, poses::Ptr{Float64}, pose_rows::Csize_t, pose_columns::Csize_t, episodes::Ptr{Int64}, episode_count::Csize_t, times::Ptr{Int64}, time_count::Csize_t, analyzer::Ptr{Ptr{cogmap_analyzer}}, error::Ptr{cogmap_error})::cogmap_status
+cogmap_analyzer_from_spikes(context, config, spike_times, spike_units, spike_count, unit_ids, unit_count, poses, pose_rows, pose_columns, times, time_count, epochs, epoch_count, analyzer, error) =
+    @ccall gc_safe=true libcogmap.cogmap_analyzer_from_spikes(context::Ptr{cogmap_context}, config::Ptr{cogmap_config}, spike_times::Ptr{Float64}, spike_units::Ptr{Int64}, spike_count::Csize_t, unit_ids::Ptr{Int64}, unit_count::Csize_t, poses::Ptr{Float64}, pose_rows::Csize_t, pose_columns::Csize_t, times::Ptr{Int64}, time_count::Csize_t, epochs::Ptr{Float64}, epoch_count::Csize_t, analyzer::Ptr{Ptr{cogmap_analyzer}}, error::Ptr{cogmap_error})::cogmap_status
+cogmap_file_read_spikes(config, path, units_path, epochs_path, spikes, error) =
+    @ccall gc_safe=true libcogmap.cogmap_file_read_spikes(config::Ptr{cogmap_config}, path::Cstring, units_path::Cstring, epochs_path::Cstring, spikes::Ptr{Ptr{cogmap_result}}, error::Ptr{cogmap_error})::cogmap_status
 cogmap_analyzer_retain(analyzer) =
     @ccall gc_safe=true libcogmap.cogmap_analyzer_retain(analyzer::Ptr{cogmap_analyzer})::Cvoid
 cogmap_analyzer_release(analyzer) =
@@ -73,6 +77,8 @@ cogmap_analyzer_set_training(analyzer, latents, frames, units, poses, pose_rows,
     @ccall gc_safe=true libcogmap.cogmap_analyzer_set_training(analyzer::Ptr{cogmap_analyzer}, latents::Ptr{Float32}, frames::Csize_t, units::Csize_t, poses::Ptr{Float64}, pose_rows::Csize_t, pose_columns::Csize_t, episodes::Ptr{Int64}, episode_count::Csize_t, error::Ptr{cogmap_error})::cogmap_status
 cogmap_analyzer_run(analyzer, result, error) =
     @ccall gc_safe=true libcogmap.cogmap_analyzer_run(analyzer::Ptr{cogmap_analyzer}, result::Ptr{Ptr{cogmap_result}}, error::Ptr{cogmap_error})::cogmap_status
+cogmap_analyzer_measure(analyzer, name, result, error) =
+    @ccall gc_safe=true libcogmap.cogmap_analyzer_measure(analyzer::Ptr{cogmap_analyzer}, name::Cstring, result::Ptr{Ptr{cogmap_result}}, error::Ptr{cogmap_error})::cogmap_status
 cogmap_analyzer_rate_maps(analyzer, result, error) =
     @ccall gc_safe=true libcogmap.cogmap_analyzer_rate_maps(analyzer::Ptr{cogmap_analyzer}, result::Ptr{Ptr{cogmap_result}}, error::Ptr{cogmap_error})::cogmap_status
 cogmap_analyzer_score_positions(analyzer, decoded, count, result, error) =

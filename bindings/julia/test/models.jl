@@ -112,3 +112,15 @@ end
     @test repr(localizer) == "Localizer(2 steps, $(fix(localizer)))"
     @test Cogmap.steps(reset!(localizer)) == 0
 end
+
+@testset "spike times are counted against their tracking" begin
+    times = collect(0:0.04:20)
+    trains = [[3.2, 3.1], Float64[], [11.9, 0.5]]
+    listed = spike_analyzer(trains, 2 .* times, times; bin = 1, epochs = [2, 12])
+    frames = measure(listed, :frames)
+    @test frames.latents[:, 2] == [2, 0, 0] && frames.latents[:, 10] == [0, 0, 1]
+    @test frames.positions[1, 2] ≈ 7
+    flat = spike_analyzer([3.2, 3.1, 11.9, 0.5], 2 .* times, times; units = [1, 1, 3, 3], bin = 1)
+    @test measure(flat, "cells").spike_counts == [2, 0, 2]
+    @test status_of(() -> spike_analyzer(trains, times, times .+ 99)) == :argument
+end

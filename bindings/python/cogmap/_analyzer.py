@@ -1,8 +1,9 @@
 """Measuring the map in anyone's latents or firing rates."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _marshal as marshal
@@ -15,6 +16,30 @@ from ._handle import Handle
 from ._marshal import doubles, floats, pointer, sized
 from ._result import Result, result
 
+Spikes = ArrayLike | Sequence[ArrayLike] | Mapping[int, ArrayLike]
+
+
+def places_of(poses: ArrayLike) -> marshal.Doubles:
+    """Rows of x, y and yaw, of which x alone is needed."""
+    given = marshal.numbers(poses, "poses")
+    return doubles(given[:, None] if given.ndim == 1 else given, "poses", "frames", "1 to 3")
+
+
+def spike_arguments(spikes: Spikes, units: ArrayLike | None) -> tuple[Any, ...]:
+    """Spikes as the library's times, units and count, and its list of units."""
+    chosen = None
+    if isinstance(spikes, Sequence) and spikes and np.ndim(spikes[0]) > 0:
+        spikes = dict(enumerate(spikes))
+    if isinstance(spikes, Mapping):
+        if units is not None:
+            raise ArgumentError("units go with one array of spike times, not with one for each unit")
+        trains = [doubles(train, "each unit's spikes", "spikes") for train in spikes.values()]
+        chosen = marshal.integers(list(spikes), "the units", "units")
+        spikes, units = np.concatenate(trains), np.repeat(chosen, [len(t) for t in trains])
+    times = doubles(np.asarray(spikes), "spikes", "spikes")
+    ids = marshal.optional_integers(units, "units", len(times))
+    return pointer(times), pointer(ids), len(times), *sized(chosen)
+
 
 def walk(
     latents: ArrayLike, poses: ArrayLike | Dataset, episodes: ArrayLike | None = None
@@ -25,17 +50,17 @@ def walk(
             raise ArgumentError("the data set has no poses")
         return walk(latents, logged, poses.episodes if episodes is None else episodes)
     rates = floats(latents, "latents", "frames", "units")
-    places = doubles(poses, "poses", "frames", "2 or 3")
+    places = places_of(poses)
     numbers = marshal.optional_integers(episodes, "episodes", "frames")
     return pointer(rates), *rates.shape, pointer(places), *places.shape, *sized(numbers)
 
 
 class Analyzer(Handle[raw.cogmap_analyzer]):
-    """The analyses of latents (frames, units) against poses (frames, 2 or 3).
+    """The analyses of latents (frames, units) against poses (frames, 1 to 3).
 
     A Dataset in place of the poses brings its episodes and times too. Decoders are fitted on
     `training`, another walk's (latents, poses) or (latents, poses, episodes); without it they are
-    cross-validated in blocks of time. Options: analysis.*, decoder.*, seed.
+    cross-validated in blocks of time. Options: analysis.*, decoder.*, ddc.*, seed.
     """
 
     def __init__(
@@ -62,12 +87,54 @@ class Analyzer(Handle[raw.cogmap_analyzer]):
             raw.cogmap_analyzer_set_training(analyzer, *walk(*training))
         self._held = analyzer
 
+    @classmethod
+    def from_spikes(
+        cls,
+        spikes: Spikes,
+        poses: ArrayLike,
+        times: ArrayLike,
+        *,
+        units: ArrayLike | None = None,
+        epochs: ArrayLike | None = None,
+        context: Context | None = None,
+        **options: Any,
+    ) -> Self:
+        """The analyses of spike times, against tracking that has `times` of its own.
+
+        `spikes` is one array, with each spike's unit in `units`, or a list or dict of an array for
+        each unit. `epochs` has rows of (start, end). All times are in seconds. Options: as above,
+        and spikes.*.
+        """
+        places, seconds = places_of(poses), doubles(times, "times", "frames")
+        if not np.all(np.abs(seconds) < 9e9):
+            raise ArgumentError("times must be finite, and in seconds")
+        spans = None if epochs is None else doubles(np.atleast_2d(epochs), "epochs", "epochs", 2)
+        workers = workers_of(context)
+        self = cls._holding(
+            raw.cogmap_analyzer_from_spikes(
+                workers.context,
+                configure("analyzer_from_spikes", options),
+                *spike_arguments(spikes, units),
+                pointer(places),
+                *places.shape,
+                *sized(np.round(seconds * 1e9).astype(np.int64)),
+                pointer(spans),
+                0 if spans is None else len(spans),
+            )
+        )
+        self._workers = workers
+        return self
+
     def _analyze(self, function: Callable[..., raw.cogmap_result], *arguments: Any) -> Result:
         return result(self._workers.call(function, self._open, *arguments))
 
     def run(self) -> Result:
         """Every analysis that applies, as in run().linear.mean_error and run().report()."""
         return self._analyze(raw.cogmap_analyzer_run)
+
+    def measure(self, name: str) -> Result:
+        """One analysis by name, such as "cells", "speed", "poisson", "poisson_filter" or "ddc"."""
+        return self._analyze(raw.cogmap_analyzer_measure, marshal.text(name))
 
     def rate_maps(self) -> Result:
         """rate_maps (units, x bins, y bins), occupancy, spatial_information and sparsity."""
@@ -123,5 +190,5 @@ class Analyzer(Handle[raw.cogmap_analyzer]):
         return self._analyze(raw.cogmap_analyzer_aliasing)
 
     def stability(self, changed: "Analyzer") -> Result:
-        """How far fields stay put in the same units after the world has changed."""
+        """How the same units' maps differ after a change: overlap, correlation and rotation."""
         return self._analyze(raw.cogmap_analyzer_stability, Analyzer._of(changed, "changed"))

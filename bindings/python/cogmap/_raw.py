@@ -113,9 +113,12 @@ class cogmap_trainer(Reference):
 cogmap_sampler = c.CFUNCTYPE(c.c_int32, c.c_void_p, c.c_void_p, c.c_uint64, c.c_size_t, c.c_size_t, c.c_void_p, c.c_void_p, c.c_void_p, c.c_void_p)
 
 cogmap_analyzer_create = library.maker("cogmap_analyzer_create", cogmap_analyzer, cogmap_context, cogmap_config, c.POINTER(c.c_float), c.c_size_t, c.c_size_t, c.POINTER(c.c_double), c.c_size_t, c.c_size_t, c.POINTER(c.c_int64), c.c_size_t, c.POINTER(c.c_int64), c.c_size_t)
+cogmap_analyzer_from_spikes = library.maker("cogmap_analyzer_from_spikes", cogmap_analyzer, cogmap_context, cogmap_config, c.POINTER(c.c_double), c.POINTER(c.c_int64), c.c_size_t, c.POINTER(c.c_int64), c.c_size_t, c.POINTER(c.c_double), c.c_size_t, c.c_size_t, c.POINTER(c.c_int64), c.c_size_t, c.POINTER(c.c_double), c.c_size_t)
+cogmap_file_read_spikes = library.maker("cogmap_file_read_spikes", cogmap_result, cogmap_config, c.c_char_p, c.c_char_p, c.c_char_p)
 cogmap_analyzer_retain = library.function("cogmap_analyzer_retain", None, cogmap_analyzer)
 cogmap_analyzer_set_training = library.fallible("cogmap_analyzer_set_training", cogmap_analyzer, c.POINTER(c.c_float), c.c_size_t, c.c_size_t, c.POINTER(c.c_double), c.c_size_t, c.c_size_t, c.POINTER(c.c_int64), c.c_size_t)
 cogmap_analyzer_run = library.maker("cogmap_analyzer_run", cogmap_result, cogmap_analyzer)
+cogmap_analyzer_measure = library.maker("cogmap_analyzer_measure", cogmap_result, cogmap_analyzer, c.c_char_p)
 cogmap_analyzer_rate_maps = library.maker("cogmap_analyzer_rate_maps", cogmap_result, cogmap_analyzer)
 cogmap_analyzer_score_positions = library.maker("cogmap_analyzer_score_positions", cogmap_result, cogmap_analyzer, c.POINTER(c.c_double), c.c_size_t)
 cogmap_analyzer_linear_decoding = library.maker("cogmap_analyzer_linear_decoding", cogmap_result, cogmap_analyzer)

@@ -8,9 +8,14 @@ as_walk <- function(latents, poses, episodes = NULL) {
   }
   list(
     latents = shaped(latents, "latents", "frames", "units"),
-    poses = shaped(poses, "poses", "frames", "2 or 3"),
+    poses = as_places(poses),
     episodes = as_episodes(episodes)
   )
+}
+
+as_places <- function(poses) {
+  if (is.numeric(poses) && length(shape_of(poses)) == 1) dim(poses) <- c(length(poses), 1)
+  shaped(poses, "poses", "frames", "1 to 3")
 }
 
 as_episodes <- function(labels) {
@@ -32,6 +37,24 @@ cog_analyzer <- function(latents, poses, ..., episodes = NULL, times = NULL, tra
   structure(analyzer, shape = dim(walk$latents))
 }
 
+cog_spike_analyzer <- function(spikes, poses, times, ..., units = NULL, epochs = NULL,
+                               context = cog_default_context()) {
+  unit_ids <- if (is.list(spikes)) seq_along(spikes)
+  if (is.list(spikes)) units <- rep(unit_ids, lengths(spikes))
+  spikes <- shaped(unlist(spikes, use.names = FALSE), "spikes", "spikes")
+  units <- optional(units, "units", length(spikes))
+  poses <- as_places(poses)
+  times <- as_nanoseconds(times, "frames")
+  if (is.numeric(epochs) && length(shape_of(epochs)) == 1) dim(epochs) <- c(1, length(epochs))
+  epochs <- optional(epochs, "epochs", "epochs", 2)
+  analyzer <- .Call(
+    shim$cogmap_analyzer_from_spikes, context, configure("analyzer_from_spikes", list(...)),
+    spikes, units, length(spikes), unit_ids, length(unit_ids), poses, nrow(poses), ncol(poses),
+    times, length(times), epochs, NROW(epochs)
+  )
+  structure(analyzer, shape = dim(cog_measure(analyzer, "frames")$latents))
+}
+
 set_training <- function(analyzer, walk) {
   .Call(
     shim$cogmap_analyzer_set_training, analyzer,
@@ -48,6 +71,8 @@ cog_run.cogmap_analyzer <- function(x, ...) {
   chkDots(...)
   result_of(shim$cogmap_analyzer_run, x)
 }
+
+cog_measure <- function(analyzer, name) result_of(shim$cogmap_analyzer_measure, analyzer, name)
 
 analysis <- function(routine) function(analyzer) result_of(shim[[routine]], analyzer)
 

@@ -1,5 +1,7 @@
 \name{cog_analyzer}
 \alias{cog_analyzer}
+\alias{cog_spike_analyzer}
+\alias{cog_measure}
 \alias{cog_rate_maps}
 \alias{cog_linear_decoding}
 \alias{cog_nearest_decoding}
@@ -13,7 +15,7 @@
 \alias{cog_vector_navigation}
 \alias{cog_aliasing}
 \alias{cog_stability}
-\title{Measure the map in latents or firing rates}
+\title{Measure the map in latents, firing rates or spikes}
 \description{
 \code{\link{cog_run}} runs every analysis that applies, and the other functions run one each. The
 C library's docs/analysis.md defines every figure.
@@ -21,6 +23,9 @@ C library's docs/analysis.md defines every figure.
 \usage{
 cog_analyzer(latents, poses, ..., episodes = NULL, times = NULL, training = NULL,
   context = cog_default_context())
+cog_spike_analyzer(spikes, poses, times, ..., units = NULL, epochs = NULL,
+  context = cog_default_context())
+cog_measure(analyzer, name)
 cog_rate_maps(analyzer)
 cog_linear_decoding(analyzer)
 cog_nearest_decoding(analyzer)
@@ -37,14 +42,20 @@ cog_stability(analyzer, changed)
 }
 \arguments{
   \item{latents}{A matrix of frames by units.}
-  \item{poses}{A row of x, y and optionally yaw for each frame, or a data set, which brings its
+  \item{poses}{A row of x, and optionally y and yaw, for each frame, or a data set, which brings its
     episodes and times too.}
-  \item{\dots}{Options: \code{analysis.*}, \code{decoder.*} and \code{seed}.}
+  \item{\dots}{Options: \code{analysis.*}, \code{decoder.*}, \code{ddc.*} and \code{seed};
+    for spikes also \code{spikes.*}.}
   \item{episodes}{A label for each frame. An episode ends where it changes.}
   \item{times}{A time for each frame: seconds, date-times, or nanoseconds of class
     \code{integer64}.}
   \item{training}{Another walk to fit decoders on: a list of its latents, its poses and optionally
     its episodes. Without one they are cross-validated in blocks of time.}
+  \item{spikes}{Spike times in seconds: one vector, or a list of one for each unit.}
+  \item{units}{For one vector of spikes, each spike's unit.}
+  \item{epochs}{A row of start and end, in seconds, for each stretch to analyse.}
+  \item{name}{An analysis, such as \code{"cells"}, \code{"speed"}, \code{"poisson"},
+    \code{"poisson_filter"} or \code{"ddc"}.}
   \item{context}{The threads to work on; see \code{\link{cog_context}}.}
   \item{analyzer}{An analyzer.}
   \item{grids, training_grids}{What \code{\link{cog_encode_grids}} gives for this walk, and for

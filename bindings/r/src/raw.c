@@ -95,6 +95,42 @@ static SEXP call_cogmap_analyzer_create(SEXP r_context, SEXP r_config, SEXP r_la
     return from_object(made, &cogmap_analyzer_kind, call.context);
 }
 
+static SEXP call_cogmap_analyzer_from_spikes(SEXP r_context, SEXP r_config, SEXP r_spike_times, SEXP r_spike_units, SEXP r_spike_count, SEXP r_unit_ids, SEXP r_unit_count, SEXP r_poses, SEXP r_pose_rows, SEXP r_pose_columns, SEXP r_times, SEXP r_time_count, SEXP r_epochs, SEXP r_epoch_count)
+{
+    library_call call = {0};
+    cogmap_context *c_context = to_object(r_context, "context", &cogmap_context_kind, &call);
+    cogmap_config *c_config = to_object(r_config, "config", &cogmap_config_kind, &call);
+    const double *c_spike_times = to_array(r_spike_times, "spike_times", COGMAP_FLOAT64);
+    const int64_t *c_spike_units = to_array(r_spike_units, "spike_units", COGMAP_INT64);
+    const size_t c_spike_count = to_size(r_spike_count, "spike_count");
+    const int64_t *c_unit_ids = to_array(r_unit_ids, "unit_ids", COGMAP_INT64);
+    const size_t c_unit_count = to_size(r_unit_count, "unit_count");
+    const double *c_poses = to_array(r_poses, "poses", COGMAP_FLOAT64);
+    const size_t c_pose_rows = to_size(r_pose_rows, "pose_rows");
+    const size_t c_pose_columns = to_size(r_pose_columns, "pose_columns");
+    const int64_t *c_times = to_array(r_times, "times", COGMAP_INT64);
+    const size_t c_time_count = to_size(r_time_count, "time_count");
+    const double *c_epochs = to_array(r_epochs, "epochs", COGMAP_FLOAT64);
+    const size_t c_epoch_count = to_size(r_epoch_count, "epoch_count");
+    cogmap_analyzer *made = NULL;
+    begin_call(&call);
+    end_call(&call, cogmap_analyzer_from_spikes(c_context, c_config, c_spike_times, c_spike_units, c_spike_count, c_unit_ids, c_unit_count, c_poses, c_pose_rows, c_pose_columns, c_times, c_time_count, c_epochs, c_epoch_count, &made, &call.error));
+    return from_object(made, &cogmap_analyzer_kind, call.context);
+}
+
+static SEXP call_cogmap_file_read_spikes(SEXP r_config, SEXP r_path, SEXP r_units_path, SEXP r_epochs_path)
+{
+    library_call call = {0};
+    cogmap_config *c_config = to_object(r_config, "config", &cogmap_config_kind, &call);
+    const char *c_path = to_text(r_path, "path");
+    const char *c_units_path = to_text(r_units_path, "units_path");
+    const char *c_epochs_path = to_text(r_epochs_path, "epochs_path");
+    cogmap_result *made = NULL;
+    begin_call(&call);
+    end_call(&call, cogmap_file_read_spikes(c_config, c_path, c_units_path, c_epochs_path, &made, &call.error));
+    return from_object(made, &cogmap_result_kind, call.context);
+}
+
 static SEXP call_cogmap_analyzer_set_training(SEXP r_analyzer, SEXP r_latents, SEXP r_frames, SEXP r_units, SEXP r_poses, SEXP r_pose_rows, SEXP r_pose_columns, SEXP r_episodes, SEXP r_episode_count)
 {
     library_call call = {0};
@@ -119,6 +155,17 @@ static SEXP call_cogmap_analyzer_run(SEXP r_analyzer)
     cogmap_result *made = NULL;
     begin_call(&call);
     end_call(&call, cogmap_analyzer_run(c_analyzer, &made, &call.error));
+    return from_object(made, &cogmap_result_kind, call.context);
+}
+
+static SEXP call_cogmap_analyzer_measure(SEXP r_analyzer, SEXP r_name)
+{
+    library_call call = {0};
+    cogmap_analyzer *c_analyzer = to_object(r_analyzer, "analyzer", &cogmap_analyzer_kind, &call);
+    const char *c_name = to_text(r_name, "name");
+    cogmap_result *made = NULL;
+    begin_call(&call);
+    end_call(&call, cogmap_analyzer_measure(c_analyzer, c_name, &made, &call.error));
     return from_object(made, &cogmap_result_kind, call.context);
 }
 
@@ -1895,8 +1942,11 @@ static SEXP call_cogmap_trainer_apply(SEXP r_trainer)
 
 const R_CallMethodDef routines[] = {
     {"cogmap_analyzer_create", (DL_FUNC)call_cogmap_analyzer_create, 12},
+    {"cogmap_analyzer_from_spikes", (DL_FUNC)call_cogmap_analyzer_from_spikes, 14},
+    {"cogmap_file_read_spikes", (DL_FUNC)call_cogmap_file_read_spikes, 4},
     {"cogmap_analyzer_set_training", (DL_FUNC)call_cogmap_analyzer_set_training, 9},
     {"cogmap_analyzer_run", (DL_FUNC)call_cogmap_analyzer_run, 1},
+    {"cogmap_analyzer_measure", (DL_FUNC)call_cogmap_analyzer_measure, 2},
     {"cogmap_analyzer_rate_maps", (DL_FUNC)call_cogmap_analyzer_rate_maps, 1},
     {"cogmap_analyzer_score_positions", (DL_FUNC)call_cogmap_analyzer_score_positions, 3},
     {"cogmap_analyzer_linear_decoding", (DL_FUNC)call_cogmap_analyzer_linear_decoding, 1},

@@ -126,3 +126,15 @@ test_that("maps localise, and localisers go on after saving", {
   expect_output(print(localizer), paste("2 steps,", cog_fix(localizer)))
   expect_equal(cog_steps(cog_reset(localizer)), 0)
 })
+
+test_that("spike times are counted against their tracking", {
+  times <- seq(0, 20, 0.04)
+  trains <- list(c(3.2, 3.1), numeric(), c(11.9, 0.5))
+  listed <- cog_spike_analyzer(trains, 2 * times, times, bin = 1, epochs = rbind(c(2, 7), c(7, 12)))
+  frames <- cog_measure(listed, "frames")
+  expect_equal(frames$latents[c(2, 10), ], rbind(c(2, 0, 0), c(0, 0, 1)))
+  expect_equal(frames$positions[2, 1], 7)
+  flat <- cog_spike_analyzer(unlist(trains), 2 * times, times, units = c(1, 1, 3, 3), bin = 1)
+  expect_equal(cog_measure(flat, "cells")$spike_counts, c(2, 0, 2))
+  expect_error(cog_spike_analyzer(trains, times, times + 99), "do not overlap")
+})

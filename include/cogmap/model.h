@@ -29,8 +29,9 @@ COGMAP_API cogmap_status cogmap_model_save_bytes(cogmap_model *model, cogmap_res
 
 /**
  * The scalars parameters, units, frame_height, frame_width, latent_height, latent_width, window,
- * uses_motion and trained_frames, and each option as the text "options.KEY". A model that uses
- * motion needs odometry and a compass with its frames, and adds scale: the size of its map.
+ * uses_motion, draws_frames and trained_frames; the text layers, which names them in order with
+ * spaces between; and each option as the text "options.KEY". A model that uses motion needs
+ * odometry and a compass with its frames, and adds scale: the size of its map.
  */
 COGMAP_API cogmap_status cogmap_model_describe(cogmap_model *model, cogmap_result **description,
                                                cogmap_error *error);
@@ -51,10 +52,19 @@ COGMAP_API cogmap_status cogmap_model_encode_grids(cogmap_model *model,
                                                    size_t count, cogmap_error *error);
 
 /**
+ * A layer's output for every frame, as "activity": frames x height x width x channels. It comes
+ * after the layer's norm, addend and ReLU. cogmap_model_describe lists the names. Can be cancelled.
+ */
+COGMAP_API cogmap_status cogmap_model_activity(cogmap_model *model, const cogmap_dataset *dataset,
+                                               const char *layer, cogmap_result **activity,
+                                               cogmap_error *error);
+
+/**
  * Score the model's predictions: "loss" is the mean squared error of standardised pixels, and
  * "copy_loss" that of answering with the frame last seen. For up to `examples` frames spread over
  * the data set, "seen", "target" and "predicted" are examples x height x width x 3 bytes.
- * Each prediction is the one that cogmap_stream_predict would draw.
+ * Each prediction is the one that cogmap_stream_predict would draw. The contrastive coder
+ * draws none, and is refused.
  */
 COGMAP_API cogmap_status cogmap_model_evaluate(cogmap_model *model, const cogmap_dataset *dataset,
                                                size_t examples, cogmap_result **scores,

@@ -32,7 +32,8 @@ COGMAP_API cogmap_status cogmap_stream_step(cogmap_stream *stream, const uint8_t
 
 /**
  * Draw the frame that the model expects after the last step, as frame_height x frame_width x 3
- * bytes, which `count` must equal. The mapper expects its last move again. Real time.
+ * bytes, which `count` must equal. The mapper expects its last move again, and the
+ * contrastive coder is refused. Real time.
  */
 COGMAP_API cogmap_status cogmap_stream_predict(cogmap_stream *stream, uint8_t *pixels, size_t count,
                                                cogmap_error *error);

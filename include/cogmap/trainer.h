@@ -11,7 +11,8 @@ typedef struct cogmap_trainer cogmap_trainer;
 
 /**
  * Prepare to train `model`, which receives the new weights at each update. `validation` may be
- * NULL; otherwise a sample of it is scored 20 times in the run. Positions are never read.
+ * NULL; otherwise a sample of it is scored 20 times in the run, and it must not share footage with
+ * `training`. Positions are never read, but by a contrastive coder with model.geometry set.
  * Options: train.*, seed.
  */
 COGMAP_API cogmap_status cogmap_trainer_create(cogmap_model *model, cogmap_dataset *training,

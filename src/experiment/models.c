@@ -151,7 +151,7 @@ static cogmap_status add_usual_models(cogmap_experiment *experiment, cogmap_erro
     const cm_comparison *comparison = experiment->state;
     const cm_listed_model *first = comparison->models;
     CM_TRY(add_model(experiment, "model", NULL, error));
-    if (!experiment->params.controls || cm_uses_motion(&first->model->network) ||
+    if (!experiment->params.controls || !first->model->network.family->has_resnet ||
         cogmap_config_get(experiment->config, "model.kind"))
         return COGMAP_OK;
     static const char text[] = "model.kind: autoencoder";

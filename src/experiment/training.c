@@ -45,6 +45,8 @@ static cogmap_status evaluate(cogmap_experiment *experiment, void *state, cogmap
     cogmap_result *network, *scores;
     CM_TRY(cogmap_model_describe(listed->model, &network, error));
     cm_experiment_take(experiment, network, "models.%s.network", listed->name);
+    if (!listed->model->network.prediction)
+        return COGMAP_OK;
     CM_TRY(cogmap_model_evaluate(listed->model, listed->splits->parts[CM_TEST], EXAMPLE_FRAMES,
                                  &scores, error));
     double loss = NAN, copying = NAN;

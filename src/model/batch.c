@@ -2,27 +2,18 @@
 
 static size_t resize_room(const cm_network *network)
 {
-    return CM_MAX(cm_value_size(network->frames), cm_value_size(network->target));
+    return CM_MAX(cm_value_size(network->frames),
+                  network->target ? cm_value_size(network->target) : 0);
 }
 
-cogmap_status cm_sampler_open(cm_sampler *sampler, const cogmap_model *model,
-                              const cogmap_dataset *dataset, size_t length, double scale,
-                              cm_arena *arena, cogmap_error *error)
+static cogmap_status count_windows(cm_sampler *sampler, cm_arena *arena, cogmap_error *error)
 {
-    *sampler = (cm_sampler){
-        .network = &model->network,
-        .dataset = dataset,
-        .length = length,
-        .path.scale = scale,
-        .windows = CM_NEW(arena, size_t, dataset->episode_count),
-        .rgb = CM_NEW(arena, uint8_t, model->context->threads * resize_room(&model->network)),
-    };
+    sampler->windows = CM_NEW(arena, size_t, sampler->run_count);
     CM_TRY(cm_arena_check(arena, error));
-    const size_t span = length + model->network.lead;
+    const size_t span = sampler->span;
     size_t total = 0, longest = 0;
-    for (size_t i = 0; i < dataset->episode_count; i++) {
-        const cm_range episode = cm_dataset_episode(dataset, i);
-        const size_t frames = episode.end - episode.begin;
+    for (size_t i = 0; i < sampler->run_count; i++) {
+        const size_t frames = sampler->runs[i].end - sampler->runs[i].begin;
         longest = CM_MAX(longest, frames);
         sampler->windows[i] = total += frames >= span ? frames - span + 1 : 0;
     }
@@ -31,14 +22,38 @@ cogmap_status cm_sampler_open(cm_sampler *sampler, const cogmap_model *model,
                        "a training sequence spans %zu frames, but the longest episode has %zu; "
                        "lower train.sequence_length",
                        span, longest);
-    const cm_family *family = model->network.family;
-    return family->measure ? family->measure(sampler, arena, error) : COGMAP_OK;
+    return COGMAP_OK;
+}
+
+cogmap_status cm_sampler_open(cm_sampler *sampler, const cogmap_model *model,
+                              const cogmap_dataset *dataset, size_t length, double scale,
+                              cm_arena *arena, cogmap_error *error)
+{
+    dataset = cm_followed(&model->network, dataset, arena);
+    cm_range *episodes = CM_NEW(arena, cm_range, dataset->episode_count);
+    *sampler = (cm_sampler){
+        .network = &model->network,
+        .context = model->context,
+        .dataset = dataset,
+        .length = length,
+        .rgb = CM_NEW(arena, uint8_t, model->context->threads * resize_room(&model->network)),
+        .runs = episodes,
+        .run_count = dataset->episode_count,
+        .span = length + model->network.lead,
+        .path.scale = scale,
+    };
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t i = 0; i < dataset->episode_count; i++)
+        episodes[i] = cm_dataset_episode(dataset, i);
+    if (model->network.family->measure)
+        CM_TRY(model->network.family->measure(sampler, arena, error));
+    return count_windows(sampler, arena, error);
 }
 
 static void draw_first_frame(cm_sequence *sequence)
 {
     const cm_sampler *sampler = sequence->sampler;
-    size_t low = 0, high = sampler->dataset->episode_count - 1;
+    size_t low = 0, high = sampler->run_count - 1;
     const size_t window = cm_random_below(&sequence->random, sampler->windows[high]);
     while (low < high) {
         const size_t middle = (low + high) / 2;
@@ -47,8 +62,8 @@ static void draw_first_frame(cm_sequence *sequence)
         else
             low = middle + 1;
     }
-    sequence->episode = cm_dataset_episode(sampler->dataset, low);
-    sequence->first = sequence->episode.begin + window - (low ? sampler->windows[low - 1] : 0);
+    sequence->run = sampler->runs[low];
+    sequence->first = sequence->run.begin + window - (low ? sampler->windows[low - 1] : 0);
 }
 
 void cm_sequence_load_frame(const cm_sequence *sequence, const cm_value *input, size_t i,

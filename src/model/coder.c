@@ -54,7 +54,8 @@ static cm_value *add_attention_layer(cm_graph *g, const char *name, cm_value *x,
     attention.queries = CONVOLVE(g, x, cm_graph_name(g, name, "query"), .channels = channels);
     attention.keys = CONVOLVE(g, x, cm_graph_name(g, name, "key"), .channels = channels);
     attention.values = CONVOLVE(g, x, cm_graph_name(g, name, "value"), .channels = channels);
-    x = cm_add_layer_norm(g, cm_add_attention(g, attention));
+    x = cm_add_layer_norm(
+        g, cm_name_value(cm_add_attention(g, attention), cm_graph_name(g, name, "mixed")));
     cm_value *hidden = CONVOLVE(g, x, cm_graph_name(g, name, "hidden"), channels, .biased = true,
                                 .rectified = true);
     return cm_add_layer_norm(g, CONVOLVE(g, hidden, cm_graph_name(g, name, "output"), channels,
@@ -114,7 +115,6 @@ static cogmap_status build(cm_network *network, cogmap_error *error)
     network->target = cm_graph_plain_input(g, network->frames->height, network->frames->width, 3);
     cm_value *features = cm_add_encoder(g, network->frames, params);
     network->latent = add_attention(g, 0, features, params);
-    network->encoder_layers = g->layer_count;
     network->lead = params->kind == CM_PREDICTIVE;
     network->attention_depth = network->lead ? (size_t)params->attention_layers : 0;
 
@@ -128,7 +128,6 @@ static cogmap_status build(cm_network *network, cogmap_error *error)
 
     // A stream may be asked for its prediction more than once.
     features->is_kept = scales > 1;
-    network->latent->is_kept = true;
     network->pixel_stride = network->prediction->stride;
     return COGMAP_OK;
 }

@@ -1,8 +1,8 @@
-// The latents of a whole data set.
+// The latents, or any layer's activity, of a whole data set.
 //
 // A coder remembers only a few frames, so each thread takes a stretch of its own, starting that
-// much earlier. Nothing then passes between the cores' caches. The mapper's threads share each
-// layer.
+// much earlier. Nothing then passes between the cores' caches. With a recurrent network, the
+// threads share each layer.
 #include <string.h>
 
 #include "model/encoder.h"
@@ -30,7 +30,7 @@ static void write_latent(const encoding *job, const cm_encoder *encoder, size_t 
         cm_encoder_units(encoder, place, output);
         return;
     }
-    const cm_value *latent = encoder->network->latent;
+    const cm_value *latent = encoder->output;
     const cm_frame_shape shape = cm_value_shape(latent);
     const float *grid = cm_pass_frame(&encoder->pass, latent, place);
     for (size_t pixel = 0; pixel < shape.pixels; pixel++)
@@ -65,15 +65,16 @@ static void encode_stretch(void *argument, size_t index, size_t worker)
     }
 }
 
-static cogmap_status encode(cogmap_model *model, const cogmap_dataset *dataset, bool keeps_grid,
-                            float *output, size_t count, cogmap_error *error)
+static cogmap_status encode(cogmap_model *model, const cogmap_dataset *dataset,
+                            const cm_value *layer, bool keeps_grid, float *output, size_t count,
+                            cogmap_error *error)
 {
     CM_REQUIRE(model, error);
     CM_REQUIRE(dataset, error);
     CM_REQUIRE(output, error);
-    const cm_frame_shape shape = cm_value_shape(model->network.latent);
-    encoding job = {.dataset = dataset,
-                    .keeps_grid = keeps_grid,
+    layer = layer ? layer : model->network.latent;
+    const cm_frame_shape shape = cm_value_shape(layer);
+    encoding job = {.keeps_grid = keeps_grid,
                     .frame_size = (keeps_grid ? shape.pixels : 1) * shape.channels,
                     .output = output,
                     .watch = &(cm_watch){.context = model->context}};
@@ -83,11 +84,13 @@ static cogmap_status encode(cogmap_model *model, const cogmap_dataset *dataset, 
                        job.frame_size);
     CM_SCRATCH(arena);
     const size_t frames = dataset->count, threads = model->context->threads;
-    const bool apart = !cm_uses_motion(&model->network) && frames >= threads * SHORTEST_STRETCH;
+    const bool apart = !model->network.is_recurrent && frames >= threads * SHORTEST_STRETCH;
     __attribute__((cleanup(cm_encoder_close))) cm_encoder first = {0};
+    job.dataset = cm_followed(&model->network, dataset, arena);
     job.encoders = CM_NEW(arena, cm_encoder, threads);
     CM_TRY(cm_encoder_open(&first, model, apart ? CM_ONE_THREAD : CM_ALL_THREADS, arena, error));
     CM_TRY(cm_encoder_check_dataset(&first, dataset, error));
+    first.output = layer;
     job.encoders[0] = first;
     for (size_t i = 1; apart && i < threads; i++)
         CM_TRY(cm_encoder_clone(&job.encoders[i], &first, arena, error));
@@ -100,11 +103,38 @@ static cogmap_status encode(cogmap_model *model, const cogmap_dataset *dataset, 
 cogmap_status cogmap_model_encode(cogmap_model *model, const cogmap_dataset *dataset,
                                   float *latents, size_t count, cogmap_error *error)
 {
-    return encode(model, dataset, false, latents, count, error);
+    return encode(model, dataset, NULL, false, latents, count, error);
 }
 
 cogmap_status cogmap_model_encode_grids(cogmap_model *model, const cogmap_dataset *dataset,
                                         float *grids, size_t count, cogmap_error *error)
 {
-    return encode(model, dataset, true, grids, count, error);
+    return encode(model, dataset, NULL, true, grids, count, error);
+}
+
+cogmap_status cogmap_model_activity(cogmap_model *model, const cogmap_dataset *dataset,
+                                    const char *layer, cogmap_result **activity,
+                                    cogmap_error *error)
+{
+    CM_REQUIRE(model, error);
+    CM_REQUIRE(dataset, error);
+    CM_REQUIRE(layer, error);
+    CM_REQUIRE(activity, error);
+    const cm_graph *graph = &model->network.graph;
+    const cm_value *value = NULL;
+    for (size_t i = 0; i < graph->value_count; i++)
+        if (graph->values[i]->name && strcmp(graph->values[i]->name, layer) == 0)
+            value = graph->values[i];
+    if (!value)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the model has no layer \"%.80s\"; it has: %s",
+                       layer, model->layer_names);
+    cogmap_result *result;
+    CM_TRY(cm_result_create(&result, error));
+    float *values =
+        cm_result_array(result, "activity", COGMAP_FLOAT32,
+                        CM_SHAPE(dataset->count, value->height, value->width, value->channels));
+    const size_t count = dataset->count * value->height * value->width * value->channels;
+    const cogmap_status status = values ? encode(model, dataset, value, true, values, count, error)
+                                        : CM_OUT_OF_MEMORY(error);
+    return cm_result_finish(result, status, activity, error);
 }

@@ -23,7 +23,7 @@ static cogmap_status allocate(cm_encoder *encoder, cm_arena *arena, cogmap_error
 cogmap_status cm_encoder_open(cm_encoder *encoder, cogmap_model *model, cm_encoder_pace pace,
                               cm_arena *arena, cogmap_error *error)
 {
-    *encoder = (cm_encoder){.network = &model->network};
+    *encoder = (cm_encoder){.network = &model->network, .output = model->network.latent};
     cm_packed *packed;
     cm_model_state state;
     CM_TRY(cm_model_snapshot(model, &packed, &state, error));
@@ -98,7 +98,7 @@ static void run(cm_encoder *encoder, size_t frames)
 {
     encoder->pass.history += encoder->pass.frames;
     encoder->pass.frames = frames;
-    cm_pass_forward(&encoder->pass, 0, encoder->network->encoder_layers);
+    cm_pass_forward(&encoder->pass, 0, encoder->output->producer->index + 1);
 }
 
 void cm_encoder_take_frame(cm_encoder *encoder, cm_frame frame, const double *motion)
@@ -143,9 +143,19 @@ void cm_encoder_units(const cm_encoder *encoder, size_t frame, float *restrict u
         units[c] /= (float)shape.pixels;
 }
 
+cogmap_status cm_check_draws(const cm_network *network, cogmap_error *error)
+{
+    return network->prediction
+               ? COGMAP_OK
+               : CM_FAIL(
+                     error, COGMAP_ERROR_ARGUMENT,
+                     "%s predicts codes, and draws no frames; score its latents with the analyzer",
+                     network->family->name);
+}
+
 void cm_encoder_predict(cm_encoder *encoder)
 {
-    cm_pass_forward(&encoder->pass, encoder->network->encoder_layers,
+    cm_pass_forward(&encoder->pass, encoder->output->producer->index + 1,
                     encoder->network->graph.layer_count);
 }
 

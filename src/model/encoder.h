@@ -6,6 +6,7 @@
 
 struct cm_encoder {
     const cm_network *network;
+    const cm_value *output; // the latent, unless changed; taking frames stops at its layer
     cm_calibration calibration;
     cm_pass pass;
     double heading; // at the last frame taken
@@ -42,6 +43,9 @@ void cm_encoder_take_frames(cm_encoder *encoder, const cogmap_dataset *dataset, 
 
 /** Write the units of one of the frames last taken. */
 void cm_encoder_units(const cm_encoder *encoder, size_t frame, float *units);
+
+/** Refuses a network that draws no frames. */
+cogmap_status cm_check_draws(const cm_network *network, cogmap_error *error);
 
 /** Predict from the frames last taken. Then write any one's picture, laid out as a frame is. */
 void cm_encoder_predict(cm_encoder *encoder);

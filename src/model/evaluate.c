@@ -35,7 +35,8 @@ size_t cm_frames_with_lead(const cogmap_dataset *dataset, size_t lead)
 static cogmap_status open_scoring(scoring *s, cogmap_model *model, const cogmap_dataset *dataset,
                                   cogmap_error *error)
 {
-    s->dataset = dataset;
+    CM_TRY(cm_check_draws(&model->network, error));
+    s->dataset = dataset = cm_followed(&model->network, dataset, &s->arena);
     s->scorable = cm_frames_with_lead(dataset, model->network.lead);
     if (!s->scorable)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "no episode has a second frame to predict");

@@ -52,7 +52,7 @@ static cm_value *add_state(cm_graph *g, const cm_network *network, const cm_mode
     integrator.evidence = LINEAR(g, x, "evidence", 2 * width, .biased = true);
     integrator.trust = LINEAR(g, x, "trust", 2 * width, .biased = true);
     integrator.moves = LINEAR(g, network->inputs[STEP], "moves", 2 * width);
-    return cm_add_integrator(g, integrator);
+    return cm_name_value(cm_add_integrator(g, integrator), "state");
 }
 
 // Without the norm, up to a fifth of the units fall silent for good.
@@ -78,8 +78,8 @@ static void add_geometry(cm_graph *g, const cm_network *network, cm_value *state
     cm_value *track = network->inputs[TRACK], *coordinates = LINEAR(g, state, "coordinates", 2);
     cm_add_displacement_loss(
         g, (cm_pair_loss_spec){coordinates, track, .weight = weight * displacement_weight});
-    cm_add_distance_loss(
-        g, (cm_pair_loss_spec){network->latent, track, weight * distance_weight, overlap_width});
+    cm_add_distance_loss(g, (cm_pair_loss_spec){network->latent, track, weight * distance_weight,
+                                                .width = overlap_width});
 }
 
 static cogmap_status build(cm_network *network, cogmap_error *error)
@@ -96,14 +96,14 @@ static cogmap_status build(cm_network *network, cogmap_error *error)
 
     cm_value *state = add_state(g, network, params);
     network->latent = add_latent(g, state, (size_t)params->width);
-    network->encoder_layers = g->layer_count;
     network->prediction = add_decoder(g, network, (size_t)params->width);
     if (params->geometry > 0)
         add_geometry(g, network, state, (float)params->geometry);
     CM_TRY(cm_arena_check(g->arena, error));
 
     // A stream may be asked for its prediction more than once.
-    state->is_kept = network->latent->is_kept = true;
+    state->is_kept = true;
+    network->is_recurrent = true;
     network->pixel_stride = 3;
     network->lead = 1;
     return COGMAP_OK;
@@ -114,20 +114,14 @@ static cogmap_status measure(cm_sampler *sampler, cm_arena *arena, cogmap_error 
     return cm_reckon(sampler->dataset, arena, &sampler->path, error);
 }
 
-static void write_displacement(cm_pose move, double scale, float *values)
-{
-    values[0] = (float)(move.x / scale);
-    values[1] = (float)(move.y / scale);
-}
-
 // `at` counts the frames of the pass.
 static void load_moves(const cm_network *network, const cm_pass *pass, size_t at, double scale,
                        cm_pose step, cm_pose question)
 {
     float *heading = cm_pass_frame(pass, network->inputs[HEADING], at);
     float *asked = cm_pass_frame(pass, network->inputs[QUESTION], at);
-    write_displacement(step, scale, cm_pass_frame(pass, network->inputs[STEP], at));
-    write_displacement(question, scale, asked);
+    cm_write_displacement(step, scale, cm_pass_frame(pass, network->inputs[STEP], at));
+    cm_write_displacement(question, scale, asked);
     heading[0] = (float)cos(step.yaw), heading[1] = (float)sin(step.yaw);
     asked[2] = (float)cos(question.yaw), asked[3] = (float)sin(question.yaw);
 }
@@ -147,8 +141,8 @@ static void load_motion(const cm_encoder *encoder, cm_pose move, size_t place)
 static size_t draw_nearby(cm_sequence *sequence, size_t frame)
 {
     const size_t reach = sequence->sampler->path.reach;
-    const size_t low = CM_MAX(frame, sequence->episode.begin + reach) - reach;
-    const size_t end = CM_MIN(frame + reach + 1, sequence->episode.end);
+    const size_t low = CM_MAX(frame, sequence->run.begin + reach) - reach;
+    const size_t end = CM_MIN(frame + reach + 1, sequence->run.end);
     return low + cm_random_below(&sequence->random, end - low);
 }
 
@@ -164,8 +158,8 @@ static void load_frame(cm_sequence *sequence, size_t i, size_t before, size_t fr
     load_moves(network, sequence->pass, sequence->place * sampler->length + i, scale,
                cm_path_move(path, before, frame), cm_path_move(path, frame, asked));
     *cm_sequence_input(sequence, network->inputs[RENEWAL], i) = training_renewal;
-    write_displacement(cm_path_move(path, sequence->first, frame), scale,
-                       cm_sequence_input(sequence, network->inputs[TRACK], i));
+    cm_write_displacement(cm_path_move(path, sequence->first, frame), scale,
+                          cm_sequence_input(sequence, network->inputs[TRACK], i));
 }
 
 // Neighbouring frames say much the same, so a sequence leaps about within reach of one frame. Its

@@ -36,11 +36,13 @@ static cogmap_status build_network(cogmap_model *model, size_t height, size_t wi
     model->network.frames = cm_graph_plain_input(graph, height, width, 3);
     CM_TRY(cm_arena_check(graph->arena, error));
     CM_TRY(family->build(&model->network, error));
+    model->network.latent->is_kept = true;
     if (graph->weight_count > MOST_WEIGHTS)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "the model would have %zu weights, over the limit of %d; lower model.width "
                        "or model.blocks",
                        graph->weight_count, MOST_WEIGHTS);
+    model->layer_names = cm_graph_list_names(graph);
     model->weights = CM_NEW(graph->arena, float, graph->weight_count);
     return cm_arena_check(graph->arena, error);
 }
@@ -129,6 +131,8 @@ cogmap_status cogmap_model_describe(cogmap_model *model, cogmap_result **descrip
     cm_result_integer(result, "uses_motion", cm_uses_motion(network));
     if (cm_uses_motion(network))
         cm_result_real(result, "scale", state.calibration.scale);
+    cm_result_integer(result, "draws_frames", network->prediction != NULL);
+    cm_result_text(result, "layers", model->layer_names);
     cm_result_integer(result, "trained_frames", state.trained_frames);
     cm_config_record(&cm_model_options, &model->params, result);
     return cm_result_finish(result, COGMAP_OK, description, error);

@@ -25,6 +25,7 @@ struct cogmap_model {
     cogmap_context *context;
     cm_model_params params;
     cm_network network;
+    const char *layer_names;
 
     // To change what follows, hold both locks, taken in this order. To read it, hold either.
     pthread_mutex_t training_lock, weights_lock;

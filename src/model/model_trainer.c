@@ -1,5 +1,6 @@
 #include "model/model_trainer.h"
 
+#include "data/overlap.h"
 #include "model/evaluate.h"
 
 static void destroy(void *object)
@@ -92,7 +93,9 @@ static cogmap_status open_samplers(cm_model_trainer *self, cogmap_error *error)
     cm_arena *arena = &self->trainer.object.arena;
     const size_t length = (size_t)self->trainer.params.sequence_length;
     const cm_model_state state = cm_model_state_of(model);
-    const double scale = state.trained_frames ? state.calibration.scale : model->params.scale;
+    const double scale = state.trained_frames && cm_uses_motion(&model->network)
+                             ? state.calibration.scale
+                             : model->params.scale;
     CM_TRY(cm_sampler_open(&self->sampler, model, self->training, length, scale, arena, error));
     self->calibration = (cm_calibration){cm_colours_of(self->training), self->sampler.path.scale};
     if (!self->validation)
@@ -115,6 +118,11 @@ static cogmap_status start(cm_model_trainer *self, cogmap_error *error)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "train.sequence_length is %zu; this model.preset needs at least %zu", length,
                        model->network.family->shortest_sequence);
+    if ((size_t)CM_MIN(params->batch, params->micro_batch) < model->network.family->smallest_batch)
+        return CM_FAIL(
+            error, COGMAP_ERROR_OPTION,
+            "%s tells sequences apart, so train.batch and train.micro_batch must be at least %zu",
+            model->network.family->name, model->network.family->smallest_batch);
     if (!params->epochs && !params->frames)
         return CM_FAIL(error, COGMAP_ERROR_OPTION,
                        "train.epochs and train.frames are both 0, so training would never end");
@@ -153,8 +161,24 @@ static cm_train_params fit_params(const cogmap_config *config, cogmap_model *mod
     if (!cogmap_config_get(config, "train.sequence_length"))
         params.sequence_length = cm_model_state_of(model).window;
     if (!cogmap_config_get(config, "train.batch"))
-        params.batch = CM_CLAMP((int64_t)frames / (4 * params.sequence_length), 1, params.batch);
+        params.batch =
+            CM_CLAMP((int64_t)frames / (4 * params.sequence_length),
+                     CM_MAX((int64_t)model->network.family->smallest_batch, 1), params.batch);
     return params;
+}
+
+cogmap_status cm_model_trainer_create(cogmap_model *model, cogmap_dataset *training,
+                                      cogmap_dataset *validation, const cm_train_params *params,
+                                      uint64_t seed, cogmap_trainer **trainer, cogmap_error *error)
+{
+    cm_model_trainer *self = create(training, validation);
+    if (!self)
+        return CM_OUT_OF_MEMORY(error);
+    self->model = cm_retain(model);
+    self->trainer.params = *params;
+    self->trainer.seed = seed;
+    const cogmap_status status = start(self, error);
+    return CM_DELIVER(status, &self->trainer, trainer);
 }
 
 cogmap_status cogmap_trainer_create(cogmap_model *model, cogmap_dataset *training,
@@ -164,14 +188,17 @@ cogmap_status cogmap_trainer_create(cogmap_model *model, cogmap_dataset *trainin
     CM_REQUIRE(model, error);
     CM_REQUIRE(training, error);
     CM_REQUIRE(trainer, error);
-    cm_model_trainer *self = create(training, validation);
-    if (!self)
-        return CM_OUT_OF_MEMORY(error);
-    self->model = cm_retain(model);
-    self->trainer.params = fit_params(config, model, training->count);
-    self->trainer.seed = cm_config_seed(config);
-    const cogmap_status status = start(self, error);
-    return CM_DELIVER(status, &self->trainer, trainer);
+    size_t shared = 0;
+    if (validation)
+        CM_TRY(cm_count_shared_frames(model->context, training, validation, &shared, error));
+    if (shared)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "%zu of the %zu validation frames are also training frames; validate on "
+                       "another recording",
+                       shared, validation->count);
+    const cm_train_params params = fit_params(config, model, training->count);
+    return cm_model_trainer_create(model, training, validation, &params, cm_config_seed(config),
+                                   trainer, error);
 }
 
 cogmap_status cogmap_trainer_load(cogmap_context *context, const char *path,

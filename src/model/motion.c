@@ -39,11 +39,37 @@ cogmap_status cm_check_motion(cm_compass_step motion, double scale, cogmap_error
 cm_compass_step cm_motion_at(const cogmap_dataset *dataset, size_t frame)
 {
     const cm_step step = cm_dataset_step(dataset, frame);
-    return (cm_compass_step){step.ahead, step.left, dataset->compass[frame]};
+    const bool is_known = cm_step_is_known(step);
+    return (cm_compass_step){is_known ? step.ahead : 0, is_known ? step.left : 0,
+                             dataset->compass[frame]};
+}
+
+const cogmap_dataset *cm_split_at_unknown_motion(const cogmap_dataset *dataset, cm_arena *arena)
+{
+    cogmap_dataset *view = cm_arena_copy(arena, dataset, 1, sizeof *dataset);
+    int64_t *starts = CM_NEW(arena, int64_t, dataset->count);
+    if (arena->failed || !dataset->odometry)
+        return dataset;
+    view->episode_starts = starts;
+    view->episode_count = 0;
+    for (size_t i = 0; i < dataset->episode_count; i++) {
+        const cm_range episode = cm_dataset_episode(dataset, i);
+        for (size_t frame = episode.begin; frame < episode.end; frame++)
+            if (frame == episode.begin || !cm_step_is_known(cm_dataset_step(dataset, frame)))
+                starts[view->episode_count++] = (int64_t)frame;
+    }
+    return view;
 }
 
 static cogmap_status require_motion(const cogmap_dataset *dataset, cogmap_error *error)
 {
+    if (dataset->compass_is_derived && !dataset->odometry_is_derived &&
+        !dataset->poses_are_estimated)
+        return CM_FAIL(
+            error, COGMAP_ERROR_ARGUMENT,
+            "the mapper needs a compass beside its odometry, and the data set's is only "
+            "its true yaw; log one in a column \"compass\" (which may be a copy of the yaw, "
+            "if that is meant), or use model.preset=contrastive");
     if (dataset->odometry && dataset->compass)
         return COGMAP_OK;
     return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
@@ -149,7 +175,7 @@ cogmap_status cm_reckon(const cogmap_dataset *dataset, cm_arena *arena, cm_path 
     }
     if (!isnormal(farthest))
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                       "the odometry never moves, so there is nothing to map");
+                       "the odometry never moves or is unknown, so there is nothing to map");
     if (path->scale == 0)
         path->scale = farthest;
     for (size_t i = 0; distances[i] < 0.8 * fmin(path->scale, farthest); i++)

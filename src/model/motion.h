@@ -17,8 +17,11 @@ cm_pose cm_move_of(cm_compass_step motion, double last_heading);
 /** Refuses motion that is not finite, or absurd on a map of this scale. Real time. */
 cogmap_status cm_check_motion(cm_compass_step motion, double scale, cogmap_error *error);
 
-/** The data set must have odometry and a compass. */
+/** The data set must have odometry and a compass. An unknown step is given as none. */
 cm_compass_step cm_motion_at(const cogmap_dataset *dataset, size_t frame);
+
+/** A view, not to be retained, in which each unknown step starts an episode. Check the arena. */
+const cogmap_dataset *cm_split_at_unknown_motion(const cogmap_dataset *dataset, cm_arena *arena);
 
 /** Requires motion, and checks that of every frame. */
 cogmap_status cm_check_all_motion(const cogmap_dataset *dataset, double scale, cogmap_error *error);
@@ -39,4 +42,11 @@ static inline cm_pose cm_path_move(const cm_path *path, size_t from, size_t to)
 {
     const cm_pose start = path->poses[from], end = path->poses[to];
     return (cm_pose){end.x - start.x, end.y - start.y, end.yaw};
+}
+
+/** As two floats, in scales. */
+static inline void cm_write_displacement(cm_pose move, double scale, float *values)
+{
+    values[0] = (float)(move.x / scale);
+    values[1] = (float)(move.y / scale);
 }

@@ -16,11 +16,12 @@ typedef struct {
     cm_graph graph;
     cm_value *frames, *target;               // standardised RGB; the target may be coarser
     cm_value *inputs[CM_MOST_FAMILY_INPUTS]; // any others, which the family names and fills
-    cm_value *latent, *prediction;
+    cm_value *latent;
+    cm_value *prediction;   // NULL, as the target is, if it draws no frames
     size_t pixel_stride;    // floats from one predicted pixel to the next
-    size_t encoder_layers;  // those that lead to the latent; the rest lead to the losses
     size_t attention_depth; // attention layers on the way to the latent
     size_t lead;            // at inference, frames from the last one seen to the one predicted
+    bool is_recurrent;      // a latent depends on all of its episode so far
 } cm_network;
 
 typedef struct cm_sampler cm_sampler;
@@ -30,7 +31,7 @@ typedef struct cm_encoder cm_encoder;
 struct cm_family {
     const char *name;    // for messages
     const char *options; // the model's that apply, with spaces between
-    size_t side_multiple, shortest_sequence;
+    size_t side_multiple, shortest_sequence, smallest_batch;
     bool has_resnet;      // it begins with cm_add_encoder
     bool compares_frames; // its loss has no meaning outside a training sequence
 
@@ -50,6 +51,13 @@ struct cm_family {
 static inline bool cm_uses_motion(const cm_network *network)
 {
     return network->family->load_motion != NULL;
+}
+
+/** The data set in the episodes that the network can follow. Check the arena. */
+static inline const cogmap_dataset *cm_followed(const cm_network *network,
+                                                const cogmap_dataset *dataset, cm_arena *arena)
+{
+    return cm_uses_motion(network) ? cm_split_at_unknown_motion(dataset, arena) : dataset;
 }
 
 /** A coder's layers up to its attention, under the names that they have in its file. */

@@ -5,14 +5,15 @@
 #include "model/network.h"
 
 static const cm_option model_rows[] = {
-    CM_CHOICE_OPTION(cm_model_params, preset, "small", "small|paper|resnet18-unet|mapper",
+    CM_CHOICE_OPTION(cm_model_params, preset, "small",
+                     "small|paper|resnet18-unet|mapper|contrastive",
                      "The network, with its own frame size, optimiser and length of training. The "
                      "other defaults of model and train are those of small."),
     CM_CHOICE_OPTION(cm_model_params, kind, "predictive", "predictive|autoencoder",
                      "An auto-encoder has no attention, and draws the frame that it sees."),
-    CM_INT_OPTION(
-        cm_model_params, width, 16, 1, 256,
-        "Channels of the first stage. A coder has twice as many units, and the mapper 8 times."),
+    CM_INT_OPTION(cm_model_params, width, 16, 1, 256,
+                  "Channels of the first stage. A coder has twice as many units, and the mapper "
+                  "and the contrastive coder 8 times."),
     CM_INT_OPTION(cm_model_params, blocks, 1, 1, 8, "Residual blocks in each stage."),
     CM_INT_OPTION(cm_model_params, attention_layers, 1, 1, 8,
                   "Attention layers, one after another."),
@@ -22,15 +23,27 @@ static const cm_option model_rows[] = {
                    "grows with the lag."),
     CM_BOOL_OPTION(cm_model_params, blind, false,
                    "Hide the frames from the mapper, which leaves it path integration: a control."),
-    CM_REAL_OPTION(cm_model_params, memory, 1, 0.001, 100,
-                   "The length of path, in map scales, over which the mapper forgets what it saw. "
-                   "Lower it for odometry that drifts fast."),
-    CM_REAL_OPTION(cm_model_params, scale, 0, 0, 1e10,
-                   "The size of the mapper's map, in the odometry's unit. 0 measures how far apart "
-                   "the training frames get."),
+    CM_REAL_OPTION(
+        cm_model_params, memory, 1, 0, 100,
+        "The length of path, in map scales, over which the mapper forgets what it saw. "
+        "Lower it for odometry that drifts fast. For the contrastive coder it is in frames."),
+    CM_REAL_OPTION(
+        cm_model_params, scale, 0, 0, 1e10,
+        "The size of the map, in the unit of the odometry or poses. 0 measures how far apart "
+        "the training frames get."),
     CM_REAL_OPTION(cm_model_params, geometry, 1, 0, 1000,
                    "Weight of the mapper's losses that tie its latents to odometry. With 0 it "
-                   "learns by predicting views alone."),
+                   "learns by predicting views alone. The contrastive coder has 0; with more it "
+                   "reads the data set's positions, such as `cogmap slam` estimates."),
+    CM_INT_OPTION(cm_model_params, horizon, 10, 1, 1e6,
+                  "How many keyframes ahead the contrastive coder predicts. More gives broader "
+                  "fields, which depend less on heading."),
+    CM_INT_OPTION(cm_model_params, keyframe_stride, 0, 0, 1e6,
+                  "Frames for each keyframe, pauses aside. 0 follows the pace at which the view "
+                  "changes."),
+    CM_REAL_OPTION(
+        cm_model_params, augment, 0, 0, 2,
+        "How far the contrastive coder's training frames are shifted, zoomed and relit."),
 };
 const cm_option_table cm_model_options = CM_OPTION_TABLE("model", model_rows);
 
@@ -88,7 +101,21 @@ static const cm_setting mapper_settings[] = {
     {NULL, NULL},
 };
 
-extern const cm_family cm_coder_family, cm_unet_family, cm_mapper_family;
+const cm_setting cm_contrastive_settings[] = {
+    {"model.preset", "contrastive"},
+    {"camera.size", "32"},
+    {"model.memory", "4"},
+    {"model.geometry", "0"},
+    {"train.epochs", "30"},
+    {"train.frames", "1500000"},
+    {"train.batch", "64"},
+    {"train.micro_batch", "256"},
+    {"train.sequence_length", "4"},
+    {"train.learning_rate", "0.015"},
+    {NULL, NULL},
+};
+
+extern const cm_family cm_coder_family, cm_unet_family, cm_mapper_family, cm_contrastive_family;
 
 // In the order of model.preset's choices.
 static const cm_preset presets[] = {
@@ -96,6 +123,7 @@ static const cm_preset presets[] = {
     {&cm_coder_family, paper_settings},
     {&cm_unet_family, paper_settings},
     {&cm_mapper_family, mapper_settings},
+    {&cm_contrastive_family, cm_contrastive_settings},
 };
 
 const cm_preset *cm_preset_of(const cm_model_params *params)

@@ -18,9 +18,9 @@ enum {
 
 typedef struct {
     int preset, kind;
-    int64_t width, blocks, attention_layers, heads;
+    int64_t width, blocks, attention_layers, heads, horizon, keyframe_stride;
     bool position_code, blind;
-    double memory, scale, geometry;
+    double memory, scale, geometry, augment;
 } cm_model_params;
 
 typedef struct {
@@ -37,6 +37,8 @@ typedef struct {
     const cm_family *family;
     const cm_setting *settings; // what it changes from the defaults
 } cm_preset;
+
+extern const cm_setting cm_contrastive_settings[];
 
 const cm_preset *cm_preset_of(const cm_model_params *params);
 

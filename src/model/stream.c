@@ -62,6 +62,7 @@ cogmap_status cogmap_stream_predict(cogmap_stream *stream, uint8_t *pixels, size
 {
     CM_REQUIRE(stream, error);
     CM_REQUIRE(pixels, error);
+    CM_TRY(cm_check_draws(stream->encoder.network, error));
     const cm_frame_shape shape = cm_value_shape(stream->encoder.network->frames);
     if (count != shape.pixels * 3)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,

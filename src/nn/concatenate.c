@@ -51,7 +51,8 @@ static void backward(const cm_layer *layer, cm_pass *pass)
     cm_each_frame_backward(layer, pass, backward_frame);
 }
 
-static const cm_layer_kind kind = {.needs = needs, .forward = forward, .backward = backward};
+static const cm_layer_kind kind = {
+    .needs = needs, .forward = forward, .backward = backward, .name = "joined"};
 
 cm_value *cm_add_concatenation(cm_graph *graph, cm_value *first, cm_value *second)
 {

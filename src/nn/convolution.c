@@ -186,6 +186,7 @@ cm_value *cm_add_convolution(cm_graph *graph, cm_value *input, cm_convolution_sp
                            output_side(input->width, &spec), spec.channels);
     if (!output)
         return NULL;
+    output->name = spec.name;
     output->is_rectified = spec.rectified;
     output->is_normalized = spec.norm != NULL;
     output->wants_sums = spec.biased || spec.norm;

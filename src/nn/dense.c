@@ -122,9 +122,14 @@ static cm_product read_inputs(const sweep *s, cm_range rows, const workspace *sp
             read_rows(s->pass->isa, source, input_pixels(map, rows), in->stride, space->inputs);
     } else {
         const size_t kernel = (size_t)map->spec.kernel;
-        const cm_patches patches = {
-            in->height,       in->width,   in->stride, kernel, (size_t)map->spec.stride,
-            (kernel - 1) / 2, out->height, out->width};
+        const cm_patches patches = {in->height,
+                                    in->width,
+                                    in->stride,
+                                    kernel,
+                                    (size_t)map->spec.stride,
+                                    (kernel + 1 - (size_t)map->spec.stride) / 2,
+                                    out->height,
+                                    out->width};
         product.a_stride = cm_padded(product.k) + CM_PADDING;
         cm_dispatch(s->pass->isa, cm_gather_patches)(&patches, source.data, rows, space->inputs,
                                                      product.a_stride);

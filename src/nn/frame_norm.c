@@ -55,7 +55,8 @@ static void backward(const cm_layer *layer, cm_pass *pass)
     cm_each_frame_backward(layer, pass, backward_frame);
 }
 
-static const cm_layer_kind kind = {.needs = needs, .forward = forward, .backward = backward};
+static const cm_layer_kind kind = {
+    .needs = needs, .forward = forward, .backward = backward, .name = "normalized"};
 
 static cm_value *add(cm_graph *graph, cm_value *input, bool centred)
 {

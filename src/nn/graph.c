@@ -46,6 +46,8 @@ cm_value *cm_graph_add_layer(cm_graph *graph, const cm_layer *layer, size_t size
         return NULL;
     copy->index = graph->layer_count;
     copy->output = output;
+    if (copy->kind->name && copy->inputs[0]->name)
+        output->name = cm_graph_name(graph, copy->inputs[0]->name, copy->kind->name);
     output->producer = graph->layers[graph->layer_count++] = copy;
     for (size_t i = 0; i < CM_MOST_INPUTS; i++)
         note_use(copy->inputs[i], copy);
@@ -86,4 +88,20 @@ const char *cm_graph_numbered(cm_graph *graph, const char *owner, size_t number)
     char digits[24];
     cm_format(digits, sizeof digits, "%zu", number);
     return cm_graph_name(graph, owner, digits);
+}
+
+cm_value *cm_name_value(cm_value *value, const char *name)
+{
+    if (value)
+        value->name = name;
+    return value;
+}
+
+const char *cm_graph_list_names(cm_graph *graph)
+{
+    cm_text list = {.arena = graph->arena};
+    for (size_t i = 0; i < graph->value_count; i++)
+        if (graph->values[i]->name)
+            cm_text_printf(&list, "%s%s", list.length ? " " : "", graph->values[i]->name);
+    return list.data;
 }

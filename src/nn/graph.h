@@ -9,6 +9,7 @@ typedef struct cm_layer cm_layer;
 
 /** One frame of a tensor, channels last. */
 typedef struct cm_value {
+    const char *name; // of the layer that gives it; NULL for an input or a loss
     size_t index;
     size_t height, width, channels;
     size_t stride;            // floats a pixel: the channels and their padding
@@ -75,7 +76,8 @@ typedef struct {
                  float *packed);
 
     bool reads_sources; // takes its inputs through cm_pass_source, so they need not be stored
-    bool is_affine; // its backward step never reads its output, and may overwrite its first input
+    bool is_affine;   // its backward step never reads its output, and may overwrite its first input
+    const char *name; // if set, an output is named "INPUT.NAME"
 } cm_layer_kind;
 
 enum {
@@ -111,3 +113,9 @@ cm_parameter cm_vector_parameter(const char *name, size_t channels, float mean, 
 /** "OWNER.PART", for naming layers. It lives as long as the graph. */
 const char *cm_graph_name(cm_graph *graph, const char *owner, const char *part);
 const char *cm_graph_numbered(cm_graph *graph, const char *owner, size_t number);
+
+/** Name a value, which may be NULL, and return it. The name must live as long as the graph. */
+cm_value *cm_name_value(cm_value *value, const char *name);
+
+/** The named values in order, with spaces between. It lives as long as the graph. */
+const char *cm_graph_list_names(cm_graph *graph);

@@ -64,12 +64,19 @@ typedef struct {
 
 cm_value *cm_add_integrator(cm_graph *graph, cm_integrator_spec spec);
 
+/**
+ * At inference, the mean of the rows so far, fading as cm_fading (tensor/sequences.h) says. In
+ * training, each row as it is.
+ */
+cm_value *cm_add_running_mean(cm_graph *graph, cm_value *input, float frames, float full_change);
+
 /** A mean of squared errors over the pairs of frames in each training sequence. */
 typedef struct {
     cm_value *input; // a row
     cm_value *track; // a plain input: each frame's x and y, from any origin
     float weight;
-    float width; // for the distance loss
+    float width;  // for the distance loss, which passes over frames whose track is NaN
+    size_t group; // if the track is one for all sequences, the frames to compare at a time; or 0
 } cm_pair_loss_spec;
 
 /** The difference of two rows, of two channels, should be that of the track. */
@@ -78,3 +85,9 @@ void cm_add_displacement_loss(cm_graph *graph, cm_pair_loss_spec spec);
 /** Rows d apart on the track should be as far apart as unit vectors that overlap by a Gaussian of
  * d. */
 void cm_add_distance_loss(cm_graph *graph, cm_pair_loss_spec spec);
+
+/**
+ * The cross-entropy with which each row picks out the others of its sequence, of at least 2 frames,
+ * from all in the run. The logits are their dot products over the temperature.
+ */
+void cm_add_contrastive_loss(cm_graph *graph, cm_value *input, float temperature);

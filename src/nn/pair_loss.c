@@ -57,10 +57,17 @@ static double compare_distances(const sequence *s)
                                                    s->weight, s->gradients);
 }
 
-// A part's scratch is its loss, a sequence's gradients, and a target for each pair.
+static size_t group_size(const cm_layer *layer, const cm_pass *pass)
+{
+    const size_t group = ((const pair_loss *)layer)->spec.group;
+    return group ? group : pass->window;
+}
+
+// A part's scratch is its loss, a group's gradients, and a target for each pair.
 static size_t part_size(const cm_layer *layer, const cm_pass *pass)
 {
-    return CM_PADDING + pass->window * (layer->inputs[0]->stride + cm_padded(pass->window));
+    const size_t group = group_size(layer, pass);
+    return CM_PADDING + group * (layer->inputs[0]->stride + cm_padded(group));
 }
 
 static double *part_loss(const cm_layer *layer, const cm_pass *pass, size_t part)
@@ -85,20 +92,22 @@ static void backward_part(void *argument, size_t part, size_t worker)
     const backward_job *job = argument;
     const cm_pass *pass = job->pass;
     const cm_pair_loss_spec *spec = &job->self->spec;
-    const size_t window = pass->window, stride = spec->input->stride;
-    const size_t pairs = CM_MAX(pass->frames * (window - 1) / 2, 1);
+    const size_t group = group_size(&job->self->layer, pass), stride = spec->input->stride;
+    const size_t rest = pass->frames % group;
+    const size_t pairs = CM_MAX(((pass->frames - rest) * (group - 1) + rest * (rest - 1)) / 2, 1);
     double *loss = part_loss(&job->self->layer, pass, part);
-    sequence s = {spec, pass->isa, window, stride, .gradients = (float *)loss + CM_PADDING};
+    sequence s = {spec, pass->isa, .stride = stride, .gradients = (float *)loss + CM_PADDING};
     s.weight = spec->weight * pass->loss_weight / (float)pairs;
-    s.targets = s.gradients + window * stride;
+    s.targets = s.gradients + group * stride;
 
-    const cm_range share = cm_share(pass->frames / window, part, pass->parts);
+    const cm_range share = cm_share(cm_divide_up(pass->frames, group), part, pass->parts);
     *loss = 0;
-    for (size_t first = share.begin * window; first < share.end * window; first += window) {
-        s.rows = cm_pass_data(pass, spec->input) + first * stride;
-        s.track = cm_pass_data(pass, spec->track) + first * 2;
+    for (size_t first = share.begin * group; first < share.end * group; first += group) {
+        s.frames = CM_MIN(group, pass->frames - first);
+        s.rows = cm_pass_frame(pass, spec->input, first);
+        s.track = cm_pass_frame(pass, spec->track, first);
         *loss += s.weight * job->self->compare(&s);
-        cm_pass_write(pass, spec->input, &job->sink, part, (cm_range){first, first + window},
+        cm_pass_write(pass, spec->input, &job->sink, part, (cm_range){first, first + s.frames},
                       s.gradients);
     }
 }

@@ -48,7 +48,8 @@ static void backward(const cm_layer *layer, cm_pass *pass)
     cm_each_frame_backward(layer, pass, backward_frame);
 }
 
-static const cm_layer_kind kind = {needs, forward, backward, .reads_sources = true};
+static const cm_layer_kind kind = {needs, forward, backward, .reads_sources = true,
+                                   .name = "pooled"};
 
 cm_value *cm_add_max_pool(cm_graph *graph, cm_value *input, int kernel)
 {

@@ -60,6 +60,22 @@ CM_INLINE float squared_distance(const float *a, const float *b, size_t count)
     return cm_sum(squares);
 }
 
+void cm_kernel(cm_fade)(cm_fading fading, const float *rows, size_t count, size_t stride,
+                        float *carried, float *means)
+{
+    float *last = carried, *mean = carried + stride;
+    for (; count; count--, rows += stride, means += stride) {
+        const float change = sqrtf(squared_distance(rows, last, stride)) / fading.full_change;
+        const float renewal = -expm1f(-CM_MIN(change, 1) / fading.frames);
+        for (size_t at = 0; at < stride; at += CM_LANES) {
+            const cm_vec row = cm_load(rows + at), old = cm_load(mean + at);
+            cm_store(last + at, row);
+            cm_store(mean + at, old + renewal * (row - old));
+            cm_store(means + at, cm_load(mean + at));
+        }
+    }
+}
+
 double cm_kernel(cm_match_distances)(const float *rows, size_t count, size_t stride,
                                      const float *targets, float weight, float *gradients)
 {
@@ -67,6 +83,8 @@ double cm_kernel(cm_match_distances)(const float *rows, size_t count, size_t str
     memset(gradients, 0, count * stride * sizeof *gradients);
     for (size_t i = 1; i < count; i++) {
         for (size_t j = 0; j < i; j++) {
+            if (isnan(targets[i * count + j]))
+                continue;
             const float *a = rows + i * stride, *b = rows + j * stride;
             float *of_a = gradients + i * stride, *of_b = gradients + j * stride;
             const float distance = sqrtf(squared_distance(a, b, stride) + CM_DISTANCE_FLOOR);

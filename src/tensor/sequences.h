@@ -28,12 +28,25 @@ typedef void cm_integrate_backward_kernel(const cm_integration *run, const float
                                           float *const gradients[3]);
 CM_DECLARE_KERNEL(cm_integrate_backward_kernel, cm_integrate_backward);
 
+/**
+ * The past fades by a factor of e in `frames`. A row that is nearer than `full_change` to the last
+ * counts for that share of a frame, so a pause forgets nothing.
+ */
+typedef struct {
+    float frames, full_change;
+} cm_fading;
+
+/** Write the mean after each row. `carried` is the row and the mean before them, and is updated. */
+typedef void cm_fade_kernel(cm_fading fading, const float *rows, size_t count, size_t stride,
+                            float *carried, float *means);
+CM_DECLARE_KERNEL(cm_fade_kernel, cm_fade);
+
 /** Added to squared distances, so that their roots have a gradient at 0. */
 #define CM_DISTANCE_FLOOR 1e-3F
 
 /**
  * Sum (distance - target)^2 over the pairs of rows i > j, and write `weight` times its gradient.
- * `targets` is a count x count matrix, of which only that triangle is read.
+ * `targets` is a count x count matrix, of which only that triangle is read. NaN is no target.
  */
 typedef double cm_match_distances_kernel(const float *rows, size_t count, size_t stride,
                                          const float *targets, float weight, float *gradients);

@@ -18,7 +18,8 @@ TEST(a_walk_is_trained_on_encoded_and_analysed)
 {
     EXPECT(SIMULATE "--set walk.frames=600 -o walk", 0, "600 with a position");
     EXPECT(COGMAP "info walk", 0, "options.walk.route: one_way");
-    EXPECT(TRAIN "--set train.frames=48 --validation walk -o new/model", 0, "validation loss");
+    EXPECT(SIMULATE "--set walk.frames=20 --set seed=9 -o other", 0, "");
+    EXPECT(TRAIN "--set train.frames=48 --validation other -o new/model", 0, "validation loss");
     EXPECT(COGMAP "info new/model", 0, "units: 8");
     EXPECT(COGMAP "encode new/model walk -o codes", 0, "600 frames x 8 units");
     ck_assert_int_eq(strncmp(read_text("codes/poses.csv"), "episode,t,x,y,yaw\n", 18), 0);

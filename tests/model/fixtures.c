@@ -34,11 +34,23 @@ cogmap_dataset *drifting_stripes(const size_t *lengths)
     return release_later(dataset);
 }
 
+cogmap_dataset *negative_of(const cogmap_dataset *dataset)
+{
+    cogmap_dataset *negative;
+    ASSERT_OK(cm_dataset_join_records(&dataset, 1, NULL, dataset->height, dataset->width, &negative,
+                                      &test_error));
+    for (size_t at = 0; at < dataset->count * cm_dataset_frame_size(dataset); at++)
+        negative->frames[at] = (uint8_t)~dataset->frames[at];
+    return release_later(negative);
+}
+
 cogmap_config *tiny_config(const char *settings)
 {
     char all[512];
     cm_format(all, sizeof all, "camera.size=[16,24] train.sequence_length=4 %s %s",
-              strstr(settings, "mapper") ? "model.width=3" : "model.width=6 model.heads=3",
+              strstr(settings, "mapper") || strstr(settings, "contrastive")
+                  ? "model.width=3"
+                  : "model.width=6 model.heads=3",
               settings);
     return test_config(all);
 }
@@ -56,8 +68,8 @@ cogmap_model *tiny_model(const char *settings)
 cogmap_trainer *tiny_trainer(cogmap_dataset *dataset, const char *settings)
 {
     cogmap_trainer *trainer;
-    ASSERT_OK(cogmap_trainer_create(tiny_model(settings), dataset, dataset, tiny_config(settings),
-                                    &trainer, &test_error));
+    ASSERT_OK(cogmap_trainer_create(tiny_model(settings), dataset, negative_of(dataset),
+                                    tiny_config(settings), &trainer, &test_error));
     return release_later(trainer);
 }
 

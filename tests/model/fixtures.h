@@ -9,6 +9,9 @@
 cogmap_dataset *drifting_stripes(const size_t *lengths);
 #define STRIPES(...) drifting_stripes((const size_t[]){__VA_ARGS__, 0})
 
+/** The same records with other footage, which tiny_trainer validates on. */
+cogmap_dataset *negative_of(const cogmap_dataset *dataset);
+
 /** Settings for a narrow model of that size, followed by `settings`. */
 cogmap_config *tiny_config(const char *settings);
 cogmap_model *tiny_model(const char *settings);

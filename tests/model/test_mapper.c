@@ -198,8 +198,9 @@ static void assert_refused(cogmap_dataset *data, const char *words)
     float latents[20 * UNITS];
     ASSERT_FAILS(cogmap_trainer_create(model, data, NULL, NULL, &trainer, &test_error),
                  COGMAP_ERROR_ARGUMENT, words);
-    ASSERT_FAILS(cogmap_trainer_create(model, STRIPES(20), data, NULL, &trainer, &test_error),
-                 COGMAP_ERROR_ARGUMENT, "the validation data");
+    ASSERT_FAILS(
+        cogmap_trainer_create(model, negative_of(STRIPES(20)), data, NULL, &trainer, &test_error),
+        COGMAP_ERROR_ARGUMENT, "the validation data");
     ASSERT_FAILS(cogmap_model_encode(model, data, latents, CM_COUNT(latents), &test_error),
                  COGMAP_ERROR_ARGUMENT, words);
     ASSERT_FAILS(cogmap_model_evaluate(model, data, 0, &scores, &test_error), COGMAP_ERROR_ARGUMENT,
@@ -264,14 +265,50 @@ TEST(validation_measures_the_training_loss_and_changes_no_weight)
 {
     const char *settings = MAPPER "camera.size=8 train.frames=16000";
     cogmap_dataset *data = tour(500, 1, 1, 0);
-    cogmap_trainer *watched = tiny_trainer(data, settings), *alone;
+    cogmap_trainer *watched, *alone;
+    ASSERT_OK(cogmap_trainer_create(tiny_model(settings), data, tour(500, 1, 1, 1),
+                                    tiny_config(settings), &watched, &test_error));
     ASSERT_OK(cogmap_trainer_create(tiny_model(settings), data, NULL, tiny_config(settings), &alone,
                                     &test_error));
     ASSERT_OK(cogmap_trainer_run(release_later(alone), &test_error));
-    ASSERT_OK(cogmap_trainer_run(watched, &test_error));
+    ASSERT_OK(cogmap_trainer_run(release_later(watched), &test_error));
     ck_assert(same_weights(cogmap_trainer_model(watched), cogmap_trainer_model(alone)));
     double last_tenth = 0;
     for (size_t i = 180; i < 200; i++)
         last_tenth += watched->curve.loss[i] / 20;
     ck_assert_double_eq_tol(watched->validation_curve.loss[19] / last_tenth, 1, 0.25);
+}
+
+static cogmap_dataset *broken_tour(bool by_episode)
+{
+    cogmap_dataset *data = tour(200, 1, 1, 0);
+    data->odometry[3 * 90] = data->odometry[3 * 90 + 1] = data->odometry[3 * 90 + 2] =
+        by_episode ? 0 : NAN;
+    data->episode_starts = cm_arena_copy(&test_arena, (int64_t[]){0, 90}, 2, sizeof(int64_t));
+    data->episode_count = 1 + by_episode;
+    return data;
+}
+
+TEST(an_unknown_step_parts_two_episodes)
+{
+    cogmap_dataset *gapped = broken_tour(false), *parted = broken_tour(true);
+    cogmap_model *model = trained(gapped, MAPPER "train.frames=400");
+    ck_assert(same_weights(model, trained(parted, MAPPER "train.frames=400")));
+    ck_assert_mem_eq(latents_of(model, gapped), latents_of(model, parted),
+                     sizeof(float[200][UNITS]));
+}
+
+TEST(true_yaw_is_no_compass_for_measured_odometry)
+{
+    cogmap_dataset *data = tour(200, 1, 1, 0);
+    data->odometry_is_derived = false;
+    cogmap_trainer *trainer;
+    float latents[200 * UNITS];
+    ASSERT_FAILS(cogmap_trainer_create(tiny_model(MAPPER), data, NULL, NULL, &trainer, &test_error),
+                 COGMAP_ERROR_ARGUMENT, "true yaw");
+    ASSERT_FAILS(
+        cogmap_model_encode(tiny_model(MAPPER), data, latents, CM_COUNT(latents), &test_error),
+        COGMAP_ERROR_ARGUMENT, "true yaw");
+    data->poses_are_estimated = true;
+    ck_assert(latents_of(tiny_model(MAPPER), data));
 }

@@ -30,6 +30,8 @@ static const char *const variants[] = {
     "train.sequence_length=1",
     "model.preset=mapper",
     "model.preset=mapper threads=2 model.blind=true",
+    "model.preset=contrastive threads=2", // those that draw no frames come last
+    "model.preset=contrastive threads=2 model.memory=0",
 };
 
 TEST_EACH(a_stream_equals_batch_encoding, CM_COUNT(variants))
@@ -51,7 +53,7 @@ TEST_EACH(a_stream_equals_batch_encoding, CM_COUNT(variants))
     }
 }
 
-TEST_EACH(a_streams_prediction_is_the_evaluated_one_however_often_asked, CM_COUNT(variants))
+TEST_EACH(a_streams_prediction_is_the_evaluated_one_however_often_asked, CM_COUNT(variants) - 2)
 {
     cogmap_dataset *data = STRIPES(4);
     cogmap_model *model = tiny_model(variants[_i]);
@@ -109,11 +111,13 @@ TEST(refused_motion_leaves_the_stream_unchanged)
     ck_assert_mem_eq(latent, latents_of(model, data) + MOST_UNITS, sizeof latent);
 }
 
-TEST_EACH(ten_thousand_steps_allocate_nothing, 2)
+TEST_EACH(ten_thousand_steps_allocate_nothing, 3)
 {
+    static const char *const settings[] = {"threads=2 camera.size=8",
+                                           "threads=2 camera.size=8 model.preset=mapper",
+                                           "threads=2 camera.size=8 model.preset=contrastive"};
     cogmap_dataset *data = STRIPES(7);
-    cogmap_model *model =
-        tiny_model(_i ? "threads=2 camera.size=8 model.preset=mapper" : "threads=2 camera.size=8");
+    cogmap_model *model = tiny_model(settings[_i]);
     cogmap_stream *stream = stream_of(model);
     float latent[MOST_UNITS];
     uint8_t picture[8 * 8 * 3];
@@ -121,8 +125,29 @@ TEST_EACH(ten_thousand_steps_allocate_nothing, 2)
     bool succeeded = true;
     for (size_t i = 0; i < 10000; i++)
         succeeded &= step(stream, data, i % 7, latent, cogmap_model_units(model)) == COGMAP_OK &&
-                     cogmap_stream_predict(stream, picture, sizeof picture, NULL) == COGMAP_OK;
+                     cogmap_stream_predict(stream, picture, sizeof picture, NULL) ==
+                         (_i < 2 ? COGMAP_OK : COGMAP_ERROR_ARGUMENT);
     const size_t after = allocation_count();
     ck_assert(succeeded);
     ck_assert_uint_eq(after, before);
+}
+
+// The sizes that make a batch be cut up in other ways must not change any layer.
+TEST_EACH(every_layers_activity_is_causal_and_the_same_in_any_batch, CM_COUNT(variants))
+{
+    cogmap_dataset *whole = STRIPES(140), *start = STRIPES(75);
+    cogmap_model *model = tiny_model(variants[_i]);
+    cogmap_result *facts, *all, *first;
+    ASSERT_OK(cogmap_model_describe(model, &facts, &test_error));
+    char *names =
+        cm_arena_string(&test_arena, cm_result_find(release_later(facts), "layers")->data);
+    for (char *rest, *name = strtok_r(names, " ", &rest); name; name = strtok_r(NULL, " ", &rest)) {
+        ASSERT_OK(cogmap_model_activity(model, whole, name, &all, &test_error));
+        ASSERT_OK(cogmap_model_activity(model, start, name, &first, &test_error));
+        const cm_entry *expected = cm_result_find(release_later(first), "activity");
+        ck_assert_mem_eq(cm_result_find(release_later(all), "activity")->data, expected->data,
+                         expected->count * sizeof(float));
+    }
+    ASSERT_FAILS(cogmap_model_activity(model, start, "hiden", &all, &test_error),
+                 COGMAP_ERROR_ARGUMENT, "no layer \"hiden\"");
 }

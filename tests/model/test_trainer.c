@@ -54,8 +54,8 @@ TEST_EACH(a_resumed_run_equals_an_unbroken_one, CM_COUNT(resumable))
     for (int i = 0; i < 10; i++) // into the fourth batch
         ASSERT_OK(cogmap_trainer_step(unbroken, &test_error));
     ASSERT_OK(cogmap_trainer_save(unbroken, "checkpoint", &test_error));
-    ASSERT_OK(cogmap_trainer_load(test_context("threads=2"), "checkpoint", data, data, &resumed,
-                                  &test_error));
+    ASSERT_OK(cogmap_trainer_load(test_context("threads=2"), "checkpoint", data, negative_of(data),
+                                  &resumed, &test_error));
     ASSERT_OK(cogmap_trainer_run(unbroken, &test_error));
     ASSERT_OK(cogmap_trainer_run(release_later(resumed), &test_error));
     ck_assert(same_weights(cogmap_trainer_model(unbroken), cogmap_trainer_model(resumed)));
@@ -146,4 +146,12 @@ TEST(a_cancelled_run_can_go_on)
     cogmap_context_resume(cogmap_trainer_model(trainer)->context);
     ASSERT_OK(cogmap_trainer_run(trainer, &test_error));
     ck_assert(cogmap_trainer_done(trainer));
+}
+
+TEST(validation_data_that_was_trained_on_is_refused)
+{
+    cogmap_trainer *trainer;
+    ASSERT_FAILS(cogmap_trainer_create(tiny_model(""), STRIPES(50), STRIPES(20), NULL, &trainer,
+                                       &test_error),
+                 COGMAP_ERROR_ARGUMENT, "20 of the 20 validation frames");
 }

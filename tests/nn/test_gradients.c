@@ -69,7 +69,16 @@ CASE(displacement_loss)
 CASE(distance_loss)
 {
     cm_value *row = unit_length(g, CONVOLVE(x, "b", 20, .flat = true));
-    cm_add_distance_loss(g, (cm_pair_loss_spec){row, cm_graph_plain_input(g, 1, 1, 2), 2, 0.3F});
+    cm_add_distance_loss(
+        g, (cm_pair_loss_spec){row, cm_graph_plain_input(g, 1, 1, 2), 2, .width = 0.3F});
+    return row;
+}
+
+CASE(contrastive_loss)
+{
+    cm_value *row =
+        cm_add_running_mean(g, unit_length(g, CONVOLVE(x, "b", 20, .flat = true)), 2, 1);
+    cm_add_contrastive_loss(g, row, 0.5F);
     return row;
 }
 
@@ -86,7 +95,7 @@ static cm_value *(*const cases[])(cm_graph *, cm_value *) = {
     attention,     unit_length,
 
     integrator,    displacement_loss,
-    distance_loss,
+    distance_loss, contrastive_loss,
 };
 
 static double loss_of(cm_pass *pass)

@@ -67,8 +67,9 @@ class Library:
         frames: np.ndarray,
         odometry: np.ndarray | None = None,
         compass: np.ndarray | None = None,
+        poses: np.ndarray | None = None,
     ) -> Handle:
-        motion = [None if array is None else array.ctypes for array in (odometry, compass)]
+        motion = [None if array is None else array.ctypes for array in (poses, odometry, compass)]
         sizes = [Size(side) for side in frames.shape[:3]]
         return self.make(
             "dataset_create",
@@ -77,7 +78,6 @@ class Library:
             frames.ctypes,
             *sizes,
             0,
-            None,
             *motion,
             None,
             None,

@@ -15,7 +15,8 @@ using Serialization: Serialization, AbstractSerializer
 export CogmapError, Config, Context, Result, cancel!, resume!
 export Dataset, Environment, Importer, follow, import_recordings, render, top_view, walk
 export Agent, is_free
-export Model, Stream, Trainer, encode, encode_grids, evaluate, history, predict_frame, share!
+export Model, Stream, Trainer, activity, encode, encode_grids, evaluate, history
+export predict_frame, share!
 export Experiment, reset!, run!, step!
 export Analyzer, aliasing, analyze, distances, grid_decoding, heading_tuning, linear_decoding
 export nearest_decoding, neural_decoding, place_fields, place_units, rate_maps, score_positions

@@ -43,6 +43,15 @@ function encode_grids(model::Model, dataset::Dataset)
     return grids
 end
 
+"""
+    activity(model, dataset, layer)
+
+A layer's output, as channels × width × height × frames. `describe(model).layers` names them.
+"""
+function activity(model::Model, dataset::Dataset, layer::Union{AbstractString,Symbol})
+    return result_of(Long(cogmap_model_activity), model, dataset, String(layer)).activity
+end
+
 "The `loss` of the model's predictions, with `seen`, `target` and `predicted` for some frames."
 function evaluate(model::Model, dataset::Dataset; examples::Integer = 0)
     return result_of(Long(cogmap_model_evaluate), model, dataset, examples)

@@ -35,6 +35,7 @@ end
     @test live() ≈ latents[:, 1:3] rtol = 1e-4
     @test size(predict_frame(stream)) == (3, 16, 16)
     grids = encode_grids(model, dataset)
+    @test activity(model, dataset, "attention.0.0.output.normalized") == grids
     @test vec(sum(grids; dims = (2, 3))) / prod(size(grids)[2:3]) ≈ vec(latents) rtol = 1e-4
     @test size(evaluate(model, dataset; examples = 2).predicted) == (3, 16, 16, 2)
     @test grid_decoding(Analyzer(latents, dataset; decoder_epochs = 1), grids).mean_error > 0

@@ -19,6 +19,7 @@ from ._marshal import (
     optional_doubles,
     pointer,
     sized,
+    text,
     whole,
 )
 from ._result import Result, result
@@ -64,6 +65,16 @@ class Model(Stored[raw.cogmap_model]):
         grids = np.empty(shape, np.float32)
         self._workers.call(raw.cogmap_model_encode_grids, self._open, frames, *sized(grids))
         return grids
+
+    @property
+    def layers(self) -> list[str]:
+        """The names that activity() takes, from the input on."""
+        return str(self.describe().layers).split()
+
+    def activity(self, dataset: Dataset, layer: str) -> Floats:
+        """A layer's output for every frame: (frames, height, width, channels)."""
+        arguments = self._open, Dataset._of(dataset, "dataset"), text(layer)
+        return np.asarray(result(self._workers.call(raw.cogmap_model_activity, *arguments)).activity)
 
     def evaluate(self, dataset: Dataset, examples: int = 0) -> Result:
         """The loss and copy_loss, with some examples: seen, target and predicted."""

@@ -14,6 +14,7 @@ MODELS = {
     "autoencoder": {"preset": "paper", "kind": "autoencoder", "width": 8},
     "unet": {"preset": "resnet18-unet", "width": 4, "blocks": 1, "position_code": True},
     "mapper": {"preset": "mapper", "width": 4},
+    "contrastive": {"preset": "contrastive", "width": 4},
     "blind": {"preset": "mapper", "width": 4, "blind": True},
 }
 
@@ -97,3 +98,13 @@ def test_mistakes_are_named_and_nothing_is_overwritten(walk, tmp_path):
     with pytest.raises(cogmap.ArgumentError, match="has lost view"):
         network.save(path)
     assert path.read_bytes() == saved
+
+
+def test_a_hidden_layers_activity_is_pytorchs(walk):
+    model = cogmap.Model(preset="contrastive", width=4)
+    network = load(model)
+    assert model.layers == ["patches", "vision", "features", "hidden", "units", "code", "memory"]
+    expected = network.vision(network.patches(network.input(walk.frames))).permute(0, 2, 3, 1)
+    np.testing.assert_allclose(model.activity(walk, "vision"), expected.detach(), atol=1e-4)
+    with pytest.raises(cogmap.ArgumentError, match=r'no layer "visoin".*vision'):
+        model.activity(walk, "visoin")

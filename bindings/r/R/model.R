@@ -35,6 +35,10 @@ cog_encode_grids <- function(model, dataset) {
   .Call(shim$cogmap_model_encode_grids, model, dataset, shape, prod(shape))
 }
 
+cog_activity <- function(model, dataset, layer) {
+  result_of(shim$cogmap_model_activity, model, dataset, layer)$activity
+}
+
 cog_evaluate <- function(model, dataset, examples = 0) {
   result_of(shim$cogmap_model_evaluate, model, dataset, examples)
 }

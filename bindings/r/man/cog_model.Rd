@@ -3,6 +3,7 @@
 \alias{cog_encode}
 \alias{cog_encode.cogmap_model}
 \alias{cog_encode_grids}
+\alias{cog_activity}
 \alias{cog_evaluate}
 \alias{cog_stream}
 \alias{cog_step.cogmap_stream}
@@ -17,6 +18,7 @@ cog_model(..., sequence_length = NULL, context = cog_default_context())
 cog_encode(x, ...)
 \method{cog_encode}{cogmap_model}(x, dataset, ...)
 cog_encode_grids(model, dataset)
+cog_activity(model, dataset, layer)
 cog_evaluate(model, dataset, examples = 0)
 cog_stream(model)
 \method{cog_step}{cogmap_stream}(x, frame, motion = NULL, format = NULL, ...)
@@ -29,6 +31,7 @@ cog_stream(model)
   \item{x}{A model, or for \code{cog_step} a stream.}
   \item{dataset}{A data set; see \code{\link{cog_dataset}}.}
   \item{model}{A model; see \code{\link{cog_model}}.}
+  \item{layer}{One of the names in \code{cog_describe(model)$layers}.}
   \item{examples}{How many frames to draw predictions for.}
   \item{frame}{Pixels \code{[height, width, channel]} of any size; see \link{cogmap} for their
     types.}
@@ -39,7 +42,8 @@ cog_stream(model)
 }
 \value{
 \code{cog_encode} gives \code{[frame, unit]}, \code{cog_encode_grids} \code{[frame, height, width,
-unit]}, and \code{cog_step} one latent. \code{cog_evaluate} gives the \code{loss}, with the frames
+unit]}, \code{cog_activity} the same for any layer, and \code{cog_step} one latent.
+\code{cog_evaluate} gives the \code{loss}, with the frames
 \code{seen}, \code{target} and \code{predicted}. \code{predict} gives the frame that the model
 expects next.
 }

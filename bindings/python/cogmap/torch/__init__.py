@@ -6,12 +6,14 @@ It needs the package's `torch` extra.
 from .._marshal import Path
 from .._model import Model
 from ._coder import Coder
+from ._contrastive import Contrastive
 from ._mapper import Mapper
 from ._network import Network, unpack
 
-__all__ = ["Coder", "Mapper", "Network", "load"]
+__all__ = ["Coder", "Contrastive", "Mapper", "Network", "load"]
 
-BY_PRESET: dict[str, type[Network]] = {"mapper": Mapper}  # the other presets are coders
+# The other presets are pixel coders.
+BY_PRESET: dict[str, type[Network]] = {"mapper": Mapper, "contrastive": Contrastive}
 
 
 def load(model: Model | Path) -> Network:

@@ -49,6 +49,17 @@ def squared_distances(rows: Tensor) -> Tensor:
     return squares + squares.mT - 2 * rows @ rows.mT
 
 
+def unit_length(rows: Tensor) -> Tensor:
+    return rows * (rows.square().sum(1, keepdim=True) + 1e-6).rsqrt()
+
+
+def distance_errors(latents: Tensor, track: Tensor) -> Tensor:
+    """For each pair of frames in each sequence, the squared error in their latents' distance."""
+    overlaps = torch.exp(squared_distances(track) / (-2 * OVERLAP_WIDTH**2))
+    wanted = (2 - 2 * overlaps + DISTANCE_FLOOR).sqrt()
+    return ((squared_distances(latents) + DISTANCE_FLOOR).sqrt() - wanted).square()
+
+
 class Mapper(Network):
     """Its own methods take standardised sequences end to end: (sequences x length, 3, h, w).
 
@@ -96,8 +107,7 @@ class Mapper(Network):
 
     def latents_of(self, states: Tensor) -> Tensor:
         x = F.relu(self.hidden(states))
-        x = F.relu(self.units(F.layer_norm(x, x.shape[1:])))
-        return x * (x.square().sum(1, keepdim=True) + 1e-6).rsqrt()
+        return unit_length(F.relu(self.units(F.layer_norm(x, x.shape[1:]))))
 
     def sensor(self, values: Values | None, name: str, shape: tuple[int, ...]) -> Tensor:
         if values is None:
@@ -133,10 +143,8 @@ class Mapper(Network):
     def geometry_loss(self, states: Tensor, latents: Tensor, steps: Tensor) -> Tensor:
         track = in_sequences(steps, self.window).cumsum(1)
         misses = squared_distances(in_sequences(self.coordinates(states), self.window) - track)
-        overlaps = torch.exp(squared_distances(track) / (-2 * OVERLAP_WIDTH**2))
-        wanted = (2 - 2 * overlaps + DISTANCE_FLOOR).sqrt()
-        distances = (squared_distances(in_sequences(latents, self.window)) + DISTANCE_FLOOR).sqrt()
-        errors = DISPLACEMENT_WEIGHT * misses + DISTANCE_WEIGHT * (distances - wanted).square()
+        errors = distance_errors(in_sequences(latents, self.window), track)
+        errors = DISPLACEMENT_WEIGHT * misses + DISTANCE_WEIGHT * errors
         return errors.sum() / (len(steps) * (self.window - 1))
 
     def loss(

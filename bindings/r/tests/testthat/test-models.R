@@ -45,6 +45,7 @@ test_that("streams and grids agree with the batch", {
   expect_equal(live(), latents[1:3, ], tolerance = 1e-4)
   expect_equal(dim(predict(stream)), c(16, 16, 3))
   grids <- cog_encode_grids(model, dataset)
+  expect_equal(cog_activity(model, dataset, "attention.0.0.output.normalized"), grids)
   expect_equal(apply(grids, c(1, 4), mean), latents, tolerance = 1e-4)
   expect_equal(dim(cog_evaluate(model, dataset, 2)$predicted), c(2, 16, 16, 3))
   analyzer <- cog_analyzer(latents, dataset, decoder.epochs = 1)

@@ -265,6 +265,7 @@ cogmap_model_describe = library.maker("cogmap_model_describe", cogmap_result, co
 cogmap_model_units = library.function("cogmap_model_units", c.c_size_t, cogmap_model)
 cogmap_model_encode = library.fallible("cogmap_model_encode", cogmap_model, cogmap_dataset, c.POINTER(c.c_float), c.c_size_t)
 cogmap_model_encode_grids = library.fallible("cogmap_model_encode_grids", cogmap_model, cogmap_dataset, c.POINTER(c.c_float), c.c_size_t)
+cogmap_model_activity = library.maker("cogmap_model_activity", cogmap_result, cogmap_model, cogmap_dataset, c.c_char_p)
 cogmap_model_evaluate = library.maker("cogmap_model_evaluate", cogmap_result, cogmap_model, cogmap_dataset, c.c_size_t)
 cogmap_outputs_spare_inputs = library.function("cogmap_outputs_spare_inputs", None, c.c_int32)
 cogmap_outputs_check = library.fallible("cogmap_outputs_check", c.c_char_p)

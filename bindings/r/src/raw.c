@@ -1610,6 +1610,18 @@ static SEXP call_cogmap_model_encode_grids(SEXP r_model, SEXP r_dataset, SEXP r_
     return from_array(c_grids);
 }
 
+static SEXP call_cogmap_model_activity(SEXP r_model, SEXP r_dataset, SEXP r_layer)
+{
+    library_call call = {0};
+    cogmap_model *c_model = to_object(r_model, "model", &cogmap_model_kind, &call);
+    cogmap_dataset *c_dataset = to_object(r_dataset, "dataset", &cogmap_dataset_kind, &call);
+    const char *c_layer = to_text(r_layer, "layer");
+    cogmap_result *made = NULL;
+    begin_call(&call);
+    end_call(&call, cogmap_model_activity(c_model, c_dataset, c_layer, &made, &call.error));
+    return from_object(made, &cogmap_result_kind, call.context);
+}
+
 static SEXP call_cogmap_model_evaluate(SEXP r_model, SEXP r_dataset, SEXP r_examples)
 {
     library_call call = {0};
@@ -2080,6 +2092,7 @@ const R_CallMethodDef routines[] = {
     {"cogmap_model_units", (DL_FUNC)call_cogmap_model_units, 1},
     {"cogmap_model_encode", (DL_FUNC)call_cogmap_model_encode, 4},
     {"cogmap_model_encode_grids", (DL_FUNC)call_cogmap_model_encode_grids, 4},
+    {"cogmap_model_activity", (DL_FUNC)call_cogmap_model_activity, 3},
     {"cogmap_model_evaluate", (DL_FUNC)call_cogmap_model_evaluate, 3},
     {"cogmap_outputs_spare_inputs", (DL_FUNC)call_cogmap_outputs_spare_inputs, 1},
     {"cogmap_outputs_check", (DL_FUNC)call_cogmap_outputs_check, 1},

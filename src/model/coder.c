@@ -78,13 +78,18 @@ static cm_value *add_attention(cm_graph *g, size_t scale, cm_value *x,
     return x;
 }
 
+cm_value *cm_add_resnet_stages(cm_graph *graph, cm_value *x, const cm_model_params *params)
+{
+    const size_t blocks = (size_t)params->blocks;
+    x = add_stage(graph, "encoder", 0, x, (size_t)params->width, SAME, blocks);
+    return add_stage(graph, "encoder", 1, x, channels_at(0, params), DOWN, blocks);
+}
+
 cm_value *cm_add_encoder(cm_graph *graph, cm_value *frames, const cm_model_params *params)
 {
-    const size_t width = (size_t)params->width, blocks = (size_t)params->blocks;
-    cm_value *x = CONVOLVE(graph, frames, "stem.conv", width, .kernel = 7, .stride = 2,
-                           .norm = "stem.norm", .rectified = true);
-    x = add_stage(graph, "encoder", 0, cm_add_max_pool(graph, x, 3), width, SAME, blocks);
-    return add_stage(graph, "encoder", 1, x, channels_at(0, params), DOWN, blocks);
+    cm_value *x = CONVOLVE(graph, frames, "stem.conv", (size_t)params->width, .kernel = 7,
+                           .stride = 2, .norm = "stem.norm", .rectified = true);
+    return cm_add_resnet_stages(graph, cm_add_max_pool(graph, x, 3), params);
 }
 
 // The U-Net's way down from one scale and back up to it, joined to that scale's attended map.

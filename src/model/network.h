@@ -62,3 +62,6 @@ static inline const cogmap_dataset *cm_followed(const cm_network *network,
 
 /** A coder's layers up to its attention, under the names that they have in its file. */
 cm_value *cm_add_encoder(cm_graph *graph, cm_value *frames, const cm_model_params *params);
+
+/** The part of those after the stem, which leaves a quarter of each side. */
+cm_value *cm_add_resnet_stages(cm_graph *graph, cm_value *x, const cm_model_params *params);

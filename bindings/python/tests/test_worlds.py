@@ -1,7 +1,10 @@
 """Worlds of one's own, and acting in them."""
 
 import pickle
+import subprocess
+import sys
 import warnings
+from pathlib import Path
 
 import cogmap
 import numpy as np
@@ -56,6 +59,14 @@ def test_an_agent_stops_at_a_wall_and_keeps_what_it_returned():
     np.testing.assert_array_equal([first.frame, second.frame], frames)
     with pytest.raises(cogmap.ArgumentError, match="motion has the shape"):
         agent.step(1)
+
+
+def test_the_contrastive_code_follows_the_card_and_the_mapper_its_compass():
+    example = Path(__file__).parents[3] / "examples/cue_rotation.py"
+    table = subprocess.check_output([sys.executable, example, "120", "3000"], text=True)
+    rotations = [float(row.split("|")[3]) for row in table.splitlines()[2:]]
+    # Each model, with nothing turned, the card, the compass, and both.
+    np.testing.assert_allclose(rotations, [0, 120, 0, 120, 0, 0, 120, 120], atol=25)
 
 
 @pytest.fixture

@@ -110,8 +110,7 @@ static cogmap_status read_cell(const cm_table *table, size_t row, size_t column,
 
 static cogmap_status read_table(const cogmap_config *config, column_pair *pair, cogmap_error *error)
 {
-    cm_table_params params;
-    cm_config_read(config, NULL, &cm_table_options, &params);
+    const cm_conventions params = cm_table_conventions(config);
     const cm_table_hints hints = {knows_name, pair->roles, "\0.,"[params.decimal_mark],
                                   params.encoding};
     CM_SCRATCH(scratch);

@@ -1,340 +1,370 @@
 #include "data/columns.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#include "io/image.h"
-#include "io/path.h"
+#include "data/column_names.h"
+#include "data/tools.h"
+#include "io/table.h"
 #include "io/words.h"
 
-// Names as simplify() leaves them. A column with a role's first name wins over the others.
-static const char *const role_names[CM_COLUMN_ROLES] = {
-    [CM_COLUMN_T] = "t time times timestamp timestamps stamp seconds datetime",
-    [CM_COLUMN_X] = "x tx px easting",
-    [CM_COLUMN_Y] = "y ty py northing",
-    [CM_COLUMN_Z] = "z tz pz",
-    [CM_COLUMN_QX] = "qx quatx orientationx rotationx",
-    [CM_COLUMN_QY] = "qy quaty orientationy rotationy",
-    [CM_COLUMN_QZ] = "qz quatz orientationz rotationz",
-    [CM_COLUMN_QW] = "qw quatw orientationw rotationw",
-    [CM_COLUMN_YAW] = "yaw theta heading psi",
-    [CM_COLUMN_DX] = "dx deltax",
-    [CM_COLUMN_DY] = "dy deltay",
-    [CM_COLUMN_DYAW] = "dyaw dtheta dheading deltayaw deltatheta",
-    [CM_COLUMN_COMPASS] = "compass",
-    [CM_COLUMN_EPISODE] = "episode episodeid",
-    [CM_COLUMN_FRAME] = "frame frameindex framenumber frameidx",
-    [CM_COLUMN_IMAGE] = "image img file filename path imagepath filepath imagefile imagename",
-};
-static const char filler_words[] =
-    "pos position pose coord coordinate angle field header transform translation utm in";
-
-// What a tool's tables mean, and do not say.
 typedef struct {
-    const char *names; // that its header has, among others; or NULL if it has no header
-    size_t width;      // of a table with no header, whose columns are then the first roles
-    int yaw_unit;
-} tool;
+    const cm_header *header;
+    cm_raw_log *raw;
+    cm_column_name *names;
+    cm_column *columns;
+} finder;
 
-static const tool tools[] = {
-    {.width = 8}, // TUM
-    {.names = "path steer throttle brake speed pitch roll",
-     .yaw_unit = CM_DEGREES}, // Udacity's rover
-};
-
-static const struct {
-    const char *words;
-    int angle, time;
-} units[] = {
-    {"rad rads radian radians", .angle = CM_RADIANS},
-    {"deg degs degree degrees \u00b0 \xb0", .angle = CM_DEGREES},
-    {"s sec secs second seconds", .time = CM_SECONDS},
-    {"ms msec millis milliseconds", .time = CM_MILLISECONDS},
-    {"us usec \u00b5s \u03bcs micros microseconds", .time = CM_MICROSECONDS},
-    {"ns nsec nanos nanoseconds", .time = CM_NANOSECONDS},
-    {"m cm mm km ft metres meters px pixels blocks", 0, 0},
-};
-
-typedef struct {
-    char word[48];
-    int unit; // an index into `units`, or -1
-} simple_name;
-
-static int find_unit(const char *word)
+bool cm_is_column_name(const char *name, const void *state)
 {
-    for (size_t i = 0; i < CM_COUNT(units); i++)
-        if (cm_is_listed(units[i].words, word))
-            return (int)i;
-    return -1;
-}
-
-static bool is_upper(char letter)
-{
-    return letter >= 'A' && letter <= 'Z';
-}
-
-static bool is_lower(char letter)
-{
-    return letter >= 'a' && letter <= 'z';
-}
-
-static bool is_in_word(char letter)
-{
-    return is_upper(letter) || is_lower(letter) || (letter >= '0' && letter <= '9') ||
-           (unsigned char)letter > 127;
-}
-
-// The next word in lower case. Punctuation ends one, and so does the hump of "posX" or "XPos".
-static bool take_word(const char **name, char *word, size_t capacity)
-{
-    const char *at = *name;
-    while (*at && !is_in_word(*at))
-        at++;
-    size_t length = 0;
-    for (; is_in_word(*at) && length + 1 < capacity; at++) {
-        if (length && is_upper(*at) && (is_lower(at[-1]) || is_lower(at[1])))
-            break;
-        word[length++] = is_upper(*at) ? (char)(*at - 'A' + 'a') : *at;
-    }
-    word[length] = '\0';
-    *name = at;
-    return length > 0;
-}
-
-// "X_Position [m]" and "pose.position.x" both become "x".
-static simple_name simplify(const char *name)
-{
-    simple_name simple = {.unit = -1};
-    for (char word[sizeof simple.word]; take_word(&name, word, sizeof word);) {
-        const size_t length = strlen(simple.word);
-        if (length && find_unit(word) >= 0)
-            simple.unit = find_unit(word);
-        else if (!cm_is_listed(filler_words, word))
-            cm_format(simple.word + length, sizeof simple.word - length, "%s", word);
-    }
-    return simple;
-}
-
-static bool knows_name(const char *name, const void *state)
-{
-    const cm_table_params *params = state;
-    const char *const chosen[] = {params->x, params->y, params->yaw, params->t};
+    const cm_conventions *conventions = state;
+    const char *const chosen[] = {conventions->x, conventions->y, conventions->yaw, conventions->t};
     for (size_t i = 0; i < CM_COUNT(chosen); i++)
         if (*name && !cm_looks_numeric(name) && strcasecmp(name, chosen[i]) == 0)
             return true;
-    const simple_name simple = simplify(name);
-    for (size_t role = 0; role < CM_COLUMN_ROLES; role++)
-        if (cm_is_listed(role_names[role], simple.word))
-            return true;
-    return false;
+    const char *dot = strrchr(name, '.');
+    return cm_read_column_name(name).role < CM_COLUMN_ROLES || (dot && cm_is_listed(".x .y", dot));
 }
 
-static int unit_in_cell(const char *cell)
+static cogmap_status refuse(const finder *self, const char *problem, const char *cure,
+                            cogmap_error *error)
 {
-    char word[32];
-    return take_word(&cell, word, sizeof word) ? find_unit(word) : -1;
-}
-
-// Some loggers put the units on a line of their own, under the names.
-static bool starts_with_units(const cm_table *table)
-{
-    size_t found = 0;
-    for (size_t i = 0; table->names && table->cells.row_count && i < table->column_count; i++) {
-        const char *cell = cm_table_cell(table, 0, i);
-        if (cm_looks_numeric(cell))
-            return false;
-        found += unit_in_cell(cell) >= 0 || strcmp(cell, "-") == 0;
-    }
-    return found > 0;
-}
-
-static cogmap_status refuse_columns(const cm_table *table, const char *problem, const char *cure,
-                                    cogmap_error *error)
-{
+    const cm_header *header = self->header;
     char list[400] = "";
-    for (size_t i = 0, length = 0; table->names && i < table->column_count && length < 340; i++)
+    for (size_t i = 0, length = 0; header->names && i < header->count && length < 340; i++)
         length += (size_t)cm_format(list + length, sizeof list - length, "%s%.40s",
-                                    i ? ", " : "its columns are ", table->names[i]);
-    return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: %s (%s); %s", table->path, problem,
-                   table->names ? list : "it has no header", cure);
+                                    i ? ", " : "its columns are ", header->names[i]);
+    return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: %s (%s); %s", self->raw->log.path, problem,
+                   header->names ? list : "it has no header", cure);
 }
 
-static cogmap_status take_chosen(const cm_table *table, const char *choice, const char *key,
+static bool is_tool(const finder *self, const cm_tool *tool)
+{
+    const cm_header *header = self->header;
+    if (tool->shape || !header->names)
+        return tool->shape && !header->names && fnmatch(tool->shape, header->shape, 0) == 0;
+    char pattern[32];
+    for (const char *at = tool->names; *at; at += strlen(pattern), at += *at == ' ') {
+        cm_format(pattern, sizeof pattern, "%.*s", (int)strcspn(at, " "), at);
+        size_t i = 0;
+        while (i < header->count && fnmatch(pattern, header->names[i], FNM_CASEFOLD) != 0 &&
+               strcmp(pattern, self->names[i].word) != 0)
+            i++;
+        if (i == header->count)
+            return false;
+    }
+    return true;
+}
+
+// Names as table.columns gives them, which the bindings may have spelt as a list.
+static cogmap_status rename_columns(const finder *self, const char *list, cogmap_error *error)
+{
+    static const char gaps[] = " ,[]'\"";
+    for (size_t i = 0; i < self->header->count; i++) {
+        char name[64];
+        list += strspn(list, gaps);
+        cm_format(name, sizeof name, "%.*s", (int)strcspn(list, gaps), list);
+        self->names[i] = cm_read_column_name(name);
+        list += strcspn(list, gaps);
+    }
+    return list[strspn(list, gaps)] ? refuse(self, "table.columns has too many names",
+                                             "give one for each column, from the left", error)
+                                    : COGMAP_OK;
+}
+
+static cogmap_status apply_tool(const finder *self, cogmap_error *error)
+{
+    cm_raw_log *raw = self->raw;
+    cm_reading *reading = &raw->conventions.reading;
+    if (*raw->conventions.columns)
+        return rename_columns(self, raw->conventions.columns, error);
+    const cm_tool *tool = cm_tools;
+    while ((tool->names || tool->shape) && !is_tool(self, tool))
+        tool++;
+    // A shape alone is weak evidence, which a choice of x overrules unless it is TUM's.
+    if (tool->shape && *raw->conventions.x && (tool != cm_tools || raw->purpose == CM_LOG_ODOMETRY))
+        return COGMAP_OK;
+    for (cm_convention which = 0; which < CM_CONVENTIONS; which++)
+        reading->guessed[which] =
+            tool->guessed[which] ? tool->guessed[which] : reading->guessed[which];
+    if (!reading->stated[CM_TIME_UNIT])
+        reading->stated[CM_TIME_UNIT] = tool->guessed[CM_TIME_UNIT];
+    reading->may_look_aside |= tool->may_look_aside;
+    raw->is_unordered = tool->is_unordered;
+    raw->log.counts_from_zero = tool->counts_from_zero;
+    raw->log.is_estimate = tool->is_estimate;
+    const char *columns = tool->columns ? tool->columns : self->header->usual;
+    return columns ? rename_columns(self, columns, error) : COGMAP_OK;
+}
+
+// Exactly; then in any letter case; then without a body part.
+static bool is_named(const char *name, const char *choice, int leniency)
+{
+    const char *dot = leniency > 1 ? strrchr(name, '.') : NULL;
+    return (leniency ? strcasecmp(dot ? dot + 1 : name, choice) : strcmp(name, choice)) == 0;
+}
+
+static cogmap_status take_chosen(const finder *self, const char *choice, const char *key,
                                  cm_column *column, cogmap_error *error)
 {
-    if (strcasecmp(choice, "none") == 0)
-        return COGMAP_OK;
-    size_t index = 0;
-    while (table->names && index < table->column_count &&
-           strcasecmp(table->names[index], choice) != 0)
-        index++;
-    if (!table->names || index == table->column_count)
-        index = choice[strspn(choice, "0123456789")] ? SIZE_MAX : strtoul(choice, NULL, 10) - 1;
-    *column = (cm_column){.is_present = true, .index = index};
-    if (index < table->column_count)
+    const cm_header *header = self->header;
+    size_t matches = 0;
+    for (int pass = 0; pass < 3 && !matches && header->names; pass++)
+        for (size_t i = 0; i < header->count; i++)
+            if (is_named(header->names[i], choice, pass))
+                column->index = i, matches++;
+    if (!matches)
+        column->index =
+            choice[strspn(choice, "0123456789")] ? SIZE_MAX : strtoul(choice, NULL, 10) - 1;
+    column->is_present = column->index < header->count;
+    if (column->is_present && matches < 2)
         return COGMAP_OK;
     char problem[128];
-    cm_format(problem, sizeof problem, "%s is \"%.40s\", and there is no such column", key, choice);
-    return refuse_columns(table, problem, "give a name, or a number from 1", error);
+    cm_format(problem, sizeof problem, "%s is \"%.40s\", and there %s", key, choice,
+              matches ? "are several such columns" : "is no such column");
+    return refuse(self, problem,
+                  matches ? "give a number from 1" : "give a name, or a number from 1", error);
 }
 
-// A role that no option can settle takes the first of its columns.
-static cogmap_status find_by_name(const cm_table *table, const simple_name *names,
-                                  cm_column_role role, const char *key, cm_column *column,
+// The length of "head." in "head.x"; or 0.
+static size_t part_length(const char *name)
+{
+    const size_t length = strlen(name);
+    return length > 2 && strchr("xX", name[length - 1]) && strchr("._ ", name[length - 2])
+               ? length - 1
+               : 0;
+}
+
+static bool is_likelihood(const char *name)
+{
+    return cm_is_listed("likelihood score confidence", name);
+}
+
+// Favour the columns whose names begin with a part's, and read the rest of each name.
+static size_t favour_part(const finder *self, const char *part, size_t length)
+{
+    size_t favoured = 0;
+    for (size_t i = 0; self->header->names && i < self->header->count; i++) {
+        const char *name = self->header->names[i];
+        if (strncasecmp(name, part, length) != 0 || !strspn(name + length, "._ "))
+            continue;
+        const cm_column_name rest =
+            cm_read_column_name(is_likelihood(name + length + 1) ? "likelihood" : name + length);
+        if (rest.role < CM_COLUMN_ROLES)
+            self->names[i] = rest, self->names[i].rank = 0, favoured++;
+    }
+    return favoured;
+}
+
+// Pose estimators give x, y and a likelihood for each part of a body.
+static cogmap_status find_body_part(const finder *self, const cm_column *chosen_x,
+                                    cogmap_error *error)
+{
+    const char *const *names = self->header->names, *part = self->raw->conventions.body_part;
+    if (*part)
+        return favour_part(self, part, strlen(part))
+                   ? COGMAP_OK
+                   : refuse(self, "no column's name begins with table.body_part",
+                            "give one that does", error);
+    size_t found = chosen_x->index, parts = chosen_x->is_present;
+    for (size_t i = 0; names && !chosen_x->is_present && i < self->header->count; i++) {
+        if (self->names[i].role == CM_COLUMN_X)
+            return COGMAP_OK;
+        const size_t length = part_length(names[i]);
+        for (size_t j = i + 1; length && j < CM_MIN(i + 5, self->header->count); j++)
+            if (strncmp(names[i], names[j], length) == 0 && is_likelihood(names[j] + length))
+                found = parts++ ? found : i;
+    }
+    if (parts && names && part_length(names[found]))
+        favour_part(self, names[found], part_length(names[found]) - 1);
+    if (parts < 2)
+        return COGMAP_OK;
+    char cure[128];
+    cm_format(cure, sizeof cure, "choose one, as with table.body_part=%.*s",
+              (int)part_length(names[found]) - 1, names[found]);
+    return refuse(self, "it tracks several parts", cure, error);
+}
+
+// Two names that are spelt alike are ambiguous. So are any two of one rank, if an option chooses.
+static cogmap_status find_by_name(const finder *self, cm_column_role role, const char *key,
                                   cogmap_error *error)
 {
-    size_t matches[2] = {0}, firsts[2] = {0}; // by the role's own name, and by any other
-    for (size_t i = 0; table->names && i < table->column_count; i++) {
-        const size_t position =
-            cm_word_position(role_names[role], names[i].word, strlen(names[i].word));
-        if (position != CM_UNLISTED && matches[position > 0]++ == 0)
-            firsts[position > 0] = i;
+    cm_column *column = &self->columns[role];
+    bool is_ambiguous = false;
+    for (size_t i = 0; i < self->header->count; i++) {
+        const cm_column_name *name = &self->names[i], *best = &self->names[column->index];
+        if (name->role == role && (!column->is_present || name->rank < best->rank))
+            *column = (cm_column){.is_present = true, .index = i}, is_ambiguous = false;
+        else if (name->role == role && name->rank == best->rank)
+            is_ambiguous |= key || strcmp(name->word, best->word) == 0;
     }
-    const size_t best = matches[0] ? 0 : 1;
-    *column = (cm_column){.is_present = matches[best] > 0, .index = firsts[best]};
-    if (matches[best] < 2 || !key)
+    if (!is_ambiguous || role == CM_COLUMN_DISTANCE ||
+        (role == CM_COLUMN_LIKELIHOOD && *self->raw->conventions.x)) {
+        column->is_present &= !is_ambiguous;
         return COGMAP_OK;
+    }
     char problem[64], cure[64];
-    cm_format(problem, sizeof problem, "several columns could be %.*s",
-              (int)strcspn(role_names[role], " "), role_names[role]);
-    cm_format(cure, sizeof cure, "set %s to the name or number of one", key);
-    return refuse_columns(table, problem, cure, error);
+    int length;
+    const char *name = cm_role_name(role, &length);
+    cm_format(problem, sizeof problem, "several columns could be %.*s", length, name);
+    cm_format(cure, sizeof cure, "set %s to the name or number of one", key ? key : "");
+    return refuse(self, problem, key ? cure : "name the columns to read with table.columns", error);
 }
 
-static bool has_names(const simple_name *names, size_t count, const char *wanted)
+static cogmap_status find_roles(const finder *self, cogmap_error *error)
 {
-    size_t found = 0, words = 1;
-    for (size_t i = 0; i < count; i++)
-        found += cm_is_listed(wanted, names[i].word);
-    for (; (wanted = strchr(wanted, ' ')); wanted++)
-        words++;
-    return found == words;
-}
-
-static tool find_tool(const cm_table *table, const simple_name *names)
-{
-    for (const tool *row = tools; row < tools + CM_COUNT(tools); row++)
-        if (row->names ? has_names(names, table->column_count, row->names)
-                       : !table->names && table->column_count == row->width)
-            return *row;
-    return (tool){0};
-}
-
-static cogmap_status find_roles(cm_labelled_table *self, const simple_name *names,
-                                const cm_table_params *params, cm_log_purpose purpose,
-                                cogmap_error *error)
-{
-    struct {
-        const char *key, *value;
-    } options[CM_COLUMN_ROLES] = {{0}};
-    const bool is_odometry = purpose == CM_LOG_ODOMETRY;
-    if (purpose != CM_LOG_IMAGE_LIST) {
-        const cm_column_role roles[] = {is_odometry ? CM_COLUMN_DX : CM_COLUMN_X,
-                                        is_odometry ? CM_COLUMN_DY : CM_COLUMN_Y,
-                                        is_odometry ? CM_COLUMN_DYAW : CM_COLUMN_YAW, CM_COLUMN_T};
-        const char *const keys[] = {"table.x", "table.y", "table.yaw", "table.t"};
-        const char *const values[] = {params->x, params->y, params->yaw, params->t};
-        for (size_t i = 0; i < CM_COUNT(roles); i++)
-            options[roles[i]].key = keys[i], options[roles[i]].value = values[i];
+    const cm_conventions *conventions = &self->raw->conventions;
+    const bool are_steps = self->raw->purpose == CM_LOG_ODOMETRY;
+    const struct {
+        cm_column_role role;
+        const char *key, *choice;
+    } options[] = {{are_steps ? CM_COLUMN_DX : CM_COLUMN_X, "table.x", conventions->x},
+                   {are_steps ? CM_COLUMN_DY : CM_COLUMN_Y, "table.y", conventions->y},
+                   {are_steps ? CM_COLUMN_DYAW : CM_COLUMN_YAW, "table.yaw", conventions->yaw},
+                   {CM_COLUMN_T, "table.t", conventions->t}};
+    const char *keys[CM_COLUMN_ROLES] = {0};
+    bool is_chosen[CM_COLUMN_ROLES] = {0};
+    for (size_t i = 0; i < CM_COUNT(options); i++) {
+        keys[options[i].role] = options[i].key;
+        is_chosen[options[i].role] = *options[i].choice;
+        if (*options[i].choice && strcasecmp(options[i].choice, "none") != 0)
+            CM_TRY(take_chosen(self, options[i].choice, options[i].key,
+                               &self->columns[options[i].role], error));
     }
-    const cm_table *table = &self->table;
-    const size_t fixed = is_odometry ? 0 : find_tool(table, names).width;
-    for (cm_column_role role = 0; role < CM_COLUMN_ROLES; role++) {
-        cm_column *column = &self->columns[role];
-        if (options[role].key && *options[role].value)
-            CM_TRY(take_chosen(table, options[role].value, options[role].key, column, error));
-        else if (fixed)
-            *column = (cm_column){.is_present = role < fixed, .index = role};
-        else
-            CM_TRY(find_by_name(table, names, role, options[role].key, column, error));
-    }
+    CM_TRY(find_body_part(self, &self->columns[CM_COLUMN_X], error));
+    for (cm_column_role role = 0; role < CM_COLUMN_ROLES; role++)
+        if (!is_chosen[role])
+            CM_TRY(find_by_name(self, role, keys[role], error));
     return COGMAP_OK;
 }
 
-// Images are known by their cells, under whatever name: "frame" may hold numbers or files.
-static void find_images(cm_labelled_table *self)
+static bool have_all(const cm_column *columns, size_t count)
 {
-    const cm_table *table = &self->table;
-    cm_column *image = &self->columns[CM_COLUMN_IMAGE], *frame = &self->columns[CM_COLUMN_FRAME];
-    size_t row = 0;
-    while (row + 1 < table->cells.row_count && cm_table_row_is_empty(table, row))
-        row++;
-    cm_column found = {0};
-    for (size_t i = 0; i < table->column_count; i++)
-        if (cm_path_has_extension(cm_table_cell(table, row, i), CM_IMAGE_EXTENSIONS) &&
-            (!found.is_present || (image->is_present && image->index == i)))
-            found = (cm_column){.is_present = true, .index = i};
-    *image = found;
-    frame->is_present &= cm_looks_numeric(cm_table_cell(table, row, frame->index));
+    return !count || (columns->is_present && have_all(columns + 1, count - 1));
 }
 
-static void find_units(cm_labelled_table *self, const simple_name *names,
-                       const cm_table_params *params)
+static void settle_rotations(const finder *self)
 {
-    for (cm_column_role role = 0; role < CM_COLUMN_ROLES; role++) {
-        cm_column *column = &self->columns[role];
-        const int unit = column->is_present ? names[column->index].unit : -1;
-        const int written = unit < 0              ? CM_UNSTATED
-                            : role == CM_COLUMN_T ? units[unit].time
-                                                  : units[unit].angle;
-        const int chosen = role == CM_COLUMN_T ? params->time_unit : params->angle_unit;
-        column->unit = chosen ? chosen : written;
-        if (!column->unit && role == CM_COLUMN_YAW)
-            column->unit = find_tool(&self->table, names).yaw_unit;
-    }
-}
-
-static cogmap_status check_purpose(cm_labelled_table *self, cm_log_purpose purpose,
-                                   cogmap_error *error)
-{
-    const cm_table *table = &self->table;
     cm_column *columns = self->columns;
-    if (purpose == CM_LOG_POSES &&
-        !(columns[CM_COLUMN_X].is_present && columns[CM_COLUMN_Y].is_present))
-        return refuse_columns(table, "cannot tell which columns are x and y",
-                              "name them so, or set table.x and table.y to their names or numbers",
-                              error);
-    if (purpose == CM_LOG_ODOMETRY &&
-        !(columns[CM_COLUMN_DX].is_present && columns[CM_COLUMN_DY].is_present &&
-          columns[CM_COLUMN_DYAW].is_present))
-        return refuse_columns(
-            table, "cannot tell which columns are dx, dy and dyaw",
-            "name them so, or set table.x, table.y and table.yaw to their names or numbers", error);
-    if (purpose == CM_LOG_IMAGE_LIST) {
-        if (!columns[CM_COLUMN_IMAGE].is_present)
-            return refuse_columns(table, "lists no PNG or JPEG files",
-                                  "each line must be a time and a file", error);
-        columns[CM_COLUMN_T].is_present = true; // the first, unless another is named so
+    const cm_conventions *conventions = &self->raw->conventions;
+    cm_reading *reading = &self->raw->conventions.reading;
+    const bool are_used = (!columns[CM_COLUMN_YAW].is_present && !*conventions->yaw) ||
+                          cm_meaning(reading, CM_TRANSFORM) == CM_WORLD_TO_CAMERA;
+    const bool has_quaternion = are_used && have_all(&columns[CM_COLUMN_QX], 4);
+    const bool has_matrix = are_used && !has_quaternion && have_all(&columns[CM_COLUMN_R11], 9);
+    for (cm_column_role role = CM_COLUMN_QX; role < CM_COLUMN_YAW; role++)
+        columns[role].is_present = role < CM_COLUMN_R11 ? has_quaternion : has_matrix;
+    reading->guessed[CM_QUATERNION] =
+        columns[CM_COLUMN_QW].index < columns[CM_COLUMN_QX].index ? CM_WXYZ : CM_XYZW;
+    if (*conventions->columns && !reading->stated[CM_QUATERNION])
+        reading->stated[CM_QUATERNION] = reading->guessed[CM_QUATERNION];
+}
+
+// A receiver's heading is a bearing, in degrees.
+static void settle_fixes(const finder *self)
+{
+    cm_column *x = &self->columns[CM_COLUMN_X], *y = &self->columns[CM_COLUMN_Y],
+              *yaw = &self->columns[CM_COLUMN_YAW];
+    cm_reading *reading = &self->raw->conventions.reading;
+    if (!x->is_present && !y->is_present && have_all(&self->columns[CM_COLUMN_LONGITUDE], 2))
+        *x = self->columns[CM_COLUMN_LONGITUDE], *y = self->columns[CM_COLUMN_LATITUDE];
+    const cm_column_role first = have_all(x, 2) ? self->names[x->index].role : CM_COLUMN_ROLES;
+    if (first != CM_COLUMN_LONGITUDE && first != CM_COLUMN_LATITUDE)
+        return;
+    if (!reading->stated[CM_POSITION])
+        reading->stated[CM_POSITION] = first == CM_COLUMN_LONGITUDE ? CM_LON_LAT : CM_LAT_LON;
+    for (size_t i = 0; i < self->header->count && !*self->raw->conventions.yaw; i++) {
+        if (cm_is_listed("heading bearing course azimuth", self->names[i].word) &&
+            (!yaw->is_present || yaw->index == i)) {
+            *yaw = (cm_column){.is_present = true, .index = i};
+            reading->guessed[CM_ANGLE_UNIT] = CM_DEGREES, reading->guessed[CM_ANGLES] = CM_BEARING;
+        }
     }
+}
+
+// A choice of y says which axis is up. If it is the column of z, the ground is x and z.
+static cogmap_status settle_height(const finder *self, cogmap_error *error)
+{
+    cm_column *y = &self->columns[CM_COLUMN_Y], *z = &self->columns[CM_COLUMN_Z];
+    int *up = &self->raw->conventions.reading.stated[CM_UP];
+    if (!*self->raw->conventions.y || !y->is_present || !z->is_present || *up)
+        return COGMAP_OK;
+    *up = y->index == z->index ? CM_MINUS_Y : CM_PLUS_Z;
+    if (y->index != z->index)
+        return COGMAP_OK;
+    *y = (cm_column){0};
+    CM_TRY(find_by_name(self, CM_COLUMN_Y, NULL, error));
+    *y = y->is_present ? *y : *z;
     return COGMAP_OK;
 }
 
-cogmap_status cm_label_table(const char *path, cm_bytes text, const cm_table_params *params,
-                             cm_log_purpose purpose, cm_arena *arena, cm_labelled_table *labelled,
-                             cogmap_error *error)
+// One position is along a line, unless a column with an unknown name could be its y.
+static bool is_along_a_line(const finder *self)
 {
-    const char decimal_mark = "\0.,"[params->decimal_mark];
-    const cm_table_hints hints = {knows_name, params, decimal_mark, params->encoding};
-    cm_table *table = &labelled->table;
-    *labelled = (cm_labelled_table){0};
-    CM_TRY(cm_table_parse(path, text, &hints, arena, table, error));
-
-    simple_name *names = CM_NEW(arena, simple_name, table->column_count);
-    CM_TRY(cm_arena_check(arena, error));
-    const bool has_units = starts_with_units(table);
-    for (size_t i = 0; i < table->column_count; i++) {
-        names[i] = simplify(table->names ? table->names[i] : "");
-        const int below = has_units ? unit_in_cell(cm_table_cell(table, 0, i)) : -1;
-        if (below >= 0)
-            names[i].unit = below;
+    const cm_conventions *conventions = &self->raw->conventions;
+    cm_column *x = &self->columns[CM_COLUMN_X];
+    if (!x->is_present && self->columns[CM_COLUMN_DISTANCE].is_present) {
+        *x = self->columns[CM_COLUMN_DISTANCE];
+        return true;
     }
-    table->cells.rows += has_units;
-    table->cells.row_count -= has_units;
-    if (!table->cells.row_count)
-        return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: has no rows of numbers", path);
+    bool has_unknown = false;
+    for (size_t i = 0; i < self->header->count; i++)
+        has_unknown |= self->names[i].role == CM_COLUMN_ROLES && i != x->index &&
+                       self->header->shape[i] == 'n';
+    return x->is_present && (!has_unknown || *conventions->y || *conventions->columns ||
+                             conventions->reading.stated[CM_POSITION] == CM_LINE);
+}
 
-    CM_TRY(find_roles(labelled, names, params, purpose, error));
-    find_images(labelled);
-    find_units(labelled, names, params);
-    return check_purpose(labelled, purpose, error);
+static cogmap_status check_purpose(const finder *self, cogmap_error *error)
+{
+    cm_column *columns = self->columns;
+    const cm_log_purpose purpose = self->raw->purpose;
+    const bool has_yaw = columns[CM_COLUMN_YAW].is_present || columns[CM_COLUMN_QW].is_present ||
+                         columns[CM_COLUMN_R11].is_present;
+    if (purpose == CM_LOG_POSES && !have_all(&columns[CM_COLUMN_X], 2))
+        return !columns[CM_COLUMN_Y].is_present && is_along_a_line(self)
+                   ? COGMAP_OK
+                   : refuse(self, "cannot tell which columns are x and y",
+                            "name them so, or set table.x and table.y to their names or numbers (y "
+                            "to none along a line)",
+                            error);
+    columns[CM_COLUMN_X].is_present &= columns[CM_COLUMN_Y].is_present && purpose != CM_LOG_TIMES;
+    if (purpose == CM_LOG_ODOMETRY && !have_all(&columns[CM_COLUMN_DX], 3) &&
+        !(columns[CM_COLUMN_X].is_present && has_yaw))
+        return refuse(
+            self, "cannot tell which columns are dx, dy and dyaw, or x, y and yaw",
+            "name them so, or set table.x, table.y and table.yaw to their names or numbers", error);
+    columns[CM_COLUMN_T].is_present |= purpose == CM_LOG_TIMES; // the first, unless one is named so
+    return COGMAP_OK;
+}
+
+cogmap_status cm_find_columns(const cm_header *header, cm_raw_log *raw,
+                              cm_column columns[CM_COLUMN_ROLES], cogmap_error *error)
+{
+    const finder self = {header, raw, CM_NEW(raw->scratch, cm_column_name, header->count), columns};
+    CM_TRY(cm_arena_check(raw->scratch, error));
+    memset(columns, 0, CM_COLUMN_ROLES * sizeof *columns);
+    for (size_t i = 0; i < header->count; i++)
+        self.names[i] = cm_read_column_name(header->names ? header->names[i] : "");
+    CM_TRY(apply_tool(&self, error));
+    for (size_t i = 0; header->units && i < header->count; i++)
+        cm_read_unit(header->units[i], &self.names[i]);
+    CM_TRY(find_roles(&self, error));
+    settle_fixes(&self);
+    settle_rotations(&self);
+    CM_TRY(settle_height(&self, error));
+
+    // Nanoseconds are a fraction beside a column of seconds, and otherwise the time itself.
+    cm_column *time = &columns[CM_COLUMN_T], *fraction = &columns[CM_COLUMN_FRACTION];
+    if (!time->is_present && !*raw->conventions.t)
+        *time = *fraction;
+    fraction->is_present &= time->is_present && self.names[time->index].time_unit == CM_SECONDS;
+    for (cm_column_role role = 0; role < CM_COLUMN_ROLES; role++) {
+        const cm_column_name *name = &self.names[columns[role].index];
+        columns[role].unit = !columns[role].is_present ? 0
+                             : role == CM_COLUMN_T     ? name->time_unit
+                                                       : name->angle_unit;
+    }
+    return check_purpose(&self, error);
 }

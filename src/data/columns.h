@@ -1,41 +1,28 @@
 // Which of a table's columns holds what.
 #pragma once
 
-#include "data/log.h"
-#include "io/table.h"
+#include "data/raw_log.h"
 
-typedef enum {
-    CM_COLUMN_T,
-    CM_COLUMN_X,
-    CM_COLUMN_Y,
-    CM_COLUMN_Z,
-    CM_COLUMN_QX,
-    CM_COLUMN_QY,
-    CM_COLUMN_QZ,
-    CM_COLUMN_QW, // so far, TUM's order
-    CM_COLUMN_YAW,
-    CM_COLUMN_DX,
-    CM_COLUMN_DY,
-    CM_COLUMN_DYAW,
-    CM_COLUMN_COMPASS,
-    CM_COLUMN_EPISODE,
-    CM_COLUMN_FRAME,
-    CM_COLUMN_IMAGE,
-    CM_COLUMN_ROLES
-} cm_column_role;
+typedef struct {
+    size_t count;
+    const char *const *names; // NULL if there are none
+    const char *const *units; // a row of them under the names, or NULL
+    const char *shape;        // a letter for each cell of the first row, as in tools.h
+    const char *usual;        // names for the columns if nothing else gives any, or NULL
+} cm_header;
 
 typedef struct {
     bool is_present;
     size_t index;
-    int unit; // of an angle or a time: the option's, or else the header's
+    int unit; // of an angle or a time, as the header gives it
 } cm_column;
 
-typedef struct {
-    cm_table table;
-    cm_column columns[CM_COLUMN_ROLES];
-} cm_labelled_table;
+/** Whether a name is one of ours, or one that the cm_conventions choose. */
+bool cm_is_column_name(const char *name, const void *conventions);
 
-/** Parse a table and find its columns. Those that `purpose` needs are then present. */
-cogmap_status cm_label_table(const char *path, cm_bytes text, const cm_table_params *params,
-                             cm_log_purpose purpose, cm_arena *arena, cm_labelled_table *labelled,
-                             cogmap_error *error);
+/**
+ * Find the columns, and give the raw log what they and their tool imply. Those that its purpose
+ * needs are then present. Latitude, longitude and distance are given as x and y.
+ */
+cogmap_status cm_find_columns(const cm_header *header, cm_raw_log *raw,
+                              cm_column columns[CM_COLUMN_ROLES], cogmap_error *error);

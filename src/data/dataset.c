@@ -1,9 +1,6 @@
 // Making data sets, and looking at them.
 #include "data/dataset.h"
 
-#include <string.h>
-
-#include "data/camera.h"
 #include "data/resize.h"
 
 CM_DEFINE_HANDLE(dataset);
@@ -84,7 +81,7 @@ static cogmap_status check_values(const char *name, const double *values, size_t
     return COGMAP_OK;
 }
 
-static cogmap_status check(const cogmap_dataset *self, cogmap_error *error)
+cogmap_status cm_dataset_check(const cogmap_dataset *self, cogmap_error *error)
 {
     CM_TRY(cm_arena_check(&self->object.arena, error));
     CM_TRY(cm_arena_check(&self->notes->object.arena, error));
@@ -98,43 +95,17 @@ cogmap_status cm_dataset_finish(cogmap_dataset *dataset, cogmap_status status,
                                 cogmap_dataset **destination, cogmap_error *error)
 {
     if (status == COGMAP_OK)
-        status = check(dataset, error);
+        status = cm_dataset_check(dataset, error);
     return CM_DELIVER(status, dataset, destination);
 }
 
-static void copy_if_given(void *to, const void *from, size_t count, size_t size)
+void cm_dataset_number_episodes(const cogmap_dataset *dataset, int64_t *episodes)
 {
-    if (from)
-        memcpy(to, from, count * size);
-}
-
-cogmap_status cogmap_dataset_create(cogmap_context *context, const cogmap_config *config,
-                                    const uint8_t *pixels, size_t frames, size_t height,
-                                    size_t width, cogmap_pixel_format format, const double *poses,
-                                    const double *odometry, const double *compass,
-                                    const int64_t *times, const int64_t *episode_starts,
-                                    size_t episodes, cogmap_dataset **dataset, cogmap_error *error)
-{
-    CM_REQUIRE(context, error);
-    CM_REQUIRE(dataset, error);
-    const cm_frame first = {pixels, height, width, width * cm_pixel_size(format), format};
-    CM_TRY(cm_frame_check(&first, error));
-    cm_dataset_layout layout = {frames, height,   width,   episode_starts ? episodes : 1,
-                                poses,  odometry, compass, NULL};
-    CM_TRY(cm_camera_override(config, &layout.height, &layout.width, error));
-
-    CM_OWNED cogmap_dataset *self = NULL;
-    CM_TRY(cm_dataset_create(&layout, &self, error));
-    copy_if_given(self->poses, poses, frames, 3 * sizeof *poses);
-    copy_if_given(self->odometry, odometry, frames, 3 * sizeof *odometry);
-    copy_if_given(self->compass, compass, frames, sizeof *compass);
-    copy_if_given(self->times, times, frames, sizeof *times);
-    copy_if_given(self->episode_starts, episode_starts, episodes, sizeof *episode_starts);
-    CM_TRY(check_episodes(self, error));
-    cm_dataset_derive_motion(self);
-    CM_TRY(
-        cm_resize_frames(context, &first, frames, self->frames, self->height, self->width, error));
-    return cm_dataset_finish(cm_retain(self), COGMAP_OK, dataset, error);
+    for (size_t episode = 0; episode < dataset->episode_count; episode++) {
+        const cm_range frames = cm_dataset_episode(dataset, episode);
+        for (size_t i = frames.begin; i < frames.end; i++)
+            episodes[i] = (int64_t)episode;
+    }
 }
 
 size_t cogmap_dataset_count(const cogmap_dataset *dataset)

@@ -44,7 +44,13 @@ cogmap_status cm_dataset_create(const cm_dataset_layout *layout, cogmap_dataset 
 cogmap_status cm_dataset_create_bare(const cm_dataset_layout *layout, cogmap_dataset **dataset,
                                      cogmap_error *error);
 
-/** Check the promises above and hand the data set over, or release it if that or `status` fails. */
+/** Check the promises above. */
+cogmap_status cm_dataset_check(const cogmap_dataset *dataset, cogmap_error *error);
+
+/** Give each frame the number of its episode. */
+void cm_dataset_number_episodes(const cogmap_dataset *dataset, int64_t *episodes);
+
+/** Check the data set and hand it over, or release it if that or `status` fails. */
 cogmap_status cm_dataset_finish(cogmap_dataset *dataset, cogmap_status status,
                                 cogmap_dataset **destination, cogmap_error *error);
 

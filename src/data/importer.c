@@ -1,6 +1,7 @@
 // Filling a data set with the frames of the recordings that were found, a batch at a time.
 #include <cogmap/files.h>
 
+#include "data/check.h"
 #include "data/recording.h"
 
 static const cm_option import_rows[] = {
@@ -8,11 +9,20 @@ static const cm_option import_rows[] = {
         cm_import_params, poses, "",
         "The pose table: a name within each recording, a path, or none. By default it is "
         "looked for."),
+    CM_TEXT_OPTION(
+        cm_import_params, odometry, "",
+        "The same for odometry, as steps or as poses. It applies to a saved data set too."),
     CM_TEXT_OPTION(cm_import_params, frames, "",
-                   "The array of frames in a .npz file. By default it is looked for."),
-    CM_CHOICE_OPTION(cm_import_params, match, "auto", "auto|order",
+                   "The folder of images within each recording, or the array of frames in a .npz "
+                   "file. By default it is looked for."),
+    CM_CHOICE_OPTION(cm_import_params, match, "auto", "auto|order|time",
                      "Auto pairs frames with rows by file name, time, frame number or order: the "
-                     "first that both have."),
+                     "first that both have. Time accepts a match by time however few it pairs."),
+    CM_INT_OPTION(cm_import_params, frame_offset, 0, -1e15, 1e15,
+                  "Added to a table's frame numbers to give the images': 1 if it counts from 0 and "
+                  "they from 1."),
+    CM_REAL_OPTION(cm_import_params, time_offset, 0, -9e9, 9e9,
+                   "Seconds added to the tables' times to give the frames'."),
     CM_REAL_OPTION(cm_import_params, tolerance, 0.02, 0, 1e6,
                    "Seconds by which a frame and its pose may differ."),
     CM_REAL_OPTION(cm_import_params, interpolate, 0, 0, 1e6,
@@ -81,7 +91,8 @@ static cogmap_status size_frames(cogmap_importer *self, const cogmap_config *con
     }
     CM_TRY(
         cm_joint_frame_size(config, self->parts, plan->count, &self->height, &self->width, error));
-    const cogmap_dataset *only = plan->count == 1 ? self->parts[0] : NULL;
+    const cogmap_dataset *only =
+        plan->count == 1 && !plan->recordings->log_count ? self->parts[0] : NULL;
     if (!only || !only->frames || only->height != self->height || only->width != self->width)
         return make_room(self, self->expected + spare, error);
     self->dataset = cm_retain(only);
@@ -94,7 +105,8 @@ static cogmap_status prepare(cogmap_importer *self, const cogmap_config *config,
 {
     cm_import_plan *plan = &self->plan;
     cm_config_read(config, NULL, &cm_import_options, &plan->import);
-    cm_config_read(config, NULL, &cm_table_options, &plan->table);
+    plan->import.frame_offset_is_stated = cogmap_config_get(config, "import.frame_offset");
+    plan->table = cm_table_conventions(config);
     for (size_t i = 0; i < count; i++) {
         const char *path = cm_arena_string(plan->arena, paths[i]);
         CM_TRY(cm_arena_check(plan->arena, error));
@@ -154,6 +166,14 @@ static cogmap_status close_recording(cogmap_importer *self, cm_recording *record
     if (count != recording->records->count)
         return CM_FAIL(error, COGMAP_ERROR_FILE, "%s: changed while it was being imported",
                        recording->frames.source);
+    const uint8_t *first = self->frames->data + self->first * self->height * self->width * 3;
+    if (recording->log_count)
+        CM_TRY(cm_check_agreement(
+            self->plan.context, recording->records, cm_rgb_frame(first, self->height, self->width),
+            recording->reading,
+            recording->pose_source ? recording->pose_source
+                                   : recording->logs[recording->log_count - 1].path,
+            COGMAP_ERROR_FORMAT, error));
     cm_release(self->reader);
     self->reader = NULL, self->has_ended = false, self->first = self->done;
     self->parts[self->recording++] = recording->records;

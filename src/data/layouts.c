@@ -1,5 +1,7 @@
 #include "data/layouts.h"
 
+#include "data/conventions.h"
+
 #define VIDEOS ".mp4 .m4v .mov .mkv .webm .avi"
 
 const cm_file_layout cm_file_layouts[] = {
@@ -11,7 +13,22 @@ const cm_file_layout cm_file_layouts[] = {
 
 // The first row that fits applies. What it does not find is looked for under the usual names.
 const cm_folder_layout cm_folder_layouts[] = {
-    {.marks = "rgb.txt", .image_list = "rgb.txt"}, // TUM RGB-D
-    {.marks = "state.npz", .poses = "state.npz"},  // Gornet and Thomson
+    // TUM RGB-D
+    {.marks = "rgb.txt", .times = "rgb.txt", .may_look_aside = true},
+    // EuRoC and TUM VI
+    {.marks = "cam0/data.csv",
+     .times = "cam0/data.csv",
+     .images = "cam0/data",
+     .poses = "state_groundtruth_estimate0/data.csv mocap0/data.csv",
+     .time_unit = CM_NANOSECONDS},
+    // KITTI odometry
+    {.marks = "image_2 image_0",
+     .times = "times.txt",
+     .images = "image_2 image_0",
+     .poses = "../../poses/*.txt"},
+    // COLMAP
+    {.marks = "sparse", .poses = "sparse/0/images.txt sparse/images.txt"},
+    // Gornet and Thomson
+    {.marks = "state.npz", .poses = "state.npz"},
     {0},
 };

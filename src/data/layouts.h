@@ -14,10 +14,12 @@ typedef struct {
 
 /** Where a tool puts a recording's parts within a folder. Of several names, the first found. */
 typedef struct {
-    const char *marks;      // files that show a folder to be of this layout
-    const char *image_list; // a table of times and images
-    const char *images;     // their folder
-    const char *poses;
+    const char *marks;   // files that show a folder to be of this layout
+    const char *times;   // a table of the frames' times, which may name their images too
+    const char *images;  // their folder
+    const char *poses;   // in which * is the name of the recording's folder
+    int time_unit;       // of that table of times
+    bool may_look_aside; // the camera is hand-held or flies
 } cm_folder_layout;
 
 /** Each ends with a row of zeros. */

@@ -1,6 +1,8 @@
 // Vectors in space, for files whose poses are not yet on the plane.
 #pragma once
 
+#include <math.h>
+
 typedef struct {
     double v[3];
 } cm_vec3;
@@ -8,6 +10,11 @@ typedef struct {
 static inline double cm_dot3(cm_vec3 a, cm_vec3 b)
 {
     return a.v[0] * b.v[0] + a.v[1] * b.v[1] + a.v[2] * b.v[2];
+}
+
+static inline double cm_norm3(cm_vec3 a)
+{
+    return sqrt(cm_dot3(a, a));
 }
 
 static inline cm_vec3 cm_cross3(cm_vec3 a, cm_vec3 b)

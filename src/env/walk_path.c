@@ -26,10 +26,9 @@ cogmap_status cm_walk_path_from_array(cm_arena *arena, const double *points, siz
 cogmap_status cm_walk_path_from_file(cm_arena *arena, const cogmap_config *config, const char *file,
                                      cm_walk_path *path, cogmap_error *error)
 {
-    cm_table_params params;
     cm_log log;
-    cm_config_read(config, NULL, &cm_table_options, &params);
-    CM_TRY(cm_log_read(file, &params, CM_LOG_POSES, arena, &log, error));
+    const cm_conventions conventions = cm_table_conventions(config);
+    CM_TRY(cm_log_read(file, &conventions, CM_LOG_POSES, arena, &log, error));
     *path = (cm_walk_path){CM_NEW(arena, cm_pose, log.count), 0, true};
     CM_TRY(cm_arena_check(arena, error));
     for (size_t row = 0; row < log.count; row++) {

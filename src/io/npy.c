@@ -45,6 +45,20 @@ static bool find_value(cursor header, const char *key, cursor *value)
     return take_quote(value) && take(value, ":");
 }
 
+// "[ms]", after the size of a datetime64 or a timedelta64; 0 for a unit that is too coarse or fine.
+static int64_t take_tick(cursor *at)
+{
+    static const struct {
+        const char *unit;
+        int64_t nanoseconds;
+    } ticks[] = {
+        {"[ns]", 1}, {"[us]", 1000}, {"[ms]", 1000000}, {"[s]", 1000000000}, {"[m]", 60000000000}};
+    for (size_t i = 0; i < CM_COUNT(ticks); i++)
+        if (take(at, ticks[i].unit))
+            return ticks[i].nanoseconds;
+    return 0;
+}
+
 static void read_type(cursor at, cm_npy_layout *layout)
 {
     if (!take_quote(&at))
@@ -52,9 +66,13 @@ static void read_type(cursor at, cm_npy_layout *layout)
     layout->is_big_endian = take(&at, ">");
     if (!layout->is_big_endian && !take(&at, "<") && !take(&at, "|"))
         take(&at, "=");
-    const char kind = at.next < at.end ? *at.next++ : 0;
+    char kind = at.next < at.end ? *at.next++ : 0;
     size_t size;
-    if (!take_size(&at, &size) || !take_quote(&at))
+    if (!take_size(&at, &size))
+        return;
+    if ((kind == 'M' || kind == 'm') && (layout->tick = take_tick(&at)))
+        kind = 'i';
+    if (!take_quote(&at))
         return;
     const bool is_word = size == 2 || size == 4 || size == 8;
     if ((kind == 'b' || kind == 'u') && size == 1)

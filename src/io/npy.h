@@ -10,6 +10,7 @@ typedef struct {
     cm_entry array;   // as it is delivered, with no name or data
     char kind;        // NumPy's letter: 'f', 'i', 'u' or 'b'; 0 for what is not a plain number
     size_t item_size; // in the file
+    int64_t tick;     // nanoseconds in a unit of datetime64 or timedelta64, which are read as 'i'
     bool is_big_endian, is_fortran;
     size_t data_offset;
 } cm_npy_layout;

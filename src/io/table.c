@@ -2,6 +2,7 @@
 #include "io/table.h"
 
 #include "io/encoding.h"
+#include "io/words.h"
 
 enum {
     OPENING_LINES = 200 // within which the header must be
@@ -67,8 +68,8 @@ static void consider(const cm_cells *cells, char separator, const cm_table_hints
                      dialect *best)
 {
     const size_t width = data_width(cells);
-    if (width >= 2 && !best->merit)
-        *best = (dialect){separator, 0, 1};
+    if (CM_MIN(width, 2) > best->merit)
+        *best = (dialect){separator, 0, CM_MIN(width, 2)};
     for (const cm_row *row = cells->rows; row < cells->rows + cells->row_count; row++) {
         const size_t merit = header_merit(cells, row, width, hints);
         if (merit > best->merit)
@@ -118,6 +119,18 @@ static void take_names(cm_table *table, const cm_row *header, char separator, cm
     }
 }
 
+// DeepLabCut names its columns on several lines, which become "mouse.head.x".
+static void join_names(cm_table *table, const cm_row *header, cm_arena *arena)
+{
+    const cm_cells *cells = &table->cells;
+    for (const cm_row *row = header; table->names && row-- > cells->rows &&
+                                     row->count >= table->column_count &&
+                                     cm_is_listed("bodyparts individuals", cm_cell(cells, row, 0));)
+        for (size_t i = 1; i < table->column_count; i++)
+            table->names[i] =
+                cm_arena_printf(arena, "%s.%s", cm_cell(cells, row, i), table->names[i]);
+}
+
 // Returns the index of the first row after the header.
 static size_t read_header(cm_table *table, dialect form, cm_arena *arena)
 {
@@ -125,6 +138,7 @@ static size_t read_header(cm_table *table, dialect form, cm_arena *arena)
     for (size_t i = 0; form.header_line && i < cells->row_count; i++) {
         if (cells->rows[i].line == form.header_line) {
             take_names(table, &cells->rows[i], form.separator, arena);
+            join_names(table, &cells->rows[i], arena);
             return i + 1;
         }
     }

@@ -145,9 +145,6 @@ cogmap_status cm_table_time(const cm_table *table, size_t row, size_t column, in
     CM_TRY(spell_plainly(table, row, column, &plain, error));
     if (cm_parse_time(plain.text, power, nanoseconds))
         return COGMAP_OK;
-    // An integer this large can be nothing but nanoseconds.
-    if (cm_parse_time(plain.text, 0, nanoseconds) && *nanoseconds >= 100000000000000000)
-        return COGMAP_OK;
     return CM_TABLE_FAIL(table, row, column,
                          cm_looks_numeric(plain.text)
                              ? "that is too large for its unit; set table.time_unit to ms, us or ns"

@@ -64,7 +64,7 @@ TEST(minecraft_episodes_are_turned_to_our_axes)
 
 TEST(a_data_sets_own_arrays_import_as_it)
 {
-    const int64_t times[] = {1305031102175304001, 5, 6}, starts[] = {0, 2};
+    const int64_t times[] = {5, 1305031102175304001, 6}, starts[] = {0, 2};
     const double poses[] = {1, 2, 3, 4, 5, 0.5, 7, 8, NAN}, odometry[9] = {[3] = 9, 8, 0.25};
     cogmap_dataset *original;
     cogmap_result *arrays;
@@ -120,7 +120,7 @@ TEST(arrays_with_unusual_names_need_options)
     ASSERT_FAILS(cogmap_file_read_poses(NULL, "a.npz", &poses, &test_error), COGMAP_ERROR_FORMAT,
                  "set table.x");
     ASSERT_FAILS(try_import("import.frames=left table.x=where table.yaw=facing", "a.npz", &dataset),
-                 COGMAP_ERROR_FORMAT, "\"facing\" has an angle of 90 in row 1");
+                 COGMAP_ERROR_FORMAT, "yaw is 90 in row 1");
     ASSERT_FAILS(try_import("import.frames=left table.x=right", "a.npz", &dataset),
                  COGMAP_ERROR_FORMAT, "\"right\" has 3 dimensions");
     dataset = import("import.frames=left table.x=where table.yaw=facing table.angle_unit=degrees",

@@ -80,7 +80,7 @@ TEST(options_settle_what_is_ambiguous)
 TEST(a_table_that_is_ambiguous_or_broken_names_the_place_and_the_cure)
 {
     static const char *const cases[][3] = {
-        {"", "x,y,yaw\n1,2,0\n\n3,4,90\n", "p.csv:4: yaw is \"90\"; that may be degrees"},
+        {"", "x,y,yaw\n1,2,0\n\n3,4,90\n", "yaw is 90 in line 4, which may be degrees"},
         {"", "a,b\n1,2\n", "(its columns are a, b); name them so, or set table.x and table.y"},
         {"", "1,2\n3,4\n", "(it has no header)"},
         {"", "x,X (px),y\n1,2,3\n", "several columns could be x"},
@@ -94,11 +94,11 @@ TEST(a_table_that_is_ambiguous_or_broken_names_the_place_and_the_cure)
         {"", "x,y\n1,inf\n", "y is \"inf\"; it must be a finite number"},
         {"", "x,y\n#REF!,2\n", "x is \"#REF!\""},
         {"", "x,y\n1,2\n\"3,4\n5,6\n", "p.csv:3: a quotation mark is never closed"},
-        {"", "t,x,y\n1700000000000,1,2\n", "set table.time_unit"},
+        {"", "t,x,y\n1700000000000,1,2\n", "Set table.time_unit=ms"},
         {"", "t,x,y\n01/02/2024,1,2\n", "table.t=none"},
         {"", "t,x,y\n01/02/2024 10:02:51,1,2\n", "a date that reads only one way"},
         {"", "x,y\n1 23,2\n", "x is \"1 23\""},
-        {"", "x,y,z\n0,1.5,0\n9,1.6,8\n", "y may be the height; set table.y to 3"},
+        {"", "x,y,z\n0,1.5,0\n9,1.6,8\n", "y may be the height. Set table.up=-y"},
         {"", "x,y\n", "p.csv: has no rows"},
         {"", "", "p.csv: has no rows"},
     };
@@ -161,16 +161,16 @@ TEST(a_broken_table_is_not_passed_over_because_of_its_name)
     ck_assert_ptr_null(import("import.poses=none", "walk")->poses);
 }
 
-TEST(an_odometry_table_needs_its_header_and_every_value_after_the_first_row)
+TEST(an_odometry_table_needs_its_header_and_a_gap_in_it_is_unknown_motion)
 {
     cogmap_result *odometry;
-    write_text("o.csv", "DYaw;dY;dX\n;;\n0,25;2;1\n");
+    write_text("o.csv", "DYaw;dY;dX\n;;\n0,25;2;1\n1;;1\n;;\n");
     ASSERT_OK(cogmap_file_read_odometry(NULL, "o.csv", &odometry, &test_error));
-    ASSERT_NEAR(test_array(release_later(odometry), "odometry", COGMAP_FLOAT64, 6), 0, 0, 0, 1, 2,
-                0.25);
-    static const char *const cases[][2] = {{"0,0,0\n1,2,3\n", "which columns are dx, dy and dyaw"},
-                                           {"dx,dy,dyaw\n0,0,0\n1,,0\n", "o.csv:3: dy is \"\""},
-                                           {"dx,dy,dyaw\n0,0,0\n1,0,15\n", "table.angle_unit"}};
+    ASSERT_NEAR(test_array(release_later(odometry), "odometry", COGMAP_FLOAT64, 12), 0, 0, 0, 1, 2,
+                0.25, NAN, NAN, NAN, NAN, NAN, NAN);
+    static const char *const cases[][2] = {
+        {"0,0,0\n1,2,3\n", "which columns are dx, dy and dyaw"},
+        {"dx,dy,dyaw\n0,0,0\n1,0,15\n", "odometry.angle_unit=degrees"}};
     for (size_t i = 0; i < CM_COUNT(cases); i++) {
         write_text("o.csv", cases[i][0]);
         ASSERT_FAILS(cogmap_file_read_odometry(NULL, "o.csv", &odometry, &test_error),

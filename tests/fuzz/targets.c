@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "data/dataset.h"
-#include "data/log.h"
+#include "data/raw_log.h"
 #include "io/container.h"
 #include "io/npy.h"
 #include "io/yaml.h"
@@ -148,13 +148,18 @@ static cogmap_status run_poses(cm_bytes input, cm_arena *arena, cogmap_error *er
 {
     cm_text text = {.arena = arena};
     cm_text_append(&text, input.data, input.size);
-    cm_log log;
-    CM_TRY(cm_log_from_table("input", (cm_bytes){(uint8_t *)text.data, text.length},
-                             &(cm_table_params){0}, CM_LOG_ANY, arena, &log, error));
+    cm_raw_log raw = {.log.path = "input",
+                      .conventions = cm_table_conventions(NULL),
+                      .purpose = CM_LOG_ANY,
+                      .arena = arena,
+                      .scratch = arena};
+    CM_TRY(cm_raw_from_table((cm_bytes){(uint8_t *)text.data, text.length}, &raw, error));
+    CM_TRY(cm_interpret(&raw, error));
+    const cm_log log = raw.log;
     PROMISE(log.count > 0 && log.count <= input.size);
     for (size_t i = 0; i < 3 * log.count; i++) {
         PROMISE(!log.poses || !isinf(log.poses[i]));
-        PROMISE(!log.odometry || isfinite(log.odometry[i]));
+        PROMISE(!log.odometry || !isinf(log.odometry[i]));
     }
     return COGMAP_OK;
 }

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from . import _marshal as marshal
 from . import _raw as raw
-from ._config import configure
+from ._config import Config, configure
 from ._context import Context, workers_of
 from ._handle import Handle
 from ._marshal import Bytes, Doubles, Integers, Path, PixelFormat, pointer, sized, text
@@ -22,7 +22,7 @@ class Dataset(Handle[raw.cogmap_dataset]):
     """A copy of uint8 frames: (frames, height, width, channels), or grey without the last axis.
 
     poses are rows of x, y and optionally yaw; odometry rows of dx, dy, dyaw; compass a heading
-    and times nanoseconds for each frame. Options: camera.size.
+    and times nanoseconds for each frame. Options: camera.size, poses.*, odometry.*.
     """
 
     def __init__(
@@ -64,7 +64,7 @@ class Dataset(Handle[raw.cogmap_dataset]):
     def from_recordings(
         cls, *paths: Path, progress: bool = True, context: Context | None = None, **options: Any
     ) -> Self:
-        """Import recordings and saved data sets. Options: camera.size, import.*, table.*."""
+        """Recordings and saved data sets. Options: camera.size, import.*, table.*, odometry.*."""
         return cls._holding(Importer(paths, context, options).run(progress))
 
     @classmethod
@@ -129,10 +129,14 @@ class Dataset(Handle[raw.cogmap_dataset]):
         return np.searchsorted(self.episode_starts, np.arange(len(self)), side="right") - 1
 
     def __reduce__(self) -> tuple[Any, ...]:
-        arrays = dict(self._arrays)
-        if self.describe().odometry_is_derived:
-            del arrays["odometry"]  # or a localiser would take it for a measurement
-        return partial(type(self), **arrays), ()
+        arrays, facts = dict(self._arrays), self.describe()
+        for name in ("odometry", "compass"):
+            if facts[f"{name}_is_derived"]:
+                del arrays[name]  # or it would pass for a measurement
+        options = {"poses.check": False, "poses.estimated": bool(facts.poses_are_estimated)}
+        origin = [facts[name] for name in ("origin_latitude", "origin_longitude") if name in facts]
+        config = Config({**options, "poses.origin": origin})
+        return partial(type(self), **arrays, config=config), ()
 
     def _summary(self) -> str:
         facts = self.describe()

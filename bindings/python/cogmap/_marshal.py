@@ -3,6 +3,7 @@
 import ctypes
 import operator
 import os
+from collections import deque
 from typing import Any, Literal, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -62,13 +63,22 @@ def check_shape(array: NDArray[Any], name: str, shape: Shape) -> None:
         raise ArgumentError(f"{name} has the shape {array.shape}; it must be {wanted}")
 
 
+def holds_a_mask(value: object) -> bool:
+    """NumPy drops the masks of arrays that it finds inside lists and the like."""
+    if isinstance(value, list | tuple | deque):
+        return any(holds_a_mask(item) for item in value if not isinstance(item, int | float))
+    return isinstance(value, np.ma.MaskedArray)
+
+
 def numbers(value: ArrayLike, name: str) -> NDArray[Any]:
     """Real numbers, as they are laid out. Masked ones become NaN."""
+    if isinstance(value, list | tuple | deque) and holds_a_mask(value):
+        return np.array([numbers(item, name) for item in value])
     array = np.asarray(value)
     if array.dtype.kind not in "fiub":
         found = array.dtype if isinstance(value, np.ndarray) else type(value).__name__
         raise TypeError(f"{name} must be an array of real numbers, not {found}")
-    if array is not value and isinstance(value, np.ma.MaskedArray):
+    if isinstance(value, np.ma.MaskedArray) and np.ma.getmaskarray(value).any():
         return np.where(np.ma.getmaskarray(value), np.nan, array)
     return array
 
@@ -103,6 +113,8 @@ def optional_integers(value: ArrayLike | None, name: str, *shape: int | str) -> 
 
 
 def nanoseconds(value: ArrayLike, count: int | str) -> Integers:
+    if np.ma.is_masked(value):
+        raise ArgumentError("times cannot be masked; leave those frames out")
     times = np.asarray(value)
     if times.dtype.kind in "mM":
         times = times.astype(f"{times.dtype.kind}8[ns]").view(np.int64)

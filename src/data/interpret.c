@@ -1,0 +1,156 @@
+// From a log's numbers as they were given to our poses, odometry and compass.
+#include "data/raw_log.h"
+
+int cm_choose_time_unit(cm_reading *reading, double largest)
+{
+    // Stamps since 1973 in nanoseconds can be nothing else.
+    if (!reading->stated[CM_TIME_UNIT] && largest >= 1e17)
+        reading->stated[CM_TIME_UNIT] = CM_NANOSECONDS;
+    if (largest >= 9e9)
+        reading->guessed[CM_TIME_UNIT] = CM_NANOSECONDS;
+    return cm_meaning(reading, CM_TIME_UNIT);
+}
+
+// Rows come more often than every few seconds, unless they bear a date.
+static void check_time_unit(const cm_log *log, cm_reading *reading)
+{
+    const double unit = pow(10, cm_time_power(reading->guessed[CM_TIME_UNIT]));
+    const double first = (double)log->times[0] / unit;
+    size_t over[3] = {0}, steps = 0; // what a step of seconds, milliseconds or microseconds may be
+    for (size_t row = 1; row < log->count; row++) {
+        const double step = ((double)log->times[row] - (double)log->times[row - 1]) / unit;
+        steps += step > 0;
+        over[0] += step >= 8, over[1] += step > 2e3, over[2] += step > 2e6;
+    }
+    int better = CM_SECONDS;
+    while (better < CM_NANOSECONDS && 2 * over[better - CM_SECONDS] > steps)
+        better++;
+    const bool is_too_large = unit == 1,
+               is_date = first > 1e9 && first < 2.2e9 && better == CM_MILLISECONDS;
+    if (is_too_large) {
+        better = first > 1e15 && first < 2.2e15 ? CM_MICROSECONDS : CM_MAX(better, CM_MILLISECONDS);
+        cm_doubt(reading, CM_TIME_UNIT, reading->guessed[CM_TIME_UNIT] = better,
+                 "its times are too large for seconds");
+    } else if (better != CM_SECONDS && steps >= 19 && !is_date) {
+        cm_doubt(reading, CM_TIME_UNIT, better, "its %zu rows would last %.3g seconds", log->count,
+                 (double)log->times[log->count - 1] / unit - first);
+    }
+}
+
+static cogmap_status take_poses(cm_raw_log *raw, cogmap_error *error)
+{
+    double **values = raw->values;
+    const bool is_mirrored = cm_meaning(&raw->conventions.reading, CM_HANDEDNESS) == CM_LEFT_HANDED;
+    CM_TRY(cm_interpret_positions(raw, error));
+    if (values[CM_COLUMN_Z] || values[CM_COLUMN_QW] || values[CM_COLUMN_R11])
+        CM_TRY(cm_flatten(raw, error));
+    if (values[CM_COLUMN_YAW])
+        CM_TRY(cm_interpret_yaw(raw, error));
+    if (!(raw->log.poses = CM_NEW(raw->arena, double, 3 * raw->log.count)))
+        return CM_OUT_OF_MEMORY(error);
+    for (size_t row = 0; row < raw->log.count; row++) {
+        const double y = values[CM_COLUMN_Y][row],
+                     yaw = values[CM_COLUMN_YAW] ? values[CM_COLUMN_YAW][row] : NAN;
+        cm_pose_store(
+            (cm_pose){values[CM_COLUMN_X][row], is_mirrored ? -y : y, is_mirrored ? -yaw : yaw},
+            &raw->log.poses[3 * row]);
+    }
+    return COGMAP_OK;
+}
+
+// The unit of a column of turns or headings.
+static int motion_unit(cm_raw_log *raw, cm_column_role role)
+{
+    const int usual = raw->conventions.usual_angle_unit;
+    cm_reading *reading = &raw->conventions.reading;
+    const size_t row = cm_first_over_a_turn(raw->values[role], raw->log.count);
+    if (reading->stated[CM_ODOMETRY_UNIT])
+        return reading->stated[CM_ODOMETRY_UNIT];
+    if (!raw->units[role] && !usual && row < raw->log.count)
+        cm_doubt(reading, CM_ODOMETRY_UNIT, CM_DEGREES,
+                 "%s is %g in %s, which may be degrees, or radians that run on",
+                 role == CM_COLUMN_DYAW ? "dyaw" : "the compass", raw->values[role][row],
+                 cm_name_row(raw, row).text);
+    return raw->units[role] ? raw->units[role]
+           : usual          ? usual
+                            : cm_meaning(reading, CM_ODOMETRY_UNIT);
+}
+
+// From columns of steps, or else from the poses, which are then no more than odometry.
+static cogmap_status take_odometry(cm_raw_log *raw, cogmap_error *error)
+{
+    cm_log *log = &raw->log;
+    cm_reading *reading = &raw->conventions.reading;
+    double **values = raw->values;
+    const cm_list *scale = &raw->conventions.scale;
+    if (scale->count == 2 || scale->count > 3)
+        return CM_FAIL(error, COGMAP_ERROR_OPTION, "odometry.scale must be one number, or three");
+    const double length = scale->count ? scale->values[0] : 1;
+    const cm_step factors =
+        scale->count == 3 ? cm_step_from(scale->values) : (cm_step){length, length, 1};
+    log->is_cumulative = !values[CM_COLUMN_DYAW];
+    const int unit =
+        log->is_cumulative ? cm_meaning(reading, CM_ANGLE_UNIT) : motion_unit(raw, CM_COLUMN_DYAW);
+    if (!reading->advised[CM_ODOMETRY_UNIT])
+        reading->guessed[CM_ODOMETRY_UNIT] = unit;
+    if (!(log->odometry = CM_NEW(raw->arena, double, 3 * log->count)))
+        return CM_OUT_OF_MEMORY(error);
+    for (size_t row = 0; row < log->count; row++) {
+        cm_step step = {NAN, NAN, NAN};
+        if (!log->is_cumulative)
+            step = (cm_step){values[CM_COLUMN_DX][row], values[CM_COLUMN_DY][row],
+                             cm_our_angle(values[CM_COLUMN_DYAW][row], unit, CM_COUNTERCLOCKWISE)};
+        else if (!cm_log_starts(log, row))
+            step = cm_pose_between(cm_pose_from(&log->poses[3 * row - 3]),
+                                   cm_pose_from(&log->poses[3 * row]));
+        // Differences leave the first row of an episode empty.
+        if (isnan(step.ahead) || isnan(step.left) || isnan(step.turn))
+            step = cm_log_starts(log, row) ? (cm_step){0} : (cm_step){NAN, NAN, NAN};
+        cm_step_store((cm_step){factors.ahead * step.ahead, factors.left * step.left,
+                                factors.turn * step.turn},
+                      &log->odometry[3 * row]);
+    }
+    log->poses = log->is_cumulative ? NULL : log->poses;
+    return COGMAP_OK;
+}
+
+static cogmap_status take_compass(cm_raw_log *raw, cogmap_error *error)
+{
+    const int unit = motion_unit(raw, CM_COLUMN_COMPASS);
+    const int way = cm_meaning(&raw->conventions.reading, CM_COMPASS);
+    if (!(raw->log.compass = CM_NEW(raw->arena, double, raw->log.count)))
+        return CM_OUT_OF_MEMORY(error);
+    for (size_t row = 0; row < raw->log.count; row++)
+        if (!isfinite(raw->log.compass[row] =
+                          cm_our_angle(raw->values[CM_COLUMN_COMPASS][row], unit, way)))
+            return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                           "%s: the compass in %s must be a finite number", raw->log.path,
+                           cm_name_row(raw, row).text);
+    return COGMAP_OK;
+}
+
+cogmap_status cm_interpret(cm_raw_log *raw, cogmap_error *error)
+{
+    cm_reading *reading = &raw->conventions.reading;
+    double **values = raw->values;
+    const bool is_odometry = raw->purpose == CM_LOG_ODOMETRY;
+    const bool has_steps = values[CM_COLUMN_DX] && values[CM_COLUMN_DY] && values[CM_COLUMN_DYAW];
+    raw->log.origin = CM_NO_ORIGIN;
+    if (raw->conventions.estimated || raw->conventions.estimated_is_stated)
+        raw->log.is_estimate = raw->conventions.estimated;
+    if (is_odometry && reading->stated[CM_ODOMETRY_UNIT])
+        reading->stated[CM_ANGLE_UNIT] = reading->stated[CM_ODOMETRY_UNIT];
+    values[CM_COLUMN_DYAW] = has_steps ? values[CM_COLUMN_DYAW] : NULL;
+
+    CM_TRY(cm_order_rows(raw, error));
+    if (raw->log.times && !reading->stated[CM_TIME_UNIT])
+        check_time_unit(&raw->log, reading);
+    if (values[CM_COLUMN_X] && !(is_odometry && has_steps))
+        CM_TRY(take_poses(raw, error));
+    if (values[CM_COLUMN_COMPASS] && raw->purpose != CM_LOG_POSES)
+        CM_TRY(take_compass(raw, error));
+    if (is_odometry || (has_steps && raw->purpose != CM_LOG_POSES))
+        CM_TRY(take_odometry(raw, error));
+    raw->log.reading = *reading;
+    return COGMAP_OK;
+}

@@ -88,12 +88,11 @@ static void inks_to_rgb(uint8_t *pixels, size_t count, bool is_inverted)
             pixels[3 * i + c] = (uint8_t)(((pixels[4 * i + c] ^ flip) * black + 127) / 255);
 }
 
-static cogmap_status decode(jpeg_state *self)
+// Not inlined, so that none of its variables shares a frame with setjmp.
+__attribute__((noinline)) static cogmap_status decode(jpeg_state *self)
 {
     struct jpeg_decompress_struct *jpeg = &self->jpeg;
     cm_decoding *image = self->decoding;
-    if (setjmp(self->escape))
-        return self->status;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &self->progress;
     jpeg_mem_src(jpeg, image->file.data, image->file.size);
@@ -120,6 +119,13 @@ static cogmap_status decode(jpeg_state *self)
     return COGMAP_OK;
 }
 
+static cogmap_status try_to_decode(jpeg_state *self)
+{
+    if (setjmp(self->escape))
+        return self->status;
+    return decode(self);
+}
+
 // A decoder keeps one file's tables for the next, so a webcam's frame, which relies on the standard
 // ones, needs a fresh one.
 cogmap_status cm_decode_jpeg(cm_decoding *decoding)
@@ -128,7 +134,7 @@ cogmap_status cm_decode_jpeg(cm_decoding *decoding)
     self.jpeg.err = jpeg_std_error(&self.errors);
     self.errors.error_exit = on_error;
     self.errors.emit_message = on_message;
-    const cogmap_status status = decode(&self);
+    const cogmap_status status = try_to_decode(&self);
     jpeg_destroy_decompress(&self.jpeg);
     return status;
 }

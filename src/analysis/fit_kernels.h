@@ -44,6 +44,31 @@ typedef void cm_apply_map_kernel(const cm_regressors *features, const cm_linear_
                                  cm_range frames, double *predicted);
 CM_DECLARE_KERNEL(cm_apply_map_kernel, cm_apply_map);
 
+#define CM_STAGED 24
+
+/** Each of `lanes` columns is a problem of its own. */
+typedef struct {
+    const cm_regressors *features;
+    size_t lanes;
+    const float *vector; // stride x lanes; may be NULL
+    const float *masks;  // frames x lanes
+    float *images;       // frames x lanes, which gets X vector
+    float *staging;      // CM_STAGED x stride
+    float *product;      // stride x lanes
+} cm_masked_product;
+
+/** Add X' (masks X vector) over some frames to the product; or with no vector, X' masks. */
+typedef void cm_multiply_masked_kernel(const cm_masked_product *job, cm_range frames);
+CM_DECLARE_KERNEL(cm_multiply_masked_kernel, cm_multiply_masked);
+
+/**
+ * In each lane, make the vector after the first `count` orthogonal to those, and of length 1 or 0.
+ * Gives its part along the last of them, and the length that was left.
+ */
+typedef void cm_extend_basis_kernel(float *basis, size_t count, size_t rows, size_t lanes,
+                                    float *along_last, float *lengths);
+CM_DECLARE_KERNEL(cm_extend_basis_kernel, cm_extend_basis);
+
 #define CM_BATCH 64
 #define CM_QUERIES 96
 

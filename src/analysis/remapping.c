@@ -149,16 +149,20 @@ static double best_angle(const double curve[ANGLES])
     return remainder(((double)best + offset) * degrees_a_step, 360);
 }
 
-// With `random`, each unit's curve is first turned by an angle of its own.
+// Over the units that vary in both walks. With `random`, each is first turned by its own angle.
 static double average_curves(const remapping *job, cm_random *random, double mean[ANGLES])
 {
     const size_t units = job->study->walk->units;
     for (size_t angle = 0; angle < ANGLES; angle++)
         mean[angle] = 0;
+    double count = 0;
     for (size_t unit = 0; unit < units; unit++) {
+        if (job->curves[unit * ANGLES] == 0)
+            continue;
+        count++;
         const size_t turn = random ? cm_random_below(random, ANGLES) : 0;
         for (size_t angle = 0; angle < ANGLES; angle++)
-            mean[angle] += job->curves[unit * ANGLES + (angle + turn) % ANGLES] / (double)units;
+            mean[angle] += (job->curves[unit * ANGLES + (angle + turn) % ANGLES] - mean[angle]) / count;
     }
     return mean[highest(mean)];
 }

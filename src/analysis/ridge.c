@@ -4,20 +4,16 @@
 
 #include <string.h>
 
-#include "analysis/fit_kernels.h"
-#include "analysis/split.h"
+#include "analysis/wide_ridge.h"
 #include "tensor/long_solve.h"
 
 enum {
-    MOST_UNITS = 8192,
+    MOST_UNITS_ALWAYS_DIRECT = 1024,
     MOST_UNITS_FOR_PARTS = 256, // up to here, a matrix for each part of a fold is cheap
     PARTS = 2,
     GAPS = CM_FOLDS, // the frames in gaps make one more set, for use with a training walk
     SETS = CM_FOLDS + 1,
-    // The penalty is the features' mean sum of squares, times ten to one of these powers.
-    WEAKEST = -7,
-    FIRST_TRIED = -2,
-    STRONGEST = 4
+    FIRST_TRIED = -2 // power
 };
 
 typedef struct {
@@ -26,8 +22,7 @@ typedef struct {
 } workspace;
 
 typedef struct {
-    cm_linear_map map;
-    int power;
+    cm_ridge_fit *found;
     cogmap_status status;
     cogmap_error error;
 } fold_fit;
@@ -40,6 +35,7 @@ typedef struct {
     size_t units, side, sets, parts;
     double *products[SETS * PARTS]; // part p of set s is at p * sets + s
     workspace *workspaces;
+    cm_ridge_fit found[CM_FOLDS];
     fold_fit fits[CM_FOLDS];
     double *predicted;
 } ridge_job;
@@ -96,7 +92,7 @@ static void sum_row(const ridge_job *job, unsigned chosen, size_t row, size_t co
 static cogmap_status solve(const ridge_job *job, unsigned chosen, int power, const workspace *work,
                            fold_fit *fit)
 {
-    const size_t units = job->units, outputs = fit->map.outputs;
+    const size_t units = job->units, outputs = fit->found->map.outputs;
     double totals[1 + CM_MOST_OUTPUTS], trace = 0;
     sum_row(job, chosen, 0, 0, 1 + outputs, totals);
     sum_row(job, chosen, 0, CM_PANEL, units, work->means);
@@ -121,11 +117,11 @@ static cogmap_status solve(const ridge_job *job, unsigned chosen, int power, con
                          &fit->error));
 
     for (size_t output = 0; output < outputs; output++) {
-        float *weights = fit->map.weights + output * job->fitting.walk->stride;
-        fit->map.biases[output] = totals[1 + output] / totals[0];
+        float *weights = fit->found->map.weights + output * job->fitting.walk->stride;
+        fit->found->map.biases[output] = totals[1 + output] / totals[0];
         for (size_t i = 0; i < units; i++) {
             weights[i] = (float)work->solution[i * outputs + output];
-            fit->map.biases[output] -= weights[i] * work->means[i];
+            fit->found->map.biases[output] -= weights[i] * work->means[i];
         }
     }
     return COGMAP_OK;
@@ -160,7 +156,7 @@ static double try_power(const ridge_job *job, unsigned chosen, size_t validation
         return INFINITY;
     const cogmap_status status = solve(job, chosen, power, work, fit);
     fit->status = status == COGMAP_ERROR_NUMERIC ? COGMAP_OK : status;
-    return status == COGMAP_OK ? squared_error(job, validation, &fit->map) : INFINITY;
+    return status == COGMAP_OK ? squared_error(job, validation, &fit->found->map) : INFINITY;
 }
 
 // Go downhill by factors of ten, since each try costs a factorisation.
@@ -168,16 +164,16 @@ static void choose_power(const ridge_job *job, unsigned chosen, size_t validatio
                          const workspace *work, fold_fit *fit)
 {
     chosen &= ~(1U << validation | 1U << GAPS);
-    fit->power = FIRST_TRIED;
+    fit->found->power = FIRST_TRIED;
     double least = try_power(job, chosen, validation, FIRST_TRIED, work, fit);
-    for (int step = -1; step <= 1 && fit->power == FIRST_TRIED; step += 2)
-        for (int power = FIRST_TRIED + step; power >= WEAKEST && power <= STRONGEST;
+    for (int step = -1; step <= 1 && fit->found->power == FIRST_TRIED; step += 2)
+        for (int power = FIRST_TRIED + step; power >= CM_WEAKEST_POWER && power <= CM_STRONGEST_POWER;
              power += step) {
             const double error = try_power(job, chosen, validation, power, work, fit);
             if (!(error < least))
                 break;
             least = error;
-            fit->power = power;
+            fit->found->power = power;
         }
 }
 
@@ -188,12 +184,12 @@ static void fit_fold(void *shared, size_t fold, size_t worker)
     const workspace *work = &job->workspaces[worker];
     const unsigned all = (1U << job->sets) - 1;
     const unsigned chosen = job->study->training ? all : all & ~(1U << fold);
-    choose_power(job, chosen, (fold + 2) % CM_FOLDS, work, fit);
+    choose_power(job, chosen, cm_validation_fold(fold), work, fit);
     if (fit->status != COGMAP_OK || cm_study_is_cancelled(job->study))
         return;
-    fit->status = solve(job, chosen, fit->power, work, fit);
-    while (fit->status == COGMAP_ERROR_NUMERIC && fit->power < STRONGEST)
-        fit->status = solve(job, chosen, ++fit->power, work, fit);
+    fit->status = solve(job, chosen, fit->found->power, work, fit);
+    while (fit->status == COGMAP_ERROR_NUMERIC && fit->found->power < CM_STRONGEST_POWER)
+        fit->status = solve(job, chosen, ++fit->found->power, work, fit);
 }
 
 static void predict_segment(void *shared, size_t segment, size_t worker)
@@ -202,7 +198,7 @@ static void predict_segment(void *shared, size_t segment, size_t worker)
     const ridge_job *job = shared;
     const fold_fit *fit = &job->fits[job->study->training ? 0 : segment % CM_FOLDS];
     cm_dispatch(job->study->context->isa, cm_apply_map)(
-        &job->scored, &fit->map, cm_share(job->scored.walk->frames, segment, job->segments.count),
+        &job->scored, &fit->found->map, cm_share(job->scored.walk->frames, segment, job->segments.count),
         job->predicted);
 }
 
@@ -212,10 +208,6 @@ static cogmap_status allocate(ridge_job *job)
     const size_t threads = job->study->context->threads, outputs = job->regression->outputs;
     for (size_t i = 0; i < job->sets * job->parts; i++)
         job->products[i] = CM_NEW(scratch, double, job->side * job->side);
-    for (size_t fold = 0; fold < CM_FOLDS; fold++)
-        job->fits[fold].map =
-            (cm_linear_map){.outputs = outputs,
-                            .weights = CM_NEW(scratch, float, job->fitting.walk->stride *outputs)};
     job->workspaces = CM_NEW(scratch, workspace, threads);
     for (size_t i = 0; job->workspaces && i < threads; i++)
         job->workspaces[i] = (workspace){.staging = CM_NEW(scratch, float, job->side *CM_CHUNK),
@@ -225,32 +217,33 @@ static cogmap_status allocate(ridge_job *job)
     return cm_study_check(job->study);
 }
 
-static cogmap_status fit_folds(ridge_job *job)
+static cogmap_status fit_directly(ridge_job *job, size_t folds)
 {
     const cm_study *study = job->study;
-    const size_t folds = study->training ? 1 : CM_FOLDS;
+    CM_TRY(allocate(job));
+    cm_parallel_for(study->context, job->sets * job->parts, multiply_set, job);
+    cm_parallel_for(study->context, job->sets, join_parts, job);
     cm_parallel_for(study->context, folds, fit_fold, job);
-    double powers = 0;
-    for (size_t fold = 0; fold < folds; fold++) {
-        const fold_fit *fit = &job->fits[fold];
+    for (const fold_fit *fit = job->fits; fit < job->fits + folds; fit++)
         if (fit->status != COGMAP_OK)
             return CM_FAIL(study->error, fit->status, "%s", fit->error.message);
-        powers += fit->power;
-    }
-    cm_result_real(study->result, "ridge_strength", pow(10, powers / (double)folds));
-    cm_output_held_out(study);
     return cm_study_check(study);
+}
+
+// The products and their factorisations, against a hundred or so passes over the frames.
+static bool is_wide(const cm_walk *walk)
+{
+    const double units = (double)walk->units, frames = (double)walk->frames;
+    return units > MOST_UNITS_ALWAYS_DIRECT && units * (frames + 15 * units) > 6000 * frames;
 }
 
 cogmap_status cm_ridge_predict(const cm_study *study, const cm_ridge_problem *regression,
                                double *predicted)
 {
     const cm_walk *fitting = cm_fitting_walk(study);
-    if (fitting->units > MOST_UNITS)
-        return CM_REFUSE(study, "the linear decoder takes at most %d units, and there are %zu",
-                         MOST_UNITS, fitting->units);
     const bool is_binary = regression->thresholds != NULL;
     const float *offsets = is_binary ? regression->thresholds : fitting->means;
+    const size_t folds = study->training ? 1 : CM_FOLDS, outputs = regression->outputs;
     ridge_job job = {.study = study,
                      .regression = regression,
                      .fitting = {fitting, offsets, is_binary},
@@ -260,11 +253,18 @@ cogmap_status cm_ridge_predict(const cm_study *study, const cm_ridge_problem *re
                      .sets = study->training ? SETS : CM_FOLDS,
                      .parts = fitting->units <= MOST_UNITS_FOR_PARTS ? PARTS : 1,
                      .predicted = predicted};
+    for (size_t fold = 0; fold < folds; fold++) {
+        job.found[fold].map = (cm_linear_map){outputs, .weights = CM_NEW(study->scratch, float, fitting->stride *outputs)};
+        job.fits[fold].found = &job.found[fold];
+    }
     CM_TRY(cm_cut_segments(study, fitting, &job.segments));
-    CM_TRY(allocate(&job));
-    cm_parallel_for(study->context, job.sets * job.parts, multiply_set, &job);
-    cm_parallel_for(study->context, job.sets, join_parts, &job);
-    CM_TRY(fit_folds(&job));
+    CM_TRY(is_wide(fitting) ? cm_fit_wide_ridge(study, regression, &job.fitting, &job.segments, job.found)
+                            : fit_directly(&job, folds));
+    double powers = 0;
+    for (size_t fold = 0; fold < folds; fold++)
+        powers += job.found[fold].power;
+    cm_result_real(study->result, "ridge_strength", pow(10, powers / (double)folds));
+    cm_output_held_out(study);
     cm_parallel_for(study->context, job.segments.count, predict_segment, &job);
     return COGMAP_OK;
 }

@@ -243,7 +243,7 @@ static made_up turned_cells(double degrees, uint64_t cell_seed, uint64_t walk_se
     for (size_t i = 0; i < walk.frames; i++) {
         double *pose = pose_of(&walk, i);
         pose[0] -= 20, pose[1] = pose[1] * 2 / 3 - 20;
-        for (size_t unit = 0; unit < 24; unit++) {
+        for (size_t unit = 0; unit < 22; unit++) { // two are silent
             const double x = pose_of(&cells, unit)[0] * 0.7 - 14,
                          y = pose_of(&cells, unit)[1] * 0.47 - 14;
             latent_of(&walk, i)[unit] = (float)bump(pose[0] - (cosine * x - sine * y),

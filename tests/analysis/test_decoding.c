@@ -56,6 +56,31 @@ TEST(more_features_than_frames_get_a_penalty_that_keeps_noise_at_chance)
     ck_assert_double_lt(test_number(signal, "mean_error"), 2);
 }
 
+// A hundred copies of each unit make the same regression, with a penalty a hundred times as large.
+TEST_EACH(very_many_units_give_the_same_ridge_regression_as_a_few, test_isa_count() + 1)
+{
+    made_up walks[2][2]; // narrow and wide; scored and training
+    for (size_t i = 0; i < 2; i++) {
+        walks[0][i] = place_cell_walk(600, 12, 1 + i);
+        walks[1][i] = place_cell_walk(600, 1200, 1 + i);
+        cm_random random = {i};
+        for (size_t j = 0; j < 600 * 12; j++)
+            walks[0][i].latents[j] += 0.05F * (float)cm_random_normal(&random);
+        for (size_t j = 0; j < 600 * 1200; j++)
+            walks[1][i].latents[j] = walks[0][i].latents[j / 100];
+    }
+    const char *settings = _i < test_isa_count() ? instruction_sets[_i] : "analysis.period=[40,60]";
+    double errors[2][2];
+    for (size_t wide = 0; wide < 2; wide++) {
+        const cogmap_analyzer *analyzer = _i == 0 ? trained_analyzer(&walks[wide][0], &walks[wide][1], settings)
+                                                  : analyzer_of(&walks[wide][0], settings);
+        errors[wide][0] = test_number(measure(analyzer, "linear"), "mean_error");
+        errors[wide][1] = test_number(measure(analyzer, "navigation"), "distance_error");
+    }
+    for (size_t i = 0; i < 2; i++)
+        ck_assert_double_eq_tol(errors[1][i], errors[0][i], 0.01 * errors[0][i]);
+}
+
 // Slow noise knows nothing of place, but a frame's neighbours in time give its position away.
 TEST(no_decoder_is_scored_on_neighbours_of_its_fitting_frames)
 {

@@ -1,4 +1,4 @@
-"""The analyses in vectorised NumPy and SciPy, for one episode with default options, in blocks.
+"""The analyses in vectorised NumPy and SciPy, for one episode of rates, with default options.
 
 They use the library's own shortcuts wherever NumPy can: float32, sparse products for sums by bin,
 and one Gram matrix a fold. Each returns figures under the library's names.
@@ -50,9 +50,9 @@ class Peer:
         shape = np.round(32 * self.side / self.side.max()).astype(int)
         self.bins, self.bin_count = self.locate(self.side / shape, shape), int(shape.prod())
 
-        spells = FOLDS * np.clip(self.frames // 2500, 1, 4)
-        edges = np.arange(spells + 1) * self.frames // spells
-        self.fold = np.repeat(np.arange(spells) % FOLDS, np.diff(edges))
+        segments = FOLDS * np.clip(self.frames // 2500, 1, 4)
+        edges = np.arange(segments + 1) * self.frames // segments
+        self.fold = np.repeat(np.arange(segments) % FOLDS, np.diff(edges))
         self.is_core = np.ones(self.frames, bool)
         for edge in edges[1:-1]:
             after = max(edge + 32, np.searchsorted(self.path, self.path[edge - 1] + 10))
@@ -78,7 +78,7 @@ class Peer:
             return np.concatenate(list(pool.map(some, range(0, self.units, 16))))
 
     def rate_maps(self) -> Figures:
-        rates = self.latents - np.minimum(self.latents.min(0), 0)
+        rates = self.latents
         visits = np.bincount(self.bins, minlength=self.bin_count)
         seen = visits > 0
         occupancy = (visits[seen, None] / self.frames).astype(np.float32)
@@ -230,7 +230,8 @@ class Peer:
             "mean_active_units": counts.mean(),
         }
 
-    def place_units(self) -> Figures:
+    def judge_places(self) -> tuple[np.ndarray, np.ndarray]:
+        """Which units position explains, and which agree between opposite headings."""
         shape = np.ceil(self.side / 4).astype(int)
         bins, count = self.locate(4, shape), int(shape.prod())
 
@@ -254,13 +255,11 @@ class Peer:
             both = np.all([visits[half].sum(0)[:, 0] >= 3 for half in halves], axis=0)
             pair = (sums[half].sum(0)[both] / visits[half].sum(0)[both] for half in halves)
             correlations.append(correlate_columns(*pair))
-        steady = np.min(correlations, axis=0) > 0.5
-        return {"spatial_units": (r2 > 0.5).sum(), "count": ((r2 > 0.5) & steady).sum()}
+        return r2 > 0.5, np.min(correlations, axis=0) > 0.5
 
     def heading_tuning(self) -> Figures:
         bins = np.floor(self.yaw * 12 / np.pi + 12).astype(np.int32) % 24
         curves = sum_groups(bins, 24, self.latents) / np.bincount(bins)[:, None]
-        curves -= np.minimum(self.latents.min(0), 0)
         directions = np.exp(1j * np.pi * ((np.arange(24) + 0.5) / 12 - 1))
         return {"mean_vector_length": np.abs(directions @ curves / curves.sum(0)).mean()}
 

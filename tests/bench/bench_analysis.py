@@ -14,7 +14,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from analysis_peer import Figures, Peer
+from analysis_peer import Figures
+from neuron_peer import NeuronPeer, SpikePeer
 
 ANALYSES = (
     "rate_maps",
@@ -25,13 +26,29 @@ ANALYSES = (
     "place_units",
     "heading_tuning",
     "vector_navigation",
+    "cells",
+    "speed",
+    "stability",
 )
+OF_SPIKES = ("poisson", "poisson_filter")
+BY_NAME = ("cells", "speed", *OF_SPIKES)
 THREADS = len(os.sched_getaffinity(0))
+CLOCK = time.perf_counter if THREADS > 1 else time.process_time  # which others' work leaves alone
+INT64 = 2  # COGMAP_INT64
 
 # The two sides draw different random pairs, whose extremes also set the bins of information.
 TOLERANCES = {"random.mutual": 0.1} | dict.fromkeys(
     ("random.", "shuffle_", "distance_", "direction_", "significant_"), 0.03
 )
+# Means of scores that may be near 0. The peer's walls and central peaks are simpler than ours.
+MARGINS = {
+    "grid_scores": 0.03,
+    "border_scores": 0.03,
+    "speed_scores": 0.001,
+    "rotation_correlations": 0.01,
+    "count": 2,
+    "field_counts": 0.02,
+}
 
 
 class Library:
@@ -40,7 +57,8 @@ class Library:
         self.error = ctypes.create_string_buffer(1024)
         config = self.make("config_create")
         self.call("config_set", config, b"threads", str(THREADS).encode())
-        self.context = self.make("context_create", config)
+        self.call("config_set", config, b"analysis.neural", b"false")
+        self.config, self.context = config, self.make("context_create", config)
 
     def call(self, name: str, *arguments: object) -> None:
         sized = (ctypes.c_size_t(a) if isinstance(a, int) else a for a in arguments)
@@ -53,17 +71,32 @@ class Library:
         return handle
 
     def analyzer(self, latents: np.ndarray, poses: np.ndarray) -> ctypes.c_void_p:
-        arrays = (latents.ctypes, *latents.shape, poses.ctypes, *poses.shape, None, 0, None, 0)
-        return self.make("analyzer_create", self.context, None, *arrays)
+        times = np.arange(len(poses)) * 10**8
+        arrays = (latents.ctypes, *latents.shape, poses.ctypes, *poses.shape, None, 0)
+        return self.make(
+            "analyzer_create", self.context, self.config, *arrays, times.ctypes, len(times)
+        )
 
     def load(self, latents: np.ndarray, poses: np.ndarray) -> None:
         self.library.cogmap_analyzer_release(self.analyzer(latents, poses))
 
+    def mean(self, result: ctypes.c_void_p, name: str) -> float:
+        kind, rank, data = ctypes.c_int32(), ctypes.c_size_t(), ctypes.c_void_p()
+        shape = (ctypes.c_size_t * 8)()
+        self.call(
+            "result_get", result, name.encode(), *map(ctypes.byref, (kind, rank, shape, data))
+        )
+        values = ctypes.string_at(data, 8 * int(np.prod(shape[: rank.value])))
+        return np.frombuffer(values, np.int64 if kind.value == INT64 else np.float64).mean()
+
     def analyze(self, analyzer: ctypes.c_void_p, analysis: str, names: list[str]) -> Figures:
-        result, value, figures = self.make(f"analyzer_{analysis}", analyzer), ctypes.c_double(), {}
-        for name in names:
-            self.call("result_number", result, name.encode(), ctypes.byref(value))
-            figures[name] = value.value
+        if analysis in BY_NAME:
+            result = self.make("analyzer_measure", analyzer, analysis.encode())
+        else:
+            result = self.make(
+                f"analyzer_{analysis}", *[analyzer] * (1 + (analysis == "stability"))
+            )
+        figures = {name: self.mean(result, name) for name in names}
         self.library.cogmap_result_release(result)
         return figures
 
@@ -85,9 +118,9 @@ def median_seconds(work: Callable[[], object]) -> float:
     time.sleep(0.15)  # lets the other side's threads stop spinning
     seconds: list[float] = []
     while len(seconds) < 9 and (len(seconds) < 3 or sum(seconds) < 0.3):
-        start = time.perf_counter()
+        start = CLOCK()
         work()
-        seconds.append(time.perf_counter() - start)
+        seconds.append(CLOCK() - start)
     return statistics.median(seconds)
 
 
@@ -95,23 +128,43 @@ def print_row(name: str, shape: str, ours: float, theirs: float) -> None:
     print(f"| {name} | {shape} | {ours * 1e3:.1f} | {theirs * 1e3:.1f} | {theirs / ours:.1f} |")
 
 
+def check(analysis: str, figures: Figures, expected: Figures) -> None:
+    usual = 0.02 if analysis in OF_SPIKES else 1e-3
+    for name, value in figures.items():
+        tolerance = next((t for start, t in TOLERANCES.items() if name.startswith(start)), usual)
+        if not np.isclose(value, expected[name], rtol=tolerance, atol=MARGINS.get(name, 0)):
+            sys.exit(f"{analysis}: {name} is {value}, but NumPy has {expected[name]}")
+
+
 def compare(library: Library, frames: int, units: int) -> None:
     latents, poses = make_walk(frames, units)
-    analyzer, peer = library.analyzer(latents, poses), Peer(latents, poses, THREADS)
+    counts = np.random.default_rng(0).poisson(latents / 4).astype(np.float32)
     shape = f"{frames:,} x {units}"
     ours = [median_seconds(partial(library.load, latents, poses))]
-    theirs = [median_seconds(partial(Peer, latents, poses, THREADS))]
-    for analysis in ANALYSES:
-        expected = getattr(peer, analysis)()
-        for name, value in library.analyze(analyzer, analysis, list(expected)).items():
-            tolerance = next((t for start, t in TOLERANCES.items() if name.startswith(start)), 1e-3)
-            if not np.isclose(value, expected[name], rtol=tolerance, atol=0):
-                sys.exit(f"{analysis}, {shape}: {name} is {value}, but NumPy has {expected[name]}")
-        ours.append(median_seconds(partial(library.analyze, analyzer, analysis, [])))
-        theirs.append(median_seconds(getattr(peer, analysis)))
-        print_row(analysis.replace("_", " "), shape, ours[-1], theirs[-1])
+    theirs = [median_seconds(partial(NeuronPeer, latents, poses, THREADS))]
+    for values, kind, analyses in (latents, NeuronPeer, ANALYSES), (counts, SpikePeer, OF_SPIKES):
+        analyzer, peer = library.analyzer(values, poses), kind(values, poses, THREADS)
+        for analysis in analyses:
+            expected = getattr(peer, analysis)()
+            check(analysis, library.analyze(analyzer, analysis, list(expected)), expected)
+            ours.append(median_seconds(partial(library.analyze, analyzer, analysis, [])))
+            theirs.append(median_seconds(getattr(peer, analysis)))
+            print_row(analysis.replace("_", " "), shape, ours[-1], theirs[-1])
+        library.library.cogmap_analyzer_release(analyzer)
     print_row("all, with copying and checking", shape, sum(ours), sum(theirs))
-    library.library.cogmap_analyzer_release(analyzer)
+
+
+def scale(library: Library, frames: int) -> None:
+    seconds = []
+    for units in 300, 3000:
+        analyzer, start = library.analyzer(*make_walk(frames, units)), CLOCK()
+        library.analyze(analyzer, "run", [])
+        seconds.append(CLOCK() - start)
+        library.library.cogmap_analyzer_release(analyzer)
+    print(
+        f"Every analysis but the neural decoder, on {frames:,} frames: {seconds[0]:.2f} s with 300 "
+        f"units and {seconds[1]:.1f} s with 3,000, which is {seconds[1] / seconds[0]:.0f} times."
+    )
 
 
 def main() -> None:
@@ -120,8 +173,11 @@ def main() -> None:
     print("|---|---|---|---|---|")
     for shape in sys.argv[2:] or ["10000x128", "100000x128", "23456x45"]:
         compare(library, *map(int, shape.split("x")))
+    print()
+    for frames in [] if sys.argv[2:] else [2500, 10000]:
+        scale(library, frames)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"\nPeak memory of both sides together: {peak:.0f} MB")
+    print(f"Peak memory of both sides together: {peak:.0f} MB")
 
 
 if __name__ == "__main__":

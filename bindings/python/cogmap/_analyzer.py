@@ -32,7 +32,9 @@ def spike_arguments(spikes: Spikes, units: ArrayLike | None) -> tuple[Any, ...]:
         spikes = dict(enumerate(spikes))
     if isinstance(spikes, Mapping):
         if units is not None:
-            raise ArgumentError("units go with one array of spike times, not with one for each unit")
+            raise ArgumentError(
+                "units go with one array of spike times, not with one for each unit"
+            )
         trains = [doubles(train, "each unit's spikes", "spikes") for train in spikes.values()]
         chosen = marshal.integers(list(spikes), "the units", "units")
         spikes, units = np.concatenate(trains), np.repeat(chosen, [len(t) for t in trains])

@@ -1,10 +1,9 @@
 """Spike times in."""
 
+import cogmap
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-
-import cogmap
 
 TIMES = np.arange(6001) / 30
 POSITIONS = 50 + 50 * np.sin(TIMES)

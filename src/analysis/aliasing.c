@@ -97,6 +97,7 @@ static cogmap_status gather_visits(const cm_study *study, const cm_walk *walk, v
 
 static cogmap_status aliasing(const cm_study *study)
 {
+    CM_TRY(cm_require_true_poses(study));
     if (study->params->aliased.count == 0)
         return CM_REFUSE(study, no_regions);
     visits scored, fitting;

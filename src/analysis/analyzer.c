@@ -1,6 +1,7 @@
 #include "analysis/analyzer.h"
 
 #include "analysis/rates.h"
+#include "data/conventions.h"
 
 CM_DEFINE_HANDLE(analyzer);
 
@@ -10,6 +11,28 @@ static void destroy(void *object)
     cm_arena_free(&analyzer->training_arena);
     cm_release(analyzer->config);
     cm_release(analyzer->context);
+}
+
+cogmap_status cm_analyzer_create(cogmap_context *context, const cm_walk_arrays *arrays,
+                                 cogmap_analyzer **analyzer, cogmap_error *error)
+{
+    const cogmap_config *config = arrays->config;
+    CM_OWNED cogmap_analyzer *self = cm_object_create(sizeof *self, destroy);
+    if (!self)
+        return CM_OUT_OF_MEMORY(error);
+    self->context = cm_retain(context);
+    self->seed = cm_config_seed(config);
+    CM_TRY(cm_read_analysis_options(config, &self->params, error));
+    if (self->params.min_speed > 0 && !arrays->times)
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "analysis.min_speed needs the frames' times");
+    self->poses_are_estimated = cm_array_conventions(config).estimated;
+    if (config)
+        CM_TRY(cogmap_config_copy(config, &self->config, error));
+    CM_TRY(cm_walk_load(context, arrays, &self->params, &self->object.arena, &self->walk, error));
+    self->walk.spike_size = cm_spike_size(&self->walk, self->params.signal);
+    self->space = cm_space_measure(&self->walk, &self->params);
+    *analyzer = cm_retain(self);
+    return COGMAP_OK;
 }
 
 cogmap_status cogmap_analyzer_create(cogmap_context *context, const cogmap_config *config,
@@ -23,23 +46,10 @@ cogmap_status cogmap_analyzer_create(cogmap_context *context, const cogmap_confi
     CM_REQUIRE(latents, error);
     CM_REQUIRE(poses, error);
     CM_REQUIRE(analyzer, error);
-    CM_OWNED cogmap_analyzer *self = cm_object_create(sizeof *self, destroy);
-    if (!self)
-        return CM_OUT_OF_MEMORY(error);
-    self->context = cm_retain(context);
-    const cm_walk_arrays arrays = {latents,      frames,   units,         poses, pose_rows,
-                                   pose_columns, episodes, episode_count, times, time_count};
-    self->seed = cm_config_seed(config);
-    CM_TRY(cm_read_analysis_options(config, &self->params, error));
-    if (self->params.min_speed > 0 && !times)
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "analysis.min_speed needs the frames' times");
-    if (config)
-        CM_TRY(cogmap_config_copy(config, &self->config, error));
-    CM_TRY(cm_walk_load(context, &arrays, &self->params, &self->object.arena, &self->walk, error));
-    self->walk.spike_size = cm_spike_size(&self->walk, self->params.signal);
-    self->space = cm_space_measure(&self->walk, &self->params);
-    *analyzer = cm_retain(self);
-    return COGMAP_OK;
+    const cm_walk_arrays arrays = {latents,   frames,       units,           poses,
+                                   pose_rows, pose_columns, episodes,        episode_count,
+                                   times,     time_count,   .config = config};
+    return cm_analyzer_create(context, &arrays, analyzer, error);
 }
 
 cogmap_status cogmap_analyzer_set_training(cogmap_analyzer *analyzer, const float *latents,
@@ -55,8 +65,9 @@ cogmap_status cogmap_analyzer_set_training(cogmap_analyzer *analyzer, const floa
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the training walk has %zu units but the scored walk has %zu", units,
                        analyzer->walk.units);
-    const cm_walk_arrays arrays = {latents,      frames,   units,         poses, pose_rows,
-                                   pose_columns, episodes, episode_count, NULL,  0};
+    const cm_walk_arrays arrays = {latents,  frames,        units,
+                                   poses,    pose_rows,     pose_columns,
+                                   episodes, episode_count, .config = analyzer->config};
     CM_SCRATCH(arena);
     cm_walk walk;
     CM_TRY(cm_error_at(
@@ -78,6 +89,7 @@ cogmap_status cm_run_study(const cogmap_analyzer *analyzer, cm_method *method, c
                       .config = analyzer->config,
                       .params = &analyzer->params,
                       .seed = analyzer->seed,
+                      .poses_are_estimated = analyzer->poses_are_estimated,
                       .space = &analyzer->space,
                       .walk = &analyzer->walk,
                       .training = analyzer->training.frames ? &analyzer->training : NULL,
@@ -104,6 +116,14 @@ cogmap_status cm_study_check(const cm_study *study)
     CM_TRY(cm_arena_check(study->scratch, study->error));
     CM_TRY(cm_arena_check(&study->result->object.arena, study->error));
     return cm_watch_check(study->watch, study->error);
+}
+
+cogmap_status cm_require_true_poses(const cm_study *study)
+{
+    return study->poses_are_estimated
+               ? CM_REFUSE(study, "the poses are estimates, and nothing is scored against those; "
+                                  "set poses.estimated=false to take them as true")
+               : COGMAP_OK;
 }
 
 void cm_output_extent(const cm_study *study)

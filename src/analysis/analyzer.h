@@ -13,11 +13,15 @@ struct cogmap_analyzer {
     cogmap_config *config; // for the neural and DDC decoders; may be NULL
     cm_analysis_params params;
     uint64_t seed;
+    bool poses_are_estimated;
     cm_space space;
     cm_walk walk;
     cm_walk training; // has no frames until set
     cm_arena training_arena;
 };
+
+cogmap_status cm_analyzer_create(cogmap_context *context, const cm_walk_arrays *arrays,
+                                 cogmap_analyzer **analyzer, cogmap_error *error);
 
 static inline bool cm_has_spikes(const cogmap_analyzer *analyzer)
 {
@@ -30,6 +34,7 @@ typedef struct {
     const cogmap_config *config;
     const cm_analysis_params *params;
     uint64_t seed;
+    bool poses_are_estimated;
     const cm_space *space;
     const cm_walk *walk;
     const cm_walk *training; // may be NULL
@@ -70,6 +75,9 @@ cogmap_status cm_analyze(const cogmap_analyzer *analyzer, cm_method *method, con
 
 /** Fails if scratch memory or the result ran out, or the context was cancelled. */
 cogmap_status cm_study_check(const cm_study *study);
+
+/** For an analysis that scores anything against the poses. */
+cogmap_status cm_require_true_poses(const cm_study *study);
 
 /** For a task, which leaves early and lets the next cm_study_check say why. */
 static inline bool cm_study_is_cancelled(const cm_study *study)

@@ -4,6 +4,7 @@
 
 cogmap_status cm_targets_create(const cm_study *study, cm_targets *targets)
 {
+    CM_TRY(cm_require_true_poses(study));
     const cm_space *space = study->space;
     const cm_walk *walk = cm_fitting_walk(study);
     const size_t outputs = 2 + (space->period[0] > 0) + (space->period[1] > 0);

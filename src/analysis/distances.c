@@ -207,6 +207,7 @@ static cogmap_status compare(const cm_study *study, const char *prefix, const cm
 
 static cogmap_status distances(const cm_study *study)
 {
+    CM_TRY(cm_require_true_poses(study));
     cm_codes codes;
     cm_pairs near, random;
     CM_TRY(cm_encode_binary(study, study->walk, &codes));

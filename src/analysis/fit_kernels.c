@@ -87,11 +87,13 @@ void cm_kernel(cm_multiply_masked)(const cm_masked_product *job, cm_range frames
                 cm_store(job->staging + i * stride + unit,
                          load_features(job->features, cm_walk_latent(walk, first + i), unit));
         if (job->vector)
-            cm_kernel(cm_gemm)(&(cm_product){count, lanes, stride, job->staging, job->vector, images, stride, lanes, .c_stride = lanes});
+            cm_kernel(cm_gemm)(&(cm_product){count, lanes, stride, job->staging, job->vector,
+                                             images, stride, lanes, .c_stride = lanes});
         for (size_t i = 0; i < count * lanes; i++)
             masked[i] = job->vector ? masks[i] * images[i] : masks[i];
-        cm_kernel(cm_gemm)(&(cm_product){stride, lanes, count, job->staging, masked, job->product, stride, lanes, lanes,
-                                         .a_transposed = true, .accumulate = true});
+        cm_kernel(cm_gemm)(&(cm_product){stride, lanes, count, job->staging, masked, job->product,
+                                         stride, lanes, lanes, .a_transposed = true,
+                                         .accumulate = true});
     }
 }
 

@@ -84,6 +84,28 @@ void cm_kernel(cm_skaggs_information)(const float *sums, const float *occupancy,
     }
 }
 
+// Values count from the first pair's, so that floats lose nothing to an offset.
+void cm_kernel(cm_pair_bins)(const float *before, const float *after, const uint32_t *images,
+                             size_t bins, cm_moments moments[CM_PADDING])
+{
+    for (size_t lane = 0; lane < CM_PADDING; lane += CM_LANES) {
+        cm_vec origins[2] = {0}, x = {0}, y = {0}, xx = {0}, xy = {0}, yy = {0};
+        size_t count = 0;
+        for (size_t bin = 0; bin < bins; bin++) {
+            if (images[bin] == CM_NO_GROUP)
+                continue;
+            cm_vec a = cm_load(before + bin * CM_PADDING + lane);
+            cm_vec b = cm_load(after + (size_t)images[bin] * CM_PADDING + lane);
+            if (count++ == 0)
+                origins[0] = a, origins[1] = b;
+            a -= origins[0], b -= origins[1];
+            x += a, y += b, xx += a * a, xy += a * b, yy += b * b;
+        }
+        for (size_t i = 0; i < CM_LANES; i++)
+            moments[lane + i] = (cm_moments){(double)count, x[i], y[i], xx[i], xy[i], yy[i]};
+    }
+}
+
 CM_INLINE uint64_t lanes_above(cm_vec values, cm_vec bounds)
 {
 #if CM_LANES == 16

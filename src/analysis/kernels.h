@@ -1,6 +1,7 @@
 // The loops over every frame and unit, or every pair of frames.
 #pragma once
 
+#include "analysis/statistics.h"
 #include "analysis/walk.h"
 #include "tensor/dispatch.h"
 
@@ -40,6 +41,12 @@ CM_DECLARE_KERNEL(cm_sum_shifted_kernel, cm_sum_shifted);
 typedef void cm_skaggs_information_kernel(const float *sums, const float *occupancy, size_t bins,
                                           float *information);
 CM_DECLARE_KERNEL(cm_skaggs_information_kernel, cm_skaggs_information);
+
+/** The moments of CM_PADDING maps against others, with each bin paired to its image if it has one.
+ */
+typedef void cm_pair_bins_kernel(const float *before, const float *after, const uint32_t *images,
+                                 size_t bins, cm_moments moments[CM_PADDING]);
+CM_DECLARE_KERNEL(cm_pair_bins_kernel, cm_pair_bins);
 
 /** CM_PADDING units' values above their floors, and how many reach them. */
 typedef struct {

@@ -74,6 +74,7 @@ static void decode_fold(search_job *job, const cm_split *split, size_t fold)
 
 static cogmap_status nearest_decoding(const cm_study *study)
 {
+    CM_TRY(cm_require_true_poses(study));
     const cm_walk *fitting = cm_fitting_walk(study);
     const size_t places =
         cm_round_up(CM_MIN(fitting->frames, (size_t)study->params->references), CM_BATCH);

@@ -10,9 +10,9 @@ typedef enum {
 } cm_signal;
 
 typedef enum {
-    CM_BOTH_WAYS,
-    CM_FORWARD,
-    CM_BACKWARD
+    CM_RUNS_BOTH_WAYS,
+    CM_RUNS_FORWARD,
+    CM_RUNS_BACKWARD
 } cm_direction;
 
 typedef struct {

@@ -79,7 +79,7 @@ static void fill_tuning(const cm_study *study, const cm_rate_maps *maps, const t
             const size_t state = state_of(&maps->grid, bin);
             const double rate = fmax(maps->rates[unit * bins + bin], 0);
             const double spikes = (rate + rate_floor * sum / totals->frames) / spike;
-            fitted->log_rates[unit * fitted->states + state] = (float)(log(spikes) / spike);
+            fitted->log_rates[unit * fitted->states + state] = logf((float)spikes) / (float)spike;
             fitted->biases[state] -= (float)spikes;
         }
     }
@@ -273,12 +273,12 @@ static cogmap_status average_windows(const cm_study *study, size_t window, cm_wa
     for (size_t frame = 0, count = 0; frame < walk->frames; frame++) {
         const double keep = !walk->starts_episode[frame];
         count = walk->starts_episode[frame] ? 1 : count + 1;
+        const double scale = 1 / (double)CM_MIN(count, window);
         const float *newest = cm_walk_latent(walk, frame);
         const float *expired = count > window ? cm_walk_latent(walk, frame - window) : NULL;
         for (size_t unit = 0; unit < walk->units; unit++) {
             sums[unit] = keep * sums[unit] + newest[unit] - (expired ? expired[unit] : 0);
-            averaged->latents[frame * walk->stride + unit] =
-                (float)(sums[unit] / (double)CM_MIN(count, window));
+            averaged->latents[frame * walk->stride + unit] = (float)(sums[unit] * scale);
         }
     }
     return COGMAP_OK;

@@ -70,6 +70,7 @@ static void output_overview(const cm_study *study)
     cm_result_integer(result, "constant_units", constant);
     cm_result_integer(result, "shifted_units", (int64_t)cm_signed_units(walk));
     cm_result_real(result, "block", study->space->block);
+    cm_result_integer(result, "poses_are_estimated", study->poses_are_estimated);
     cm_output_unit_ids(study);
 }
 

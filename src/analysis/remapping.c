@@ -23,62 +23,78 @@ static void output_p_value(const cm_study *study, const char *name, double obser
     const size_t shuffles = (size_t)study->params->shuffles;
     double as_high = 1;
     for (size_t i = 0; i < shuffles; i++)
-        as_high += shuffled[i] >= observed - 1e-9;
+        as_high += shuffled[i] >= observed - 1e-6;
     if (shuffles > 0)
         cm_result_real(study->result, name, as_high / (double)(shuffles + 1));
 }
 
-// Scale a bin's population vector to a mean of 0 and a length of 1, unless it is constant.
-static bool standardize(const cm_cell_maps *maps, size_t bin, float *vector)
+// Scale a bin's population vector to a mean of 0 and a length of 1, unless it is constant. Its
+// elements are `step` apart.
+static bool standardize(const cm_cell_maps *maps, size_t bin, size_t step, float *vector)
 {
     const size_t units = maps->rates.units;
     cm_moments moments = {0};
     for (size_t unit = 0; unit < units; unit++)
-        cm_moments_add(&moments, vector[unit] = cm_cell_map(maps, unit)[bin * CM_PADDING], 0);
-    const double length = sqrt(cm_moments_covariance(&moments).xx * moments.count);
-    for (size_t unit = 0; length > 0 && unit < units; unit++)
-        vector[unit] = (float)((vector[unit] - moments.x / moments.count) / length);
-    return length > 0;
-}
-
-static double paired_product(const float *one, const float *other, const size_t *order,
-                             size_t units)
-{
-    double sum = 0;
+        cm_moments_add(&moments, cm_cell_map(maps, unit)[bin * CM_PADDING], 0);
+    const double variance = cm_moments_covariance(&moments).xx, mean = moments.x / moments.count;
+    const double scale = variance > 0 ? 1 / sqrt(variance * moments.count) : 0;
     for (size_t unit = 0; unit < units; unit++)
-        sum += one[unit] * other[order ? order[unit] : unit];
-    return sum;
+        vector[unit * step] = (float)((cm_cell_map(maps, unit)[bin * CM_PADDING] - mean) * scale);
+    return scale > 0;
 }
 
-// A shuffle pairs each unit with another.
+// `rows` gets a row for each unit before and then after, and a column for each bin that has both
+// vectors. Returns the number of those.
+static size_t correlate_bins(const remapping *job, const cm_walk *rows, double *map)
+{
+    const size_t units = job->study->walk->units, step = rows->stride;
+    size_t shared = 0;
+    for (size_t bin = 0; bin < job->maps->grid.count; bin++) {
+        float *one = rows->latents + shared, *other = one + units * step;
+        const bool has_both = standardize(&job->maps[0], bin, step, one) &&
+                              standardize(&job->maps[1], bin, step, other);
+        map[bin] = has_both ? 0 : NAN;
+        for (size_t i = 0; i < units * step; i += step) {
+            map[bin] += one[i] * other[i];
+            one[i] *= (float)has_both;
+        }
+        shared += has_both;
+    }
+    return shared;
+}
+
+// A shuffle pairs each unit with another. Vectors of length 1 correlate by 1 less half their
+// squared distance, and those squares can be summed over units instead of over bins.
 static cogmap_status correlate_populations(const remapping *job)
 {
     const cm_study *study = job->study;
     const cm_grid *grid = &job->maps->grid;
     const size_t units = study->walk->units, shuffles = (size_t)study->params->shuffles;
-    float *one = CM_NEW(study->scratch, float, units),
-          *other = CM_NEW(study->scratch, float, units);
-    size_t *orders = CM_NEW(study->scratch, size_t, cm_times(shuffles, units));
+    const size_t stride = cm_padded(grid->count);
+    const cm_walk rows = {.stride = stride,
+                          .latents = CM_NEW(study->scratch, float, 2 * units * stride)};
+    size_t *order = CM_NEW(study->scratch, size_t, units);
+    cm_pair *pairs = CM_NEW(study->scratch, cm_pair, units);
+    float *distances = CM_NEW(study->scratch, float, units);
     double *map = CM_OUTPUT(study, "population_vector_map", grid->bins[0], grid->bins[1]);
     double *shuffled = CM_OUTPUT(study, "shuffled_population_vector_correlations", shuffles);
     CM_TRY(cm_study_check(study));
+    const size_t shared = correlate_bins(job, &rows, map);
+    double observed = 0;
     cm_random random = cm_random_seeded(study->seed, "paired units", 0);
-    for (size_t i = 0; i < shuffles; i++)
-        cm_random_permutation(&random, orders + i * units, units);
-    double sum = 0, bins = 0;
-    for (size_t bin = 0; bin < grid->count && !cm_study_is_cancelled(study); bin++) {
-        map[bin] = NAN;
-        if (!standardize(&job->maps[0], bin, one) || !standardize(&job->maps[1], bin, other))
-            continue;
-        sum += map[bin] = paired_product(one, other, NULL, units);
-        bins++;
-        for (size_t i = 0; i < shuffles; i++)
-            shuffled[i] +=
-                (paired_product(one, other, orders + i * units, units) - shuffled[i]) / bins;
+    for (size_t i = 0; shared > 0 && i <= shuffles && !cm_study_is_cancelled(study); i++) {
+        cm_random_permutation(&random, order, units);
+        for (size_t unit = 0; unit < units; unit++)
+            pairs[unit] = (cm_pair){(uint32_t)unit, (uint32_t)(units + (i ? order[unit] : unit))};
+        cm_dispatch(study->context->isa, cm_latent_distances)(&rows, pairs, units, distances);
+        double *correlation = i ? &shuffled[i - 1] : &observed;
+        *correlation = 1;
+        for (size_t unit = 0; unit < units; unit++)
+            *correlation -= distances[unit] * distances[unit] / (2 * (double)shared);
     }
     cm_output_extent(study);
-    cm_result_real(study->result, "population_vector_correlation", sum / fmax(bins, 1));
-    output_p_value(study, "population_vector_p_value", sum / fmax(bins, 1), shuffled);
+    cm_result_real(study->result, "population_vector_correlation", observed);
+    output_p_value(study, "population_vector_p_value", observed, shuffled);
     return COGMAP_OK;
 }
 
@@ -87,22 +103,23 @@ static void find_images(const remapping *job)
     const cm_grid *grid = &job->maps->grid;
     const double width = cm_bin_width(grid, 0), height = cm_bin_width(grid, 1);
     const double middle[] = {(double)grid->bins[0] / 2, (double)grid->bins[1] / 2};
-    for (size_t angle = 0; angle < ANGLES; angle++)
-        for (size_t bin = 0; bin < grid->count; bin++) {
-            const size_t x = bin / grid->bins[1], y = bin % grid->bins[1];
-            const cm_pose to =
-                cm_pose_compose((cm_pose){.yaw = 2 * CM_PI * (double)angle / ANGLES},
-                                (cm_step){((double)x + 0.5 - middle[0]) * width,
-                                          ((double)y + 0.5 - middle[1]) * height, 0});
-            const double across = to.x / width + middle[0], up = to.y / height + middle[1];
-            const bool is_on_grid =
-                across >= 0 && across < 2 * middle[0] && up >= 0 && up < 2 * middle[1];
-            const size_t image = is_on_grid ? (size_t)across * grid->bins[1] + (size_t)up : 0;
-            job->images[angle * grid->count + bin] =
-                is_on_grid && cm_is_inside(&job->maps[0], bin) && cm_is_inside(&job->maps[1], image)
-                    ? (uint32_t)image
-                    : CM_NO_GROUP;
-        }
+    for (size_t angle = 0; angle < ANGLES; angle++) {
+        const cm_pose turned = cm_pose_compose((cm_pose){.yaw = 2 * CM_PI * (double)angle / ANGLES},
+                                               (cm_step){.ahead = 1});
+        for (size_t x = 0, bin = 0; x < grid->bins[0]; x++)
+            for (size_t y = 0; y < grid->bins[1]; y++, bin++) {
+                const double east = ((double)x + 0.5 - middle[0]) * width,
+                             north = ((double)y + 0.5 - middle[1]) * height;
+                const double across = (turned.x * east - turned.y * north) / width + middle[0];
+                const double up = (turned.y * east + turned.x * north) / height + middle[1];
+                const bool is_on_grid =
+                    across >= 0 && across < 2 * middle[0] && up >= 0 && up < 2 * middle[1];
+                const size_t image = is_on_grid ? (size_t)across * grid->bins[1] + (size_t)up : 0;
+                const bool has_both = is_on_grid && cm_is_inside(&job->maps[0], bin) &&
+                                      cm_is_inside(&job->maps[1], image);
+                job->images[angle * grid->count + bin] = has_both ? (uint32_t)image : CM_NO_GROUP;
+            }
+    }
 }
 
 static void correlate_rotations(void *shared, size_t group, size_t worker)
@@ -113,22 +130,11 @@ static void correlate_rotations(void *shared, size_t group, size_t worker)
     const float *before = cm_cell_map(&job->maps[0], first),
                 *after = cm_cell_map(&job->maps[1], first);
     for (size_t angle = 0; angle < ANGLES && !cm_study_is_cancelled(job->study); angle++) {
-        const uint32_t *images = job->images + angle * bins;
-        double count = 0, sums[5][CM_PADDING] = {{0}};
-        for (size_t bin = 0; bin < bins; bin++) {
-            if (images[bin] == CM_NO_GROUP)
-                continue;
-            count++;
-            for (size_t i = 0; i < CM_PADDING; i++) {
-                const double a = before[bin * CM_PADDING + i];
-                const double b = after[(size_t)images[bin] * CM_PADDING + i];
-                sums[0][i] += a, sums[1][i] += b;
-                sums[2][i] += a * a, sums[3][i] += a * b, sums[4][i] += b * b;
-            }
-        }
+        cm_moments moments[CM_PADDING];
+        cm_dispatch(job->study->context->isa,
+                    cm_pair_bins)(before, after, job->images + angle * bins, bins, moments);
         for (size_t i = 0; i < CM_PADDING; i++)
-            job->curves[(first + i) * ANGLES + angle] = cm_moments_correlation(
-                &(cm_moments){count, sums[0][i], sums[1][i], sums[2][i], sums[3][i], sums[4][i]});
+            job->curves[(first + i) * ANGLES + angle] = cm_moments_correlation(&moments[i]);
     }
 }
 
@@ -162,7 +168,8 @@ static double average_curves(const remapping *job, cm_random *random, double mea
         count++;
         const size_t turn = random ? cm_random_below(random, ANGLES) : 0;
         for (size_t angle = 0; angle < ANGLES; angle++)
-            mean[angle] += (job->curves[unit * ANGLES + (angle + turn) % ANGLES] - mean[angle]) / count;
+            mean[angle] +=
+                (job->curves[unit * ANGLES + (angle + turn) % ANGLES] - mean[angle]) / count;
     }
     return mean[highest(mean)];
 }

@@ -167,8 +167,8 @@ static void choose_power(const ridge_job *job, unsigned chosen, size_t validatio
     fit->found->power = FIRST_TRIED;
     double least = try_power(job, chosen, validation, FIRST_TRIED, work, fit);
     for (int step = -1; step <= 1 && fit->found->power == FIRST_TRIED; step += 2)
-        for (int power = FIRST_TRIED + step; power >= CM_WEAKEST_POWER && power <= CM_STRONGEST_POWER;
-             power += step) {
+        for (int power = FIRST_TRIED + step;
+             power >= CM_WEAKEST_POWER && power <= CM_STRONGEST_POWER; power += step) {
             const double error = try_power(job, chosen, validation, power, work, fit);
             if (!(error < least))
                 break;
@@ -198,8 +198,8 @@ static void predict_segment(void *shared, size_t segment, size_t worker)
     const ridge_job *job = shared;
     const fold_fit *fit = &job->fits[job->study->training ? 0 : segment % CM_FOLDS];
     cm_dispatch(job->study->context->isa, cm_apply_map)(
-        &job->scored, &fit->found->map, cm_share(job->scored.walk->frames, segment, job->segments.count),
-        job->predicted);
+        &job->scored, &fit->found->map,
+        cm_share(job->scored.walk->frames, segment, job->segments.count), job->predicted);
 }
 
 static cogmap_status allocate(ridge_job *job)
@@ -254,12 +254,14 @@ cogmap_status cm_ridge_predict(const cm_study *study, const cm_ridge_problem *re
                      .parts = fitting->units <= MOST_UNITS_FOR_PARTS ? PARTS : 1,
                      .predicted = predicted};
     for (size_t fold = 0; fold < folds; fold++) {
-        job.found[fold].map = (cm_linear_map){outputs, .weights = CM_NEW(study->scratch, float, fitting->stride *outputs)};
+        job.found[fold].map = (cm_linear_map){
+            outputs, .weights = CM_NEW(study->scratch, float, fitting->stride *outputs)};
         job.fits[fold].found = &job.found[fold];
     }
     CM_TRY(cm_cut_segments(study, fitting, &job.segments));
-    CM_TRY(is_wide(fitting) ? cm_fit_wide_ridge(study, regression, &job.fitting, &job.segments, job.found)
-                            : fit_directly(&job, folds));
+    CM_TRY(is_wide(fitting)
+               ? cm_fit_wide_ridge(study, regression, &job.fitting, &job.segments, job.found)
+               : fit_directly(&job, folds));
     double powers = 0;
     for (size_t fold = 0; fold < folds; fold++)
         powers += job.found[fold].power;

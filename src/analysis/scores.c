@@ -152,6 +152,7 @@ cogmap_status cm_score_rows(const cogmap_analyzer *analyzer, const double *decod
 
 static cogmap_status score_given(const cm_study *study)
 {
+    CM_TRY(cm_require_true_poses(study));
     const double *given = study->argument;
     double *decoded = cm_output_decoded(study);
     CM_TRY(cm_study_check(study));

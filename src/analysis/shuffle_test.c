@@ -1,10 +1,39 @@
 // Rates are shifted around the walk as a whole, which keeps their autocorrelation.
 #include "analysis/shuffle_test.h"
 
-typedef struct {
-    float observed;
-    double as_high; // the shifts that scored as high, with the unshifted one
-} tally;
+cm_null cm_null_create(const cm_study *study, size_t units)
+{
+    cm_arena *scratch = study->scratch;
+    const size_t samples = CM_MIN((size_t)study->params->shuffles, CM_SHIFTS_AT_ONCE - 1);
+    return (cm_null){CM_NEW(scratch, double, units),
+                     CM_NEW(scratch, double, units),
+                     CM_NEW(scratch, double, units),
+                     CM_NEW(scratch, double, units),
+                     samples,
+                     CM_NEW(scratch, double, units *samples)};
+}
+
+size_t *cm_draw_shifts(const cm_study *study, size_t frames)
+{
+    const size_t shuffles = (size_t)study->params->shuffles, margin = frames / 10;
+    size_t *shifts = CM_NEW(study->scratch, size_t, 1 + shuffles + CM_SHIFTS_AT_ONCE);
+    cm_random random = cm_random_seeded(study->seed, "shifts", 0);
+    for (size_t i = 1; shifts && i <= shuffles; i++)
+        shifts[i] = margin + cm_random_below(&random, frames - 2 * margin);
+    return shifts;
+}
+
+void cm_record_score(const cm_null *null, size_t unit, size_t shift, float score)
+{
+    if (shift == 0)
+        null->observed[unit] = score;
+    else
+        null->means[unit] += (score - null->means[unit]) / (double)shift;
+    if (shift > 0 && shift <= null->samples_each)
+        null->samples[unit * null->samples_each + shift - 1] = score;
+    null->as_high[unit] += score >= null->observed[unit] - 1e-6; // a tie, but for rounding
+    null->p_values[unit] = null->as_high[unit] / (double)(shift + 1);
+}
 
 typedef struct {
     const cm_study *study;
@@ -17,7 +46,6 @@ typedef struct {
     size_t *shifts;            // the first is 0, so that like is compared with like
     cm_range round;            // of those
     size_t *units, unit_count; // still being tested
-    tally *tallies;
     cm_null *null;
 } shuffle_job;
 
@@ -68,20 +96,6 @@ static void gather_rates(const shuffle_job *job, const size_t *units, size_t cou
     }
 }
 
-static void record(const shuffle_job *job, size_t unit, size_t shift, float score)
-{
-    const cm_null *null = job->null;
-    tally *own = &job->tallies[unit];
-    if (shift == 0)
-        own->observed = score;
-    else
-        null->means[unit] += (score - null->means[unit]) / (double)shift;
-    if (shift > 0 && shift <= null->samples_each)
-        null->samples[unit * null->samples_each + shift - 1] = score;
-    own->as_high += score >= own->observed - 1e-6F; // a tie, but for rounding
-    null->p_values[unit] = own->as_high / (double)(shift + 1);
-}
-
 static void test_units(void *shared, size_t group, size_t worker)
 {
     const shuffle_job *job = shared;
@@ -104,7 +118,7 @@ static void test_units(void *shared, size_t group, size_t worker)
         float scores[CM_PADDING];
         job->statistic.score(job->statistic.job, &sums, worker, scores);
         for (size_t i = 0; i < count; i++)
-            record(job, units[i], shift, scores[i]);
+            cm_record_score(job->null, units[i], shift, scores[i]);
     }
 }
 
@@ -121,7 +135,7 @@ static void run_rounds(shuffle_job *job, size_t shifts)
                         job);
         size_t left = 0;
         for (size_t i = 0; i < job->unit_count; i++)
-            if (job->tallies[job->units[i]].as_high / (double)shifts <= CM_SIGNIFICANCE)
+            if (job->null->as_high[job->units[i]] / (double)shifts <= CM_SIGNIFICANCE)
                 job->units[left++] = job->units[i];
         job->unit_count = left;
     }
@@ -133,23 +147,17 @@ cogmap_status cm_shuffle_test(const cm_study *study, const cm_walk *walk, const 
     cm_arena *scratch = study->scratch;
     const size_t units = walk->units, threads = study->context->threads;
     const size_t shuffles = (size_t)study->params->shuffles;
-    const size_t samples = CM_MIN(shuffles, CM_SHIFTS_AT_ONCE - 1);
-    *null = (cm_null){CM_NEW(scratch, double, units), CM_NEW(scratch, double, units), samples,
-                      CM_NEW(scratch, double, units *samples)};
+    *null = cm_null_create(study, units);
     if (shuffles == 0)
         return cm_study_check(study);
     shuffle_job job = {study, walk, statistic, .null = null};
     CM_TRY(list_visits(&job, totals));
-    const size_t frames = job.maps.frames, margin = frames / 10;
-    job.shifts = CM_NEW(scratch, size_t, 1 + shuffles + CM_SHIFTS_AT_ONCE);
+    const size_t frames = job.maps.frames;
+    job.shifts = cm_draw_shifts(study, frames);
     job.rates = CM_NEW(scratch, float, threads *frames *CM_PADDING);
     job.maps.sums = CM_NEW(scratch, float, threads *CM_SHIFTS_AT_ONCE *job.maps.bins *CM_PADDING);
     job.units = CM_NEW(scratch, size_t, units);
-    job.tallies = CM_NEW(scratch, tally, units);
     CM_TRY(cm_study_check(study));
-    cm_random random = cm_random_seeded(study->seed, "shifts", 0);
-    for (size_t i = 1; i <= shuffles; i++)
-        job.shifts[i] = margin + cm_random_below(&random, frames - 2 * margin);
     run_rounds(&job, 1 + shuffles);
     return cm_study_check(study);
 }

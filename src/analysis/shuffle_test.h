@@ -24,10 +24,20 @@ typedef struct {
 
 /** For each unit. With analysis.shuffles at 0 there are no samples, and no p-values either. */
 typedef struct {
+    double *observed, *as_high; // the unshifted score, and how many reached it with that one
     double *p_values, *means;
     size_t samples_each;
     double *samples; // the first few shuffles' scores
 } cm_null;
+
+/** Check the study before using it. */
+cm_null cm_null_create(const cm_study *study, size_t units);
+
+/** 0, and then one for each shuffle, and CM_SHIFTS_AT_ONCE more of 0. May return NULL. */
+size_t *cm_draw_shifts(const cm_study *study, size_t frames);
+
+/** Each unit's scores come in the order of the shifts. */
+void cm_record_score(const cm_null *null, size_t unit, size_t shift, float score);
 
 /** `totals` are the walk's, and give each frame's group. */
 cogmap_status cm_shuffle_test(const cm_study *study, const cm_walk *walk, const cm_totals *totals,

@@ -1,5 +1,7 @@
 // The speed score of Kropff and others (2015): Pearson's r between a unit's rate and the speed,
 // both smoothed in time.
+#include <string.h>
+
 #include "analysis/shuffle_test.h"
 #include "analysis/statistics.h"
 #include "analysis/timing.h"
@@ -8,6 +10,7 @@
 enum {
     BINS = 20,
     PARTS = 16,
+    SHIFTS_AT_ONCE = 24,
     FEWEST_SAMPLES = 20,
     MOST_TAPS = 256 // at a time
 };
@@ -17,10 +20,11 @@ static const double top_quantile = 0.99;
 
 typedef struct {
     const cm_study *study;
-    cm_walk samples; // the walk smoothed, at some of its frames
+    cm_walk samples; // the walk smoothed, at some of its frames, less each unit's mean
     size_t *centres;
     cm_range *windows;
-    double bin_speeds[BINS]; // less the mean of all
+    double mean_speed, speed_deviation;
+    float *products; // SHIFTS_AT_ONCE x stride
 } speed_job;
 
 // What has been smoothed changes little in half a deviation, so samples need be no closer.
@@ -61,7 +65,7 @@ static void smooth_sample(const speed_job *job, size_t sample)
                           MOST_TAPS, walk->stride, walk->stride, .accumulate = true});
     }
     for (size_t unit = 0; unit < walk->stride; unit++)
-        rates[unit] /= total;
+        rates[unit] = rates[unit] / total - walk->means[unit];
     job->samples.speeds[sample] = speed / total;
 }
 
@@ -74,47 +78,7 @@ static void smooth_part(void *shared, size_t part, size_t worker)
         smooth_sample(job, sample);
 }
 
-// A shift changes neither variance, so the size of the covariance ranks it as that of r would.
-static void score_shuffled(const void *shared, const cm_shuffled_sums *sums, size_t worker,
-                           float scores[CM_PADDING])
-{
-    (void)worker;
-    const speed_job *job = shared;
-    for (size_t lane = 0; lane < CM_PADDING; lane++) {
-        double covariance = 0;
-        for (size_t i = 0; i < sums->count; i++)
-            covariance += sums->sums[i * CM_PADDING + lane] * job->bin_speeds[sums->groups[i]];
-        scores[lane] = (float)fabs(covariance);
-    }
-}
-
-// Standardised, the samples' covariance with a standard speed is r.
-static void standardize_units(const speed_job *job, const cm_moments *speeds, double *scores)
-{
-    const cm_walk *samples = &job->samples;
-    for (size_t first = 0; first < samples->units; first += CM_PADDING) {
-        cm_moments moments[CM_PADDING] = {0};
-        for (size_t i = 0; i < samples->frames; i++)
-            for (size_t lane = 0; lane < CM_PADDING; lane++)
-                cm_moments_add_weighted(&moments[lane], cm_walk_latent(samples, i)[first + lane],
-                                        samples->speeds[i], samples->weights[i]);
-        float means[CM_PADDING], scales[CM_PADDING];
-        for (size_t lane = 0; lane < CM_PADDING; lane++) {
-            const double variance = cm_moments_covariance(&moments[lane]).xx;
-            means[lane] = (float)(moments[lane].x / speeds->count);
-            scales[lane] = variance > 0 ? (float)(1 / sqrt(variance)) : 0;
-            if (first + lane < samples->units)
-                scores[first + lane] = cm_moments_correlation(&moments[lane]);
-        }
-        for (size_t i = 0; i < samples->frames; i++)
-            for (size_t lane = 0; lane < CM_PADDING; lane++) {
-                float *value = samples->latents + i * samples->stride + first + lane;
-                *value = (*value - means[lane]) * scales[lane];
-            }
-    }
-}
-
-static cogmap_status output_curves(speed_job *job, const cm_moments *speeds, cm_totals *totals)
+static cogmap_status output_curves(const speed_job *job, cm_totals *totals)
 {
     const cm_study *study = job->study;
     const cm_walk *samples = &job->samples;
@@ -122,21 +86,71 @@ static cogmap_status output_curves(speed_job *job, const cm_moments *speeds, cm_
     uint32_t *bins = CM_NEW(study->scratch, uint32_t, samples->frames);
     double *curves = CM_OUTPUT(study, "speed_curves", samples->units, BINS);
     CM_TRY(cm_study_check(study));
-    const double mean = speeds->x / speeds->count,
-                 deviation = sqrt(cm_moments_covariance(speeds).xx);
-    const double top = fmax(cm_quantile(ranked, samples->frames, top_quantile), mean);
-    *totals = (cm_totals){.groups = bins, .group_count = BINS};
-    for (size_t i = 0; i < samples->frames; i++) {
+    const double top = fmax(cm_quantile(ranked, samples->frames, top_quantile), job->mean_speed);
+    for (size_t i = 0; i < samples->frames; i++)
         bins[i] = (uint32_t)fmin(samples->speeds[i] * BINS / top, BINS - 1);
-        job->bin_speeds[bins[i]] += samples->weights[i] * (samples->speeds[i] - mean);
-    }
+    *totals = (cm_totals){bins, BINS, .wants_squares = true};
     CM_TRY(cm_total_groups(study, samples, totals, 1));
-    for (size_t bin = 0; bin < BINS; bin++) {
-        job->bin_speeds[bin] /= totals->counts[bin] * deviation * totals->frames;
-        for (size_t unit = 0; unit < samples->units; unit++)
-            curves[unit * BINS + bin] = cm_group_mean(totals, bin, unit);
-    }
+    for (size_t unit = 0; unit < samples->units; unit++)
+        for (size_t bin = 0; bin < BINS; bin++)
+            curves[unit * BINS + bin] = samples->means[unit] + cm_group_mean(totals, bin, unit);
     cm_output_edges(study, "speed_edges", 0, top, BINS);
+    return COGMAP_OK;
+}
+
+// Each unit's covariance with the standardised speed, at each of some shifts.
+static void multiply_shifted(const speed_job *job, const float *speeds, const size_t *shifts,
+                             size_t count)
+{
+    const cm_walk *samples = &job->samples;
+    const size_t frames = samples->frames, stride = samples->stride;
+    memset(job->products, 0, count * stride * sizeof(float));
+    for (size_t first = 0; first < frames; first += MOST_TAPS) {
+        const size_t length = CM_MIN(MOST_TAPS, frames - first);
+        float shifted[SHIFTS_AT_ONCE][MOST_TAPS];
+        for (size_t i = 0; i < count; i++)
+            memcpy(shifted[i], speeds + shifts[i] + first, length * sizeof(float));
+        cm_dispatch(job->study->context->isa, cm_gemm)(
+            &(cm_product){count, stride, length, shifted[0], cm_walk_latent(samples, first),
+                          job->products, MOST_TAPS, stride, stride, .accumulate = true});
+    }
+}
+
+static cogmap_status output_scores(speed_job *job, const cm_totals *totals)
+{
+    const cm_study *study = job->study;
+    const cm_walk *samples = &job->samples;
+    const size_t frames = samples->frames, units = samples->units,
+                 count = 1 + (size_t)study->params->shuffles;
+    const size_t *shifts = cm_draw_shifts(study, frames);
+    const cm_null null = cm_null_create(study, units);
+    float *speeds = CM_NEW(study->scratch, float, 2 * frames); // twice over, so that no shift wraps
+    double *scales = CM_NEW(study->scratch, double, units),
+           *scores = CM_OUTPUT(study, "speed_scores", units);
+    job->products = CM_NEW(study->scratch, float, samples->stride *SHIFTS_AT_ONCE);
+    CM_TRY(cm_study_check(study));
+    for (size_t i = 0; i < frames; i++)
+        speeds[i] = speeds[i + frames] =
+            (float)((samples->speeds[i] - job->mean_speed) / job->speed_deviation *
+                    samples->weights[i] / totals->frames);
+    for (size_t unit = 0; unit < units; unit++) {
+        cm_moments moments = {totals->frames, .xx = totals->squares[unit]};
+        for (size_t bin = 0; bin < BINS; bin++)
+            moments.x += totals->sums[bin * totals->stride + unit];
+        const double variance = cm_moments_covariance(&moments).xx;
+        scales[unit] = variance > 0 && !cm_unit_is_constant(samples, unit) ? 1 / sqrt(variance) : 0;
+    }
+    for (size_t shift = 0; shift < count && !cm_study_is_cancelled(study); shift++) {
+        if (shift % SHIFTS_AT_ONCE == 0)
+            multiply_shifted(job, speeds, shifts + shift, CM_MIN(SHIFTS_AT_ONCE, count - shift));
+        for (size_t unit = 0; unit < units; unit++) {
+            const double r =
+                job->products[shift % SHIFTS_AT_ONCE * samples->stride + unit] * scales[unit];
+            scores[unit] = shift ? scores[unit] : CM_CLAMP(r, -1, 1);
+            cm_record_score(&null, unit, shift, (float)fabs(r));
+        }
+    }
+    cm_output_null(study, "speed", &null);
     return COGMAP_OK;
 }
 
@@ -151,23 +165,19 @@ static cogmap_status speed_scores(const cm_study *study)
     job.samples.latents = CM_NEW(study->scratch, float, walk->frames * walk->stride);
     job.samples.weights = CM_NEW(study->scratch, float, walk->frames);
     job.samples.speeds = CM_NEW(study->scratch, float, walk->frames);
-    double *scores = CM_OUTPUT(study, "speed_scores", walk->units);
     CM_TRY(cm_study_check(study));
     choose_samples(&job);
     cm_parallel_for(study->context, PARTS, smooth_part, &job);
     cm_moments speeds = {0};
     for (size_t i = 0; i < job.samples.frames; i++)
         cm_moments_add_weighted(&speeds, job.samples.speeds[i], 0, job.samples.weights[i]);
-    if (job.samples.frames < FEWEST_SAMPLES || cm_moments_covariance(&speeds).xx == 0)
+    job.mean_speed = speeds.x / speeds.count;
+    job.speed_deviation = sqrt(cm_moments_covariance(&speeds).xx);
+    if (job.samples.frames < FEWEST_SAMPLES || job.speed_deviation == 0)
         return CM_REFUSE(study, "the speed never changes, or the walk lasts only a few seconds");
     cm_totals totals;
-    cm_null null;
-    CM_TRY(output_curves(&job, &speeds, &totals));
-    standardize_units(&job, &speeds, scores);
-    CM_TRY(cm_shuffle_test(study, &job.samples, &totals,
-                           (cm_statistic){score_shuffled, .job = &job}, &null));
-    cm_output_null(study, "speed", &null);
-    return COGMAP_OK;
+    CM_TRY(output_curves(&job, &totals));
+    return output_scores(&job, &totals);
 }
 
 static bool is_wanted(const cogmap_analyzer *analyzer)

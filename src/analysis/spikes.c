@@ -182,8 +182,8 @@ cogmap_status cogmap_analyzer_from_spikes(cogmap_context *context, const cogmap_
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the tracking has %zu poses and %zu times; spikes need a time for each pose",
                        pose_rows, times ? time_count : 0);
-    const cm_walk_arrays tracking = {NULL,         pose_rows,      1,         poses, pose_rows,
-                                     pose_columns, .times = times, time_count};
+    const cm_walk_arrays tracking = {NULL,         pose_rows,      1,          poses, pose_rows,
+                                     pose_columns, .times = times, time_count, config};
     CM_SCRATCH(arena);
     spike_train spikes = {
         .times = spike_times, spike_units, spike_count, CM_NEW(arena, unit, MOST_UNITS)};
@@ -208,9 +208,11 @@ cogmap_status cogmap_analyzer_from_spikes(cogmap_context *context, const cogmap_
     CM_TRY(cm_arena_check(arena, error));
     count_spikes(&spikes, &bins, rates);
     CM_OWNED cogmap_analyzer *self = NULL;
-    CM_TRY(cogmap_analyzer_create(context, config, rates, bins.count, spikes.unit_count, bins.poses,
-                                  bins.count, 3, bins.episodes, bins.count, bins.times, bins.count,
-                                  &self, error));
+    const size_t frames = bins.count;
+    const cm_walk_arrays binned = {
+        rates,         frames, spikes.unit_count, bins.poses, frames, 3,
+        bins.episodes, frames, bins.times,        frames,     config, .are_checked = true};
+    CM_TRY(cm_analyzer_create(context, &binned, &self, error));
     CM_TRY(label_units(&spikes, self, error));
     *analyzer = cm_retain(self);
     return COGMAP_OK;

@@ -6,10 +6,10 @@
 #include "analysis/timing.h"
 
 typedef struct {
-    const cm_walk_arrays *tracking;
     const double *period;
     cm_walk samples; // of the tracking, in order
-    double origin;   // the seconds from which the samples count
+    cm_pose *poses;
+    double origin; // the seconds from which the samples count
     const cm_epoch *epochs;
     size_t epoch_count;
 } timeline;
@@ -36,8 +36,7 @@ static size_t join_overlapping(cm_epoch *epochs, size_t count)
 static cm_pose interpolate(const timeline *line, size_t after, double time)
 {
     const double *seconds = line->samples.seconds;
-    const cm_pose from = cm_pose_of_row(line->tracking, (size_t)line->samples.rows[after - 1]);
-    const cm_pose to = cm_pose_of_row(line->tracking, (size_t)line->samples.rows[after]);
+    const cm_pose from = line->poses[after - 1], to = line->poses[after];
     const double share = (time - seconds[after - 1]) / (seconds[after] - seconds[after - 1]);
     return (cm_pose){from.x + share * cm_shortest(to.x - from.x, line->period[0]),
                      from.y + share * cm_shortest(to.y - from.y, line->period[1]),
@@ -93,12 +92,11 @@ cogmap_status cm_lay_time_bins(const cm_walk_arrays *tracking, const double peri
                                cm_epoch *epochs, size_t epoch_count, size_t most, cm_arena *arena,
                                cm_time_bins *bins, cogmap_error *error)
 {
-    timeline line = {tracking,
-                     period,
+    timeline line = {period,
                      {.frames = tracking->frames},
                      .epochs = epochs,
                      .epoch_count = join_overlapping(epochs, epoch_count)};
-    CM_TRY(cm_time_frames(tracking, period, arena, &line.samples, error));
+    CM_TRY(cm_time_frames(tracking, period, arena, arena, &line.samples, &line.poses, error));
     CM_TRY(check_clock(&line.samples, error));
     line.origin = 1e-9 * (double)line.samples.first_time;
     lay_stretches(&line, bins);

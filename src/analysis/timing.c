@@ -4,6 +4,7 @@
 
 #include "analysis/space.h"
 #include "analysis/statistics.h"
+#include "data/check.h"
 
 // An interval is a pause if it is over a second, and this many times the intervals' 90th
 // percentile.
@@ -25,11 +26,18 @@ static int by_episode_and_time(const void *first, const void *second)
     return a->row < b->row ? -1 : 1;
 }
 
+static cm_pose pose_of_row(const cm_walk_arrays *arrays, size_t row)
+{
+    const size_t columns = arrays->pose_columns;
+    const double *pose = arrays->poses + row * columns;
+    return (cm_pose){pose[0], columns > 1 ? pose[1] : 0, columns > 2 ? pose[2] : NAN};
+}
+
 static double path_length(const cm_walk_arrays *arrays, const double period[2], const stamp *stamps)
 {
     double length = 0, last[2] = {NAN, NAN};
     for (size_t i = 0; i < arrays->frames; i++) {
-        const cm_pose pose = cm_pose_of_row(arrays, (size_t)stamps[i].row);
+        const cm_pose pose = pose_of_row(arrays, (size_t)stamps[i].row);
         if (!isfinite(pose.x + pose.y))
             continue;
         length += fmax(0, cm_length(cm_displacement(period, last, (double[]){pose.x, pose.y})));
@@ -95,11 +103,29 @@ static void weigh_frames(cm_walk *walk)
     }
 }
 
-cogmap_status cm_time_frames(const cm_walk_arrays *arrays, const double period[2], cm_arena *arena,
-                             cm_walk *walk, cogmap_error *error)
+static cogmap_status read_poses(const cm_walk_arrays *arrays, const cm_walk *walk, cm_pose *poses,
+                                cogmap_error *error)
 {
-    CM_SCRATCH(scratch);
+    for (size_t i = 0; i < walk->frames; i++) {
+        const cm_pose pose = poses[i] = pose_of_row(arrays, (size_t)walk->rows[i]);
+        const double largest = fmax(fmax(fabs(pose.x), fabs(pose.y)), fabs(pose.yaw));
+        if (isnan(pose.x) || isnan(pose.y))
+            poses[i] = (cm_pose){NAN, NAN, NAN};
+        else if (largest > CM_LARGEST_VALUE)
+            return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                           "the pose of frame %zu holds %g; mark a missing pose with NaN",
+                           (size_t)walk->rows[i], largest);
+    }
+    return arrays->are_checked
+               ? COGMAP_OK
+               : cm_check_poses(arrays->config, poses, walk->starts_episode, walk->frames, error);
+}
+
+cogmap_status cm_time_frames(const cm_walk_arrays *arrays, const double period[2], cm_arena *arena,
+                             cm_arena *scratch, cm_walk *walk, cm_pose **poses, cogmap_error *error)
+{
     const stamp *stamps = order_rows(arrays, period, scratch);
+    *poses = CM_NEW(scratch, cm_pose, walk->frames);
     walk->rows = CM_NEW(arena, int64_t, walk->frames);
     walk->starts_episode = CM_NEW(arena, bool, walk->frames);
     walk->weights = CM_NEW(arena, float, walk->frames);
@@ -122,5 +148,5 @@ cogmap_status cm_time_frames(const cm_walk_arrays *arrays, const double period[2
     else
         for (size_t i = 0; i < walk->frames; i++)
             walk->weights[i] = 1;
-    return COGMAP_OK;
+    return read_poses(arrays, walk, *poses, error);
 }

@@ -5,10 +5,12 @@
 
 /**
  * Give a walk every row, in order: its rows, starts_episode, seconds, weights and interval. A pause
- * in the times, or a clock that starts again, begins an episode.
+ * in the times, or a clock that starts again, begins an episode. `poses` gets the frames' poses,
+ * converted and checked, in `scratch`.
  */
 cogmap_status cm_time_frames(const cm_walk_arrays *arrays, const double period[2], cm_arena *arena,
-                             cm_walk *walk, cogmap_error *error);
+                             cm_arena *scratch, cm_walk *walk, cm_pose **poses,
+                             cogmap_error *error);
 
 /**
  * The frames of one episode within `reach` seconds of `frame`, and always those beside it.

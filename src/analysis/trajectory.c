@@ -36,26 +36,17 @@ static size_t drop_marked(cm_walk *walk)
     return before - walk->frames;
 }
 
-static cogmap_status read_poses(const cm_walk_arrays *arrays, cm_walk *walk, cogmap_error *error)
+static void place_frames(const cm_pose *poses, cm_walk *walk)
 {
     for (size_t i = 0; i < walk->frames; i++) {
-        const size_t row = (size_t)walk->rows[i];
-        const cm_pose pose = cm_pose_of_row(arrays, row);
-        if (isnan(pose.x) || isnan(pose.y)) {
+        walk->positions[i][0] = poses[i].x;
+        walk->positions[i][1] = poses[i].y;
+        walk->headings[i] = poses[i].yaw;
+        if (isnan(poses[i].x))
             walk->rows[i] = -1;
-            continue;
-        }
-        const double largest = fmax(fmax(fabs(pose.x), fabs(pose.y)), fabs(pose.yaw));
-        if (largest > CM_LARGEST_VALUE)
-            return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                           "the pose of frame %zu holds %g; mark a missing pose with NaN", row,
-                           largest);
-        walk->positions[i][0] = pose.x;
-        walk->positions[i][1] = pose.y;
-        walk->headings[i] = pose.yaw;
-        walk->has_yaw |= !isnan(pose.yaw);
+        else
+            walk->has_yaw |= !isnan(poses[i].yaw);
     }
-    return COGMAP_OK;
 }
 
 // Widen an interval over every value that it reaches by steps of at most `stray_gap` of `side`.
@@ -165,8 +156,8 @@ static void measure_speeds(const cm_analysis_params *params, cm_walk *walk)
             cm_displacement(params->period.values, walk->positions[first], walk->positions[last]);
         const double elapsed = seconds ? seconds[last] - seconds[first] : (double)(last - first);
         walk->speeds[i] = elapsed > 0 ? (float)(cm_length(way) / elapsed) : 0;
-        if (params->direction != CM_BOTH_WAYS &&
-            (params->direction == CM_FORWARD ? way.x <= 0 : way.x >= 0))
+        if (params->direction != CM_RUNS_BOTH_WAYS &&
+            (params->direction == CM_RUNS_FORWARD ? way.x <= 0 : way.x >= 0))
             walk->rows[i] = -1;
     }
     for (size_t i = 0; i < walk->frames; i++) {
@@ -184,8 +175,10 @@ cogmap_status cm_trace_trajectory(const cm_walk_arrays *arrays, const cm_analysi
     walk->path = CM_NEW(arena, double, frames);
     walk->headings = CM_NEW(arena, double, frames);
     walk->speeds = CM_NEW(arena, float, frames);
-    CM_TRY(cm_time_frames(arrays, params->period.values, arena, walk, error));
-    CM_TRY(read_poses(arrays, walk, error));
+    CM_SCRATCH(scratch);
+    cm_pose *poses;
+    CM_TRY(cm_time_frames(arrays, params->period.values, arena, scratch, walk, &poses, error));
+    place_frames(poses, walk);
     const size_t placed = frames - drop_marked(walk);
     if (params->extent.count == 0 || params->track.count > 0)
         mark_strays(params->period.values, walk->speeds, walk);

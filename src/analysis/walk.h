@@ -20,14 +20,9 @@ typedef struct {
     size_t episode_count;
     const int64_t *times;
     size_t time_count;
+    const cogmap_config *config; // says how the poses are meant; may be NULL
+    bool are_checked;            // the poses have been read so already
 } cm_walk_arrays;
-
-static inline cm_pose cm_pose_of_row(const cm_walk_arrays *arrays, size_t row)
-{
-    const size_t columns = arrays->pose_columns;
-    const double *pose = arrays->poses + row * columns;
-    return (cm_pose){pose[0], columns > 1 ? pose[1] : 0, columns > 2 ? pose[2] : NAN};
-}
 
 typedef struct {
     size_t frames, units;

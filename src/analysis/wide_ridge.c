@@ -18,9 +18,9 @@ static const double least_gain = 0.005;
 
 typedef struct {
     size_t steps;
-    double error, count;         // on its validation frames; of its fitting frames
+    double error, count;           // on its validation frames; of its fitting frames
     double means[CM_MOST_OUTPUTS]; // of the targets
-    double scale;                // the features' mean sum of squares
+    double scale;                  // the features' mean sum of squares
 } fold_state;
 
 typedef struct {
@@ -94,15 +94,18 @@ static void describe_fold(lanczos *job, size_t fold, bool is_trial)
         state->count++;
         state->scale += job->squares[frame] / (double)walk->units;
         for (size_t i = 0; i < job->outputs; i++)
-            state->means[i] += (job->regression->targets[frame * job->outputs + i] - state->means[i]) / state->count;
+            state->means[i] +=
+                (job->regression->targets[frame * job->outputs + i] - state->means[i]) /
+                state->count;
     }
     state->scale += state->scale == 0;
 }
 
 static void orthonormalize(lanczos *job, size_t step)
 {
-    cm_dispatch(job->study->context->isa, cm_extend_basis)(
-        job->basis, step, job->features->walk->stride, job->lanes, job->diagonal[step ? step - 1 : 0], job->beside[step]);
+    cm_dispatch(job->study->context->isa,
+                cm_extend_basis)(job->basis, step, job->features->walk->stride, job->lanes,
+                                 job->diagonal[step ? step - 1 : 0], job->beside[step]);
 }
 
 static void begin(lanczos *job, bool is_trial)
@@ -115,7 +118,8 @@ static void begin(lanczos *job, bool is_trial)
     mask_frames(job, is_trial, false);
     multiply(job, NULL, job->feature_means);
     for (size_t i = 0; i < job->size; i++)
-        job->feature_means[i] /= (float)fmax(1, job->states[CM_MIN(i % job->lanes / job->outputs, job->folds - 1)].count);
+        job->feature_means[i] /= (float)fmax(
+            1, job->states[CM_MIN(i % job->lanes / job->outputs, job->folds - 1)].count);
 }
 
 // X is centred on each lane's own frames, so that the bias goes unpenalised.
@@ -141,7 +145,8 @@ static void take_step(lanczos *job, size_t step)
 }
 
 // The weights in the basis. Rounding can leave a weak penalty's system indefinite.
-static bool solve_tridiagonal(const lanczos *job, size_t lane, size_t steps, int power, double *solution)
+static bool solve_tridiagonal(const lanczos *job, size_t lane, size_t steps, int power,
+                              double *solution)
 {
     const double penalty = pow(10, power) * job->states[lane / job->outputs].scale;
     double pivots[MOST_STEPS];
@@ -153,7 +158,9 @@ static bool solve_tridiagonal(const lanczos *job, size_t lane, size_t steps, int
             return false;
     }
     for (size_t i = steps; i-- > 0;)
-        solution[i] = (solution[i] - (i + 1 < steps ? job->beside[i + 1][lane] * solution[i + 1] : 0)) / pivots[i];
+        solution[i] =
+            (solution[i] - (i + 1 < steps ? job->beside[i + 1][lane] * solution[i + 1] : 0)) /
+            pivots[i];
     return true;
 }
 
@@ -216,10 +223,12 @@ static void write_map(const lanczos *job, size_t lane, cm_ridge_fit *fit)
     float *weights = fit->map.weights + output * stride;
     for (size_t i = 0; i < state->steps; i++)
         for (size_t unit = 0; unit < stride; unit++)
-            weights[unit] += (float)solution[i] * job->basis[i * job->size + unit * job->lanes + lane];
+            weights[unit] +=
+                (float)solution[i] * job->basis[i * job->size + unit * job->lanes + lane];
     fit->map.biases[output] = state->means[output];
     for (size_t unit = 0; unit < stride; unit++)
-        fit->map.biases[output] -= (double)weights[unit] * job->feature_means[unit * job->lanes + lane];
+        fit->map.biases[output] -=
+            (double)weights[unit] * job->feature_means[unit * job->lanes + lane];
 }
 
 static void describe_frames(const lanczos *job, const cm_segments *segments)
@@ -227,7 +236,8 @@ static void describe_frames(const lanczos *job, const cm_segments *segments)
     const cm_walk *walk = job->features->walk;
     memset(job->sets, IN_GAP, walk->frames);
     for (size_t i = 0; i < segments->count; i++)
-        memset(job->sets + segments->core[i].begin, (int)(i % CM_FOLDS), segments->core[i].end - segments->core[i].begin);
+        memset(job->sets + segments->core[i].begin, (int)(i % CM_FOLDS),
+               segments->core[i].end - segments->core[i].begin);
     for (size_t frame = 0; frame < walk->frames; frame++) {
         const float *latent = cm_walk_latent(walk, frame), *offsets = job->features->offsets;
         float sum = 0;
@@ -247,7 +257,13 @@ cogmap_status cm_fit_wide_ridge(const cm_study *study, const cm_ridge_problem *r
     const size_t frames = features->walk->frames, stride = features->walk->stride;
     const size_t folds = study->training ? 1 : CM_FOLDS, outputs = regression->outputs;
     const size_t lanes = cm_padded(folds * outputs), size = stride * lanes;
-    const lanczos start = {study, regression, features, folds, outputs, lanes, size,
+    const lanczos start = {study,
+                           regression,
+                           features,
+                           folds,
+                           outputs,
+                           lanes,
+                           size,
                            .sets = CM_NEW(scratch, uint8_t, frames),
                            .squares = CM_NEW(scratch, float, frames),
                            .masks = CM_NEW(scratch, float, frames *lanes),
@@ -255,7 +271,8 @@ cogmap_status cm_fit_wide_ridge(const cm_study *study, const cm_ridge_problem *r
                            .basis = CM_NEW(scratch, float, (MOST_STEPS + 1) * size),
                            .feature_means = CM_NEW(scratch, float, size),
                            .partial = CM_NEW(scratch, float, size *PARTS),
-                           .staging = CM_NEW(scratch, float, study->context->threads *CM_STAGED *stride),
+                           .staging =
+                               CM_NEW(scratch, float, study->context->threads *CM_STAGED *stride),
                            .validation = CM_NEW(scratch, float, frames *outputs *MOST_STEPS)};
     lanczos *job = cm_arena_copy(scratch, &start, 1, sizeof start);
     CM_TRY(cm_study_check(study));

@@ -64,11 +64,21 @@ static cogmap_status read_latents(const char *path, walk *self, cogmap_error *er
     return COGMAP_OK;
 }
 
+static cogmap_status read_poses(const cli_call *call, const char *path, cogmap_result **poses,
+                                cogmap_error *error)
+{
+    CLI_TRY(cogmap_file_read_poses(call->config, path, poses, error));
+    return cli_number(*poses, "poses_are_estimated") == 1 &&
+                   !cogmap_config_get(call->config, "poses.estimated")
+               ? cogmap_config_set(call->config, "poses.estimated", "true", error)
+               : COGMAP_OK;
+}
+
 static cogmap_status read_walk(const cli_call *call, const char *const *paths, walk *self,
                                cogmap_error *error)
 {
     CLI_TRY(read_latents(paths[0], self, error));
-    CLI_TRY(cogmap_file_read_poses(call->config, paths[1], &self->table, error));
+    CLI_TRY(read_poses(call, paths[1], &self->table, error));
     self->poses = cli_data(self->table, "poses", &self->pose_rows);
     self->episodes = cli_data(self->table, "episodes", &self->episode_count);
     self->times = cli_data(self->table, "times", &self->time_count);
@@ -97,7 +107,7 @@ static cogmap_status open_spikes(const cli_call *call, const char *const paths[2
     const char *units_path = paths[0] == call->operands[0] ? call->flags[UNITS] : NULL;
     CLI_TRY(
         cogmap_file_read_spikes(call->config, paths[0], units_path, epochs_path, &spikes, error));
-    CLI_TRY(cogmap_file_read_poses(call->config, paths[1], &tracking, error));
+    CLI_TRY(read_poses(call, paths[1], &tracking, error));
     size_t spike_count = 0, epoch_count = 0, rows = 0;
     const double *spike_times = cli_data(spikes, "times", &spike_count);
     const double *epochs = cli_data(spikes, "epochs", &epoch_count);

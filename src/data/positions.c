@@ -77,7 +77,11 @@ static cogmap_status forget_lost(cm_raw_log *raw, cogmap_error *error)
     if (strcmp(choice, "auto") == 0 && cm_meaning(reading, CM_POSITION) >= CM_LON_LAT) {
         value = 0; // a receiver with no fix
     } else if (strcmp(choice, "auto") == 0) {
-        if (!isnan(value = find_lost_value(raw)))
+        value = find_lost_value(raw);
+        size_t rows = 0;
+        for (size_t row = 0; !isnan(value) && row < raw->log.count; row++)
+            rows += holds(raw, row, value);
+        if (rows > 1) // a single such row is a glitch, whatever the value means
             cm_doubt_value(
                 reading, reading->group, "lost", cm_format_real(value).text, "none",
                 "the path leaps to one position and back, as when a tracker loses its target");

@@ -72,8 +72,9 @@ TEST_EACH(very_many_units_give_the_same_ridge_regression_as_a_few, test_isa_coun
     const char *settings = _i < test_isa_count() ? instruction_sets[_i] : "analysis.period=[40,60]";
     double errors[2][2];
     for (size_t wide = 0; wide < 2; wide++) {
-        const cogmap_analyzer *analyzer = _i == 0 ? trained_analyzer(&walks[wide][0], &walks[wide][1], settings)
-                                                  : analyzer_of(&walks[wide][0], settings);
+        const cogmap_analyzer *analyzer =
+            _i == 0 ? trained_analyzer(&walks[wide][0], &walks[wide][1], settings)
+                    : analyzer_of(&walks[wide][0], settings);
         errors[wide][0] = test_number(measure(analyzer, "linear"), "mean_error");
         errors[wide][1] = test_number(measure(analyzer, "navigation"), "distance_error");
     }

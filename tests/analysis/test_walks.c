@@ -81,8 +81,8 @@ TEST_EACH(a_stray_position_sets_neither_the_extent_nor_the_block, 3)
     memcpy(pose_of(&walk, 300), strays[_i], sizeof strays[_i]);
     const cogmap_result *maps = measure(analyzer_of(&walk, ""), "rate_maps");
     ck_assert_mem_eq(reals(maps, "extent", 4), reals(clean, "extent", 4), 4 * sizeof(double));
-    ck_assert(test_number(maps, "block") == 1 && test_number(maps, "stray_frames") == 1);
-    ck_assert(test_number(maps, "missing_frames") == 0);
+    ck_assert(test_number(maps, "block") == 1 && test_number(maps, "frames") == 599);
+    ck_assert(test_number(maps, _i < 2 ? "stray_frames" : "missing_frames") == 1);
 }
 
 TEST(a_brief_excursion_or_a_short_episode_elsewhere_is_not_stray)
@@ -188,4 +188,30 @@ TEST(an_unknown_analysis_names_the_nearest)
     ASSERT_FAILS(cogmap_analyzer_measure(analyzer_of(&walk, ""), "poisson", &result, &test_error),
                  COGMAP_ERROR_ARGUMENT, "not counts of spikes");
     ck_assert_int_eq(test_error.status, COGMAP_ERROR_ARGUMENT);
+}
+
+TEST(poses_pass_the_check_that_data_sets_do)
+{
+    const made_up walk = place_cell_walk(2000, 1, 1);
+    for (size_t i = 0; i < walk.frames; i++) {
+        walk.latents[i] = (float)(1 + cos(pose_of(&walk, i)[2] - 2));
+        pose_of(&walk, i)[2] = remainder(pose_of(&walk, i)[2], 2 * CM_PI) * 180 / CM_PI;
+    }
+    cogmap_analyzer *analyzer;
+    ASSERT_FAILS(try_analyzer(&walk, "", &analyzer), COGMAP_ERROR_ARGUMENT, "poses.angle_unit");
+    const cogmap_result *tuning =
+        measure(analyzer_of(&walk, "poses.angle_unit=degrees"), "heading");
+    ck_assert_double_eq_tol(reals(tuning, "preferred_heading", 1)[0], 2, 0.02);
+}
+
+TEST(estimated_poses_give_maps_but_no_score_of_position)
+{
+    const made_up walk = place_cell_walk(500, 4, 1);
+    const cogmap_result *all =
+        analyze(cogmap_analyzer_run, analyzer_of(&walk, "poses.estimated=true"));
+    ck_assert(test_number(all, "mean_spatial_information") > 0);
+    for (size_t i = 0; i < cogmap_result_count(all); i++)
+        ck_assert(!strstr(cogmap_result_name(all, i), "error") &&
+                  !strstr(cogmap_result_name(all, i), "distances."));
+    ck_assert(strstr(text_of(all, "skipped.linear"), "poses.estimated=false"));
 }

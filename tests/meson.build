@@ -8,7 +8,7 @@ harness_dep = declare_dependency(link_whole: harness, include_directories: '.',
 
 # A folder that sets `suite` to its sources gets one program that runs them all.
 foreach folder : ['core', 'io', 'tensor', 'nn', 'data', 'env', 'model', 'ddc', 'analysis',
-                  'localize', 'report', 'experiment', 'api', 'cli', 'twin', 'bench']
+                  'slam', 'localize', 'report', 'experiment', 'api', 'cli', 'twin', 'bench']
   suite = []
   subdir(folder)
   if suite.length() > 0

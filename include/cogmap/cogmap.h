@@ -17,6 +17,7 @@
 #include "outputs.h"
 #include "report.h"
 #include "result.h"
+#include "slam.h"
 #include "stream.h"
 #include "system.h"
 #include "trainer.h"

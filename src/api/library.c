@@ -26,10 +26,12 @@ static const cm_call calls[] = {
     {"analyzer_create", "seed analysis decoder ddc"},
     {"analyzer_from_spikes", "seed analysis decoder spikes ddc"},
     {"control_shuffle", "seed"},
-    {"map_create", "seed map"},
+    {"slam_create", "seed slam"},
+    {"map_create", "seed map slam"},
     {"localizer_create", "seed localize"},
-    {"experiment_create", "seed experiment walk train model camera world analysis decoder ddc map "
-                          "localize import table"},
+    {"experiment_create",
+     "seed experiment walk train model camera world analysis decoder ddc map slam "
+     "localize import table"},
 };
 
 const char *cogmap_version(void)

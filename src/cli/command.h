@@ -41,7 +41,7 @@ struct cli_call {
 };
 
 extern const cli_command cli_run, cli_simulate, cli_import, cli_train, cli_encode, cli_analyze,
-    cli_map, cli_localize, cli_info;
+    cli_slam, cli_map, cli_localize, cli_info;
 
 #define CLI_TRY(call)                              \
     do {                                           \
@@ -77,6 +77,9 @@ bool cli_is_same_file(const char *a, const char *b);
 /** Recordings and data sets as one data set, with a progress bar. */
 cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, size_t count,
                               cogmap_dataset **dataset, cogmap_error *error);
+
+/** Finish a slam under a progress bar. */
+cogmap_status cli_find_poses(cogmap_slam *slam, cogmap_result **result, cogmap_error *error);
 
 /** Load one and, unless camera.size is set, have recordings read at a size that suits it. */
 cogmap_status cli_load_model(const cli_call *call, const char *path, cogmap_model **model,

@@ -11,8 +11,8 @@
 #include "ranks.h"
 
 static const cli_command *const commands[] = {
-    &cli_run,     &cli_simulate, &cli_import,   &cli_train, &cli_encode,
-    &cli_analyze, &cli_map,      &cli_localize, &cli_info,
+    &cli_run,     &cli_simulate, &cli_import, &cli_train,    &cli_encode,
+    &cli_analyze, &cli_slam,     &cli_map,    &cli_localize, &cli_info,
 };
 
 enum {

@@ -6,7 +6,7 @@ cogmap_command = executable(
   files('main.c', 'command.c', 'frames.c', 'help.c', 'interrupt.c', 'outputs.c', 'progress.c', 'ranks.c',
         'results.c', 'training.c'),
   files('analyze.c', 'encode.c', 'import.c', 'info.c', 'localize.c', 'map.c',
-        'run.c', 'simulate.c', 'train.c'),
+        'run.c', 'simulate.c', 'slam.c', 'train.c'),
   c_args: '-DCLI_HAS_MPI=@0@'.format(mpi.found().to_int()),
   dependencies: [cogmap_dep, mpi, cc.find_library('m', required: false)],
   build_rpath: meson.project_build_root() / 'src', # as $ORIGIN fails in a chroot with no /proc

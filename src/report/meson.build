@@ -3,7 +3,7 @@ if has_codecs
   # The sections.
   sources += files('data.c', 'decoding.c', 'details.c', 'fields.c', 'geometry.c', 'localization.c',
                    'published.c',
-                   'subjects.c', 'summary.c', 'training.c')
+                   'slam.c', 'subjects.c', 'summary.c', 'training.c')
   sources += files('cell_scores.c', 'remapping.c', 'spikes.c', 'units.c')
   sources += files('postdiction.c')
 else

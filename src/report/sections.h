@@ -5,6 +5,7 @@
 #include "report/plot.h"
 
 void cm_draw_summary(cm_page *page);
+void cm_draw_slam(cm_page *page);
 void cm_draw_world(cm_page *page);
 void cm_draw_training(cm_page *page);
 void cm_draw_recordings(cm_page *page);

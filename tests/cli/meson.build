@@ -3,7 +3,7 @@ if has_cli
                         required: false)
   command_args = ['-DCOMMAND="@0@"'.format(cogmap_command.full_path())]
   test('cli', executable('test_cli', 'shell.c', 'test_arguments.c', 'test_commands.c',
-                         'test_localize.c', 'test_outputs.c', 'test_train.c',
+                         'test_localize.c', 'test_outputs.c', 'test_slam.c', 'test_train.c',
                          c_args: command_args, dependencies: harness_dep),
        depends: cogmap_command, suite: 'unit', timeout: 900)
 

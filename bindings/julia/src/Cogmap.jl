@@ -24,6 +24,7 @@ export measure, spike_analyzer, stability, vector_navigation, write_report
 export control_patches, control_pixels, control_shuffle, control_stack
 export System, adapt, infer_by_particles, infer_exactly, simulate
 export DDC, Filter, covariance, expectations, infer, max_entropy, state_density, state_mean
+export Slam
 export Localizer, Map, Surveyor, fix, hint!, hypotheses, localize, pose
 
 # Other packages export names like these, so they need `Cogmap.` in front.
@@ -47,6 +48,7 @@ include("system.jl")
 include("ddc.jl")
 include("map.jl")
 include("jobs.jl")
+include("slam.jl")
 include("files.jl")
 
 end

@@ -22,7 +22,8 @@ end
 # Threads may use these at once. The others are locked for the length of each call.
 const SHARED = (:analyzer, :context, :dataset, :ddc, :environment, :map, :model, :result, :system)
 const LOCKED =
-    (:agent, :config, :experiment, :filter, :importer, :localizer, :stream, :surveyor, :trainer)
+    (:agent, :config, :experiment, :filter, :importer, :localizer, :slam, :stream, :surveyor,
+     :trainer)
 
 for kind in (SHARED..., LOCKED...)
     C = Symbol(:cogmap_, kind)

@@ -54,6 +54,7 @@ abstract type cogmap_map end
 abstract type cogmap_surveyor end
 abstract type cogmap_model end
 abstract type cogmap_result end
+abstract type cogmap_slam end
 abstract type cogmap_stream end
 abstract type cogmap_system end
 abstract type cogmap_trainer end
@@ -425,6 +426,22 @@ cogmap_result_get(result, name, type, rank, shape, data, error) =
     @ccall gc_safe=true libcogmap.cogmap_result_get(result::Ptr{cogmap_result}, name::Cstring, type::Ptr{cogmap_type}, rank::Ptr{Csize_t}, shape::Ptr{Csize_t}, data::Ptr{Ptr{Cvoid}}, error::Ptr{cogmap_error})::cogmap_status
 cogmap_result_number(result, name, value, error) =
     @ccall gc_safe=true libcogmap.cogmap_result_number(result::Ptr{cogmap_result}, name::Cstring, value::Ptr{Float64}, error::Ptr{cogmap_error})::cogmap_status
+cogmap_slam_create(context, dataset, config, slam, error) =
+    @ccall gc_safe=true libcogmap.cogmap_slam_create(context::Ptr{cogmap_context}, dataset::Ptr{cogmap_dataset}, config::Ptr{cogmap_config}, slam::Ptr{Ptr{cogmap_slam}}, error::Ptr{cogmap_error})::cogmap_status
+cogmap_slam_retain(slam) =
+    @ccall gc_safe=true libcogmap.cogmap_slam_retain(slam::Ptr{cogmap_slam})::Cvoid
+cogmap_slam_release(slam) =
+    @ccall gc_safe=true libcogmap.cogmap_slam_release(slam::Ptr{cogmap_slam})::Cvoid
+cogmap_slam_step(slam, error) =
+    @ccall gc_safe=true libcogmap.cogmap_slam_step(slam::Ptr{cogmap_slam}, error::Ptr{cogmap_error})::cogmap_status
+cogmap_slam_done(slam) =
+    @ccall gc_safe=true libcogmap.cogmap_slam_done(slam::Ptr{cogmap_slam})::Int32
+cogmap_slam_progress(slam, frames, total_frames) =
+    @ccall gc_safe=true libcogmap.cogmap_slam_progress(slam::Ptr{cogmap_slam}, frames::Ptr{Int64}, total_frames::Ptr{Int64})::Cvoid
+cogmap_slam_result(slam, result, error) =
+    @ccall gc_safe=true libcogmap.cogmap_slam_result(slam::Ptr{cogmap_slam}, result::Ptr{Ptr{cogmap_result}}, error::Ptr{cogmap_error})::cogmap_status
+cogmap_slam_dataset(slam, dataset, error) =
+    @ccall gc_safe=true libcogmap.cogmap_slam_dataset(slam::Ptr{cogmap_slam}, dataset::Ptr{Ptr{cogmap_dataset}}, error::Ptr{cogmap_error})::cogmap_status
 cogmap_stream_create(model, stream, error) =
     @ccall gc_safe=true libcogmap.cogmap_stream_create(model::Ptr{cogmap_model}, stream::Ptr{Ptr{cogmap_stream}}, error::Ptr{cogmap_error})::cogmap_status
 cogmap_stream_retain(stream) =

@@ -61,7 +61,7 @@ fix_name(code) = Symbol(unsafe_string(cogmap_fix_name(code)))
 function translated(reference::Reference{cogmap_result}, name::String)
     value, leaf = entry(reference, name), last(split(name, '.'))
     value isa Array || return value
-    leaf in ("rows", "episode_starts") && return value .+ 1
+    leaf in ("rows", "episode_starts", "keyframes", "revisits", "components") && return value .+ 1
     leaf == "is_place_unit" && return Bool.(value)
     leaf == "fixes" && return fix_name.(value)
     return value

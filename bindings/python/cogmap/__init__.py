@@ -26,6 +26,7 @@ from ._experiment import Experiment
 from ._map import Localizer, Map, Surveyor
 from ._model import Model, Stream
 from ._result import Report, Result
+from ._slam import Slam
 from ._stepper import Progress
 from ._system import System
 from ._trainer import Trainer
@@ -57,6 +58,7 @@ __all__ = [
     "Progress",
     "Report",
     "Result",
+    "Slam",
     "Stream",
     "Surveyor",
     "System",

@@ -98,6 +98,10 @@ class cogmap_result(Reference):
     release = library.function("cogmap_result_release", None, c.c_void_p)
 
 
+class cogmap_slam(Reference):
+    release = library.function("cogmap_slam_release", None, c.c_void_p)
+
+
 class cogmap_stream(Reference):
     release = library.function("cogmap_stream_release", None, c.c_void_p)
 
@@ -278,6 +282,13 @@ cogmap_result_count = library.function("cogmap_result_count", c.c_size_t, cogmap
 cogmap_result_name = library.function("cogmap_result_name", c.c_char_p, cogmap_result, c.c_size_t)
 cogmap_result_get = library.fallible("cogmap_result_get", cogmap_result, c.c_char_p, c.POINTER(c.c_int32), c.POINTER(c.c_size_t), c.POINTER(c.c_size_t), c.POINTER(c.c_void_p))
 cogmap_result_number = library.fallible("cogmap_result_number", cogmap_result, c.c_char_p, c.POINTER(c.c_double))
+cogmap_slam_create = library.maker("cogmap_slam_create", cogmap_slam, cogmap_context, cogmap_dataset, cogmap_config)
+cogmap_slam_retain = library.function("cogmap_slam_retain", None, cogmap_slam)
+cogmap_slam_step = library.fallible("cogmap_slam_step", cogmap_slam)
+cogmap_slam_done = library.function("cogmap_slam_done", c.c_int32, cogmap_slam)
+cogmap_slam_progress = library.function("cogmap_slam_progress", None, cogmap_slam, c.POINTER(c.c_int64), c.POINTER(c.c_int64))
+cogmap_slam_result = library.maker("cogmap_slam_result", cogmap_result, cogmap_slam)
+cogmap_slam_dataset = library.maker("cogmap_slam_dataset", cogmap_dataset, cogmap_slam)
 cogmap_stream_create = library.maker("cogmap_stream_create", cogmap_stream, cogmap_model)
 cogmap_stream_retain = library.function("cogmap_stream_retain", None, cogmap_stream)
 cogmap_stream_reset = library.function("cogmap_stream_reset", None, cogmap_stream)

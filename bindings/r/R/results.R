@@ -20,7 +20,7 @@ sole_entry <- function(handle, name) {
 # Entries in R's terms: indices from 1, flags as logicals, and times in seconds.
 translated <- function(handle, names = entry_names(handle)) {
   values <- entries(handle, names)
-  indices <- grepl("(^|[.])(rows|episode_starts)$", names)
+  indices <- grepl("(^|[.])(rows|episode_starts|keyframes|revisits|components)$", names)
   values[indices] <- lapply(values[indices], `+`, 1)
   flags <- endsWith(names, "is_place_unit")
   values[flags] <- lapply(values[flags], as.logical)

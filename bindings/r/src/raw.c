@@ -62,6 +62,10 @@ static void retain_cogmap_result(void *object) { cogmap_result_retain(object); }
 static void release_cogmap_result(void *object) { cogmap_result_release(object); }
 const handle_kind cogmap_result_kind = {"cogmap_result", retain_cogmap_result, release_cogmap_result, true};
 
+static void retain_cogmap_slam(void *object) { cogmap_slam_retain(object); }
+static void release_cogmap_slam(void *object) { cogmap_slam_release(object); }
+const handle_kind cogmap_slam_kind = {"cogmap_slam", retain_cogmap_slam, release_cogmap_slam, false};
+
 static void retain_cogmap_stream(void *object) { cogmap_stream_retain(object); }
 static void release_cogmap_stream(void *object) { cogmap_stream_release(object); }
 const handle_kind cogmap_stream_kind = {"cogmap_stream", retain_cogmap_stream, release_cogmap_stream, true};
@@ -1713,6 +1717,64 @@ static SEXP call_cogmap_result_number(SEXP r_result, SEXP r_name, SEXP r_value)
     return from_array(c_value);
 }
 
+static SEXP call_cogmap_slam_create(SEXP r_context, SEXP r_dataset, SEXP r_config)
+{
+    library_call call = {0};
+    cogmap_context *c_context = to_object(r_context, "context", &cogmap_context_kind, &call);
+    cogmap_dataset *c_dataset = to_object(r_dataset, "dataset", &cogmap_dataset_kind, &call);
+    cogmap_config *c_config = to_object(r_config, "config", &cogmap_config_kind, &call);
+    cogmap_slam *made = NULL;
+    begin_call(&call);
+    end_call(&call, cogmap_slam_create(c_context, c_dataset, c_config, &made, &call.error));
+    return from_object(made, &cogmap_slam_kind, call.context);
+}
+
+static SEXP call_cogmap_slam_step(SEXP r_slam)
+{
+    library_call call = {0};
+    cogmap_slam *c_slam = to_object(r_slam, "slam", &cogmap_slam_kind, &call);
+    begin_call(&call);
+    end_call(&call, cogmap_slam_step(c_slam, &call.error));
+    return R_NilValue;
+}
+
+static SEXP call_cogmap_slam_done(SEXP r_slam)
+{
+    library_call call = {0};
+    cogmap_slam *c_slam = to_object(r_slam, "slam", &cogmap_slam_kind, &call);
+    return Rf_ScalarReal(cogmap_slam_done(c_slam));
+}
+
+static SEXP call_cogmap_slam_progress(SEXP r_slam, SEXP r_frames, SEXP r_total_frames)
+{
+    library_call call = {0};
+    cogmap_slam *c_slam = to_object(r_slam, "slam", &cogmap_slam_kind, &call);
+    const array c_frames = make_array(r_frames, COGMAP_INT64);
+    const array c_total_frames = make_array(r_total_frames, COGMAP_INT64);
+    cogmap_slam_progress(c_slam, c_frames.data, c_total_frames.data);
+    return from_arrays((array[]){c_frames, c_total_frames}, 2);
+}
+
+static SEXP call_cogmap_slam_result(SEXP r_slam)
+{
+    library_call call = {0};
+    cogmap_slam *c_slam = to_object(r_slam, "slam", &cogmap_slam_kind, &call);
+    cogmap_result *made = NULL;
+    begin_call(&call);
+    end_call(&call, cogmap_slam_result(c_slam, &made, &call.error));
+    return from_object(made, &cogmap_result_kind, call.context);
+}
+
+static SEXP call_cogmap_slam_dataset(SEXP r_slam)
+{
+    library_call call = {0};
+    cogmap_slam *c_slam = to_object(r_slam, "slam", &cogmap_slam_kind, &call);
+    cogmap_dataset *made = NULL;
+    begin_call(&call);
+    end_call(&call, cogmap_slam_dataset(c_slam, &made, &call.error));
+    return from_object(made, &cogmap_dataset_kind, call.context);
+}
+
 static SEXP call_cogmap_stream_create(SEXP r_model)
 {
     library_call call = {0};
@@ -2103,6 +2165,12 @@ const R_CallMethodDef routines[] = {
     {"cogmap_result_count", (DL_FUNC)call_cogmap_result_count, 1},
     {"cogmap_result_name", (DL_FUNC)call_cogmap_result_name, 2},
     {"cogmap_result_number", (DL_FUNC)call_cogmap_result_number, 3},
+    {"cogmap_slam_create", (DL_FUNC)call_cogmap_slam_create, 3},
+    {"cogmap_slam_step", (DL_FUNC)call_cogmap_slam_step, 1},
+    {"cogmap_slam_done", (DL_FUNC)call_cogmap_slam_done, 1},
+    {"cogmap_slam_progress", (DL_FUNC)call_cogmap_slam_progress, 3},
+    {"cogmap_slam_result", (DL_FUNC)call_cogmap_slam_result, 1},
+    {"cogmap_slam_dataset", (DL_FUNC)call_cogmap_slam_dataset, 1},
     {"cogmap_stream_create", (DL_FUNC)call_cogmap_stream_create, 1},
     {"cogmap_stream_reset", (DL_FUNC)call_cogmap_stream_reset, 1},
     {"cogmap_stream_step", (DL_FUNC)call_cogmap_stream_step, 9},

@@ -1,0 +1,38 @@
+// The keyframes, each tied to the one before by odometry and the image, weighed by their noise.
+#pragma once
+
+#include "slam/keyframes.h"
+#include "slam/pose_graph.h"
+
+typedef struct {
+    size_t frame, episode;
+    bool follows; // another keyframe of its episode; if so, the rest of this describes the step
+    bool has_odometry; // all the way
+    cm_edge arrival;
+    cm_pose reckoned; // from the episode's start
+} cm_keyframe;
+
+typedef struct {
+    cm_keyframe *keyframes;
+    size_t count;
+    cm_step *offsets; // for each frame, from the keyframe before it
+
+    bool has_unit;                 // the odometry's; if not, the stride is 1
+    double stride;                 // the usual distance between keyframes
+    double image_unit, image_turn; // what the image's lengths and turns are multiplied by
+    double good_fit;
+} cm_chain;
+
+/** The arrays are in the arena. Fails if the frames show no motion. */
+cogmap_status cm_link_keyframes(const cogmap_dataset *dataset, const cm_tracked_frame *frames,
+                                bool uses_odometry, cm_arena *arena, cm_chain *chain,
+                                cogmap_error *error);
+
+/** How many times the error of an alignment exceeds that of a perfect one. */
+double cm_chain_doubt(const cm_chain *chain, double fit);
+
+/** An alignment of two keyframes, in the chain's unit. */
+cm_edge cm_chain_edge(const cm_chain *chain, size_t from, size_t to, const cm_image_motion *motion);
+
+/** Every frame's pose, from its keyframes'. */
+void cm_chain_interpolate(const cm_chain *chain, const cm_pose *keyframes, cm_pose *frames);

@@ -1,0 +1,184 @@
+#include "slam/placement.h"
+
+#include "slam/similarity.h"
+
+#define ANCHOR_SHIFT 0.05 // strides, as are the next two
+#define LEAST_BASELINE 2  // from which anchors give the scale
+#define GAP 20            // between components
+#define ANCHOR_TURN (CM_PI / 180)
+
+typedef struct {
+    const cm_chain *chain;
+    cm_verdict *verdict;
+    cm_pose *poses;          // the graph's
+    cm_pose *frames;         // interpolated from them
+    cm_pose *found, *given;  // for each keyframe, a posed frame up to the next; x is NaN if none
+    cm_pose *wanted;         // `given` for one component
+    cm_similarity *moves;    // by component; with a scale of 0 until it is placed
+    cm_similarity to_output; // the graph stays in its own unit, and near the origin
+} placer;
+
+static size_t choose_anchors(placer *self, const cogmap_dataset *dataset)
+{
+    const cm_chain *chain = self->chain;
+    size_t count = 0;
+    cm_chain_interpolate(chain, self->poses, self->frames);
+    for (size_t k = 0; k < chain->count; k++) {
+        const size_t end = k + 1 < chain->count ? chain->keyframes[k + 1].frame : dataset->count;
+        size_t frame = chain->keyframes[k].frame;
+        while (frame + 1 < end && isnan(cm_dataset_pose(dataset, frame).x))
+            frame++;
+        self->found[k] = self->frames[frame];
+        self->given[k] = cm_dataset_pose(dataset, frame);
+        count += !isnan(self->given[k].x);
+    }
+    return count;
+}
+
+// A scale of 0 is fitted. The fit's is 0 if the component has no anchor.
+static cm_similarity fit_component(const placer *self, size_t root, double scale)
+{
+    const size_t count = self->chain->count;
+    bool is_anchored = false;
+    for (size_t k = root; k < count; k++) {
+        self->wanted[k] =
+            self->verdict->components[k] == root ? self->given[k] : (cm_pose){NAN, NAN, NAN};
+        is_anchored |= !isnan(self->wanted[k].x);
+    }
+    return is_anchored ? cm_fit_similarity(self->found + root, self->wanted + root, count - root,
+                                           scale, self->chain->stride)
+                       : (cm_similarity){0};
+}
+
+static cm_pose in_graph_unit(const placer *self, cm_pose pose)
+{
+    const cm_similarity *by = &self->to_output;
+    return (cm_pose){(pose.x - by->origin.x) / by->scale, (pose.y - by->origin.y) / by->scale,
+                     pose.yaw};
+}
+
+// Returns whether the anchors gave the scale.
+static bool lay_on_anchors(placer *self)
+{
+    const size_t count = self->chain->count, *components = self->verdict->components;
+    cm_similarity widest = {.scale = 1, .spread = LEAST_BASELINE * self->chain->stride};
+    bool gives_scale = false;
+    for (size_t root = 0; root < count; root++) {
+        const cm_similarity fit = components[root] == root ? fit_component(self, root, 0) : widest;
+        if (fit.spread > widest.spread)
+            widest = fit, gives_scale = true;
+    }
+    size_t first = 0;
+    while (isnan(self->given[first].x))
+        first++;
+    self->to_output =
+        (cm_similarity){{self->given[first].x, self->given[first].y, 0}, .scale = widest.scale};
+    for (size_t k = 0; k < count; k++)
+        self->given[k] = in_graph_unit(self, self->given[k]);
+    for (size_t root = 0; root < count; root++)
+        if (components[root] == root)
+            self->moves[root] = fit_component(self, root, 1);
+    return gives_scale;
+}
+
+static void add_anchor_edges(const placer *self)
+{
+    cm_pose_graph *graph = &self->verdict->graph;
+    size_t *components = self->verdict->components, joint = SIZE_MAX;
+    for (size_t k = 0; k < graph->pose_count; k++) {
+        const cm_similarity *move = &self->moves[components[k]];
+        if (move->scale == 0)
+            continue;
+        const cm_step back = cm_pose_between(self->found[k], self->poses[k]);
+        cm_pose anchor = self->given[k];
+        const bool has_yaw = !isnan(anchor.yaw);
+        anchor.yaw = has_yaw ? anchor.yaw : cm_similarity_apply(move, self->found[k]).yaw;
+        if (!isnan(anchor.x))
+            graph->edges[graph->edge_count++] =
+                (cm_edge){CM_ORIGIN, k, cm_pose_as_step(cm_pose_compose(anchor, back)),
+                          pow(ANCHOR_SHIFT * self->chain->stride, 2),
+                          has_yaw ? ANCHOR_TURN * ANCHOR_TURN : INFINITY};
+        self->poses[k] = cm_similarity_apply(move, self->poses[k]);
+        components[k] = joint = CM_MIN(joint, k);
+    }
+}
+
+// Each free component starts facing +x, to the right of all that came before it.
+static void place_free_components(const placer *self, double *left, double *right)
+{
+    const size_t count = self->chain->count, *components = self->verdict->components;
+    double edge = -INFINITY;
+    for (size_t k = count; k-- > 0;) {
+        const size_t root = components[k];
+        if (self->moves[root].scale > 0) {
+            edge = fmax(edge, self->poses[k].x);
+            continue;
+        }
+        self->poses[k] = cm_step_as_pose(cm_pose_between(self->poses[root], self->poses[k]));
+        left[root] = fmin(left[root], self->poses[k].x);
+        right[root] = fmax(right[root], self->poses[k].x);
+    }
+    for (size_t k = 0; k < count; k++) {
+        if (self->moves[components[k]].scale > 0)
+            continue;
+        if (components[k] == k) {
+            left[k] = isinf(edge) ? 0 : edge + GAP * self->chain->stride - left[k];
+            edge = left[k] + right[k];
+        }
+        self->poses[k].x += left[components[k]];
+    }
+}
+
+static void write_frames(const placer *self, const cm_pose *keyframes, size_t count,
+                         cm_pose *frames)
+{
+    cm_chain_interpolate(self->chain, keyframes, frames);
+    for (size_t i = 0; i < count; i++)
+        frames[i] = cm_similarity_apply(&self->to_output, frames[i]);
+}
+
+cogmap_status cm_place_frames(const cogmap_context *context, const cogmap_dataset *dataset,
+                              bool anchored, const cm_chain *chain, cm_verdict *verdict,
+                              cm_arena *arena, cm_trajectory *trajectory, cogmap_error *error)
+{
+    CM_SCRATCH(scratch);
+    *trajectory = (cm_trajectory){CM_NEW(arena, cm_pose, dataset->count),
+                                  CM_NEW(arena, cm_pose, dataset->count), 0, chain->has_unit};
+    placer self = {chain,
+                   verdict,
+                   verdict->graph.poses,
+                   trajectory->poses,
+                   CM_NEW(scratch, cm_pose, chain->count),
+                   CM_NEW(scratch, cm_pose, chain->count),
+                   CM_NEW(scratch, cm_pose, chain->count),
+                   CM_NEW(scratch, cm_similarity, chain->count),
+                   {.scale = 1}};
+    double *extents = CM_NEW(scratch, double, 2 * chain->count);
+    CM_TRY(cm_arena_check(arena, error));
+    CM_TRY(cm_arena_check(scratch, error));
+    if (verdict->graph.revisit_count > 0)
+        CM_TRY(cm_optimize_graph(context, &verdict->graph, error));
+    trajectory->anchors = anchored ? choose_anchors(&self, dataset) : 0;
+    if (trajectory->anchors > 0) {
+        trajectory->has_unit |= lay_on_anchors(&self);
+        add_anchor_edges(&self);
+        CM_TRY(cm_optimize_graph(context, &verdict->graph, error));
+    }
+    place_free_components(&self, extents, extents + chain->count);
+    write_frames(&self, self.poses, dataset->count, trajectory->poses);
+
+    cm_pose *reckoned = self.wanted;
+    for (size_t k = 0; k < chain->count; k++)
+        reckoned[k] = chain->keyframes[k].follows
+                          ? cm_pose_compose(reckoned[k - 1], chain->keyframes[k].arrival.step)
+                          : self.poses[k];
+    write_frames(&self, reckoned, dataset->count, trajectory->dead_reckoning);
+
+    for (size_t i = 0; anchored && i < dataset->count; i++) {
+        const cm_pose given = cm_dataset_pose(dataset, i);
+        if (!isnan(given.x))
+            trajectory->poses[i] = (cm_pose){
+                given.x, given.y, isnan(given.yaw) ? trajectory->poses[i].yaw : given.yaw};
+    }
+    return COGMAP_OK;
+}

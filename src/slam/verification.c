@@ -1,0 +1,247 @@
+// A revisit's evidence is its own fit, and that of its neighbours along both tracks which imply the
+// same transform. It must outweigh the freedom that the graph so far leaves, as a wide gate lets
+// more in by chance. The safest are accepted first, and narrow the gates of the rest.
+#include "slam/verification.h"
+
+#include "core/elimination.h"
+#include "slam/spanning_tree.h"
+
+#define RADIANS(degrees) ((degrees)*CM_PI / 180)
+#define SQUARE(x) ((x) * (x))
+
+// Deviations. Shifts are in strides.
+#define MATCH_SHIFT 0.8 // between two accounts of one pose that agree
+#define MATCH_TURN RADIANS(4)
+#define DRIFT_SHIFT 0.05 // added to each step's, for errors that do not average out
+#define DRIFT_TURN RADIANS(0.7)
+#define DRIFT_GAIN 0.05
+#define UNAIDED 3      // times the drift, with no odometry
+#define BIAS_STEPS 100 // over a longer way, a bias outgrows the noise
+
+// Squared Mahalanobis distances.
+#define AGREES 9
+#define PLAUSIBLE 16
+#define IMPOSSIBLE 50.
+
+// Evidence and freedom, as logarithms of odds.
+#define PERFECT_MATCH 3.
+#define CONVINCING 6.
+#define MOST_EVIDENCE 16.
+#define NARROW_GATE 3.
+#define ROUND_STEP 1.5
+
+enum {
+    WINDOW = 12, // keyframes either way
+    LAST_ROUNDS = 3
+};
+
+typedef struct {
+    const cm_revisit *revisit;
+    double evidence;
+    bool is_accepted;
+} candidate;
+
+typedef struct {
+    double distance; // squared, Mahalanobis
+    double freedom;  // the log of the gate's volume, in matches
+    double mismatch; // the same distance, for no uncertainty but a match's own
+} gate;
+
+typedef struct {
+    const cm_chain *chain;
+    const cm_revisit *revisits;
+    candidate *candidates;
+    size_t count;
+    cm_spanning_tree tree;
+    cm_edge *loose; // the graph's edges, with variances that allow for drift
+    size_t edge_count;
+    bool *is_lookalike;
+    double *repeats_at; // for each keyframe, the least mismatch of a place that looks like it
+    double anywhere;    // the freedom of a gate that rules nothing out
+} verifier;
+
+static double mismatch(const cm_chain *chain, cm_pose a, cm_pose b)
+{
+    return (SQUARE(a.x - b.x) + SQUARE(a.y - b.y)) / SQUARE(MATCH_SHIFT * chain->stride) +
+           SQUARE(cm_wrap_angle(a.yaw - b.yaw) / MATCH_TURN);
+}
+
+static bool are_near(const cm_chain *chain, size_t a, size_t b, size_t reach)
+{
+    return CM_MAX(a, b) - CM_MIN(a, b) <= reach &&
+           chain->keyframes[a].episode == chain->keyframes[b].episode;
+}
+
+static cm_range window_of(const cm_chain *chain, size_t keyframe)
+{
+    return (cm_range){keyframe - CM_MIN(keyframe, WINDOW),
+                      CM_MIN(keyframe + WINDOW + 1, chain->count)};
+}
+
+static double weigh(const verifier *self, const cm_edge *edge)
+{
+    const cm_chain *chain = self->chain;
+    const cm_keyframe *keyframes = chain->keyframes;
+    const cm_pose claimed = cm_pose_compose(keyframes[edge->from].reckoned, edge->step);
+    const cm_range window = window_of(chain, edge->to);
+    double evidence = 0;
+    for (size_t i = window.begin * CM_MOST_REVISITS; i < window.end * CM_MOST_REVISITS; i++) {
+        const cm_edge *other = &self->revisits[i].edge;
+        if (self->revisits[i].fit == 0 || !are_near(chain, other->to, edge->to, WINDOW) ||
+            !are_near(chain, other->from, edge->from, 2 * WINDOW))
+            continue;
+        const cm_pose implied = cm_pose_compose(
+            cm_pose_compose(keyframes[other->from].reckoned, other->step),
+            cm_pose_between(keyframes[other->to].reckoned, keyframes[edge->to].reckoned));
+        if (mismatch(chain, claimed, implied) < AGREES)
+            evidence += PERFECT_MATCH * fmin((self->revisits[i].fit - CM_CHANCE_FIT) /
+                                                 (1.4 * chain->good_fit - CM_CHANCE_FIT),
+                                             1);
+    }
+    return fmin(evidence, MOST_EVIDENCE);
+}
+
+static cm_edge loosen(const cm_chain *chain, cm_edge edge, double drift)
+{
+    edge.shift_variance += SQUARE(drift * DRIFT_SHIFT * chain->stride);
+    edge.turn_variance += SQUARE(drift * DRIFT_TURN) + SQUARE(DRIFT_GAIN * edge.step.turn);
+    return edge;
+}
+
+static double determinant(const cm_matrix3 *matrix)
+{
+    const double(*m)[3] = matrix->at;
+    double sum = 0;
+    for (int i = 0; i < 3; i++)
+        sum += m[0][i] *
+               (m[1][(i + 1) % 3] * m[2][(i + 2) % 3] - m[1][(i + 2) % 3] * m[2][(i + 1) % 3]);
+    return sum;
+}
+
+static gate gate_of(const verifier *self, const cm_edge *edge)
+{
+    const cm_tree_node *from = &self->tree.nodes[edge->from], *to = &self->tree.nodes[edge->to];
+    if (from->root != to->root)
+        return (gate){0, self->anywhere, INFINITY};
+    size_t steps;
+    const cm_matrix3 drift = cm_tree_covariance(&self->tree, edge->from, edge->to, &steps);
+    const double shift = SQUARE(MATCH_SHIFT * self->chain->stride), turn = SQUARE(MATCH_TURN);
+    const double own_shift = shift + edge->shift_variance, own_turn = turn + edge->turn_variance;
+    cm_matrix3 spread = {{{own_shift, 0, 0}, {0, own_shift, 0}, {0, 0, own_turn}}};
+    cm_matrix3_add(&spread, 1 + (double)steps / BIAS_STEPS, &drift);
+    const double freedom = log(determinant(&spread) / (own_shift * own_shift * own_turn)) / 2;
+    cm_invert_small(3, spread.at);
+    const cm_pose claimed = cm_pose_compose(from->pose, edge->step);
+    const cm_vector3 gap = {{claimed.x - to->pose.x, claimed.y - to->pose.y,
+                             cm_wrap_angle(claimed.yaw - to->pose.yaw)}};
+    const cm_vector3 weighted = cm_matrix3_apply(&spread, gap);
+    return (gate){cm_vector3_dot(&gap, &weighted, 1), fmin(freedom, self->anywhere),
+                  mismatch(self->chain, claimed, to->pose)};
+}
+
+static void mark_lookalike(verifier *self, size_t keyframe, double mismatch)
+{
+    const cm_range window = window_of(self->chain, keyframe);
+    self->is_lookalike[keyframe] = true;
+    for (size_t i = window.begin; i < window.end; i++)
+        if (are_near(self->chain, i, keyframe, WINDOW))
+            self->repeats_at[i] = fmin(self->repeats_at[i], mismatch);
+}
+
+// A view that is known to occur in two places may only move the graph towards the nearer. Otherwise
+// the laps of an endless corridor would be closed, once enough drift allowed it.
+static bool is_safe(const verifier *self, const candidate *at, gate way, double margin)
+{
+    const cm_edge *edge = &at->revisit->edge;
+    if (way.mismatch < AGREES && way.freedom < NARROW_GATE)
+        return true;
+    const double repeats_at = fmin(self->repeats_at[edge->from], self->repeats_at[edge->to]);
+    if (isfinite(repeats_at) && (way.freedom == self->anywhere || way.mismatch > repeats_at / 4))
+        return false;
+    return way.distance < PLAUSIBLE && at->evidence - way.freedom > margin;
+}
+
+static void run_round(verifier *self, gate *gates, double margin)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        const candidate *at = &self->candidates[i];
+        if (at->is_accepted)
+            continue;
+        gates[i] = gate_of(self, &at->revisit->edge);
+        if (gates[i].distance > IMPOSSIBLE && at->evidence > CONVINCING) {
+            mark_lookalike(self, at->revisit->edge.from, gates[i].mismatch);
+            mark_lookalike(self, at->revisit->edge.to, gates[i].mismatch);
+        }
+    }
+    const size_t before = self->edge_count;
+    for (candidate *at = self->candidates; at < self->candidates + self->count; at++)
+        if (!at->is_accepted && is_safe(self, at, gates[at - self->candidates], margin)) {
+            at->is_accepted = true;
+            self->loose[self->edge_count++] = loosen(self->chain, at->revisit->edge, UNAIDED);
+        }
+    if (self->edge_count > before)
+        cm_tree_span(&self->tree, self->loose, self->edge_count);
+}
+
+static cogmap_status pronounce(const verifier *self, cm_arena *arena, cm_verdict *verdict,
+                               cogmap_error *error)
+{
+    const cm_chain *chain = self->chain;
+    *verdict = (cm_verdict){{.poses = CM_NEW(arena, cm_pose, chain->count),
+                             .pose_count = chain->count,
+                             .edges = CM_NEW(arena, cm_edge, self->edge_count + chain->count),
+                             .turn_gain = 1},
+                            .components = CM_NEW(arena, size_t, chain->count),
+                            .candidates = self->count};
+    CM_TRY(cm_arena_check(arena, error));
+    cm_pose_graph *graph = &verdict->graph;
+    for (size_t i = 0; i < chain->count; i++) {
+        graph->poses[i] = self->tree.nodes[i].pose;
+        verdict->components[i] = self->tree.nodes[i].root;
+        verdict->lookalikes += self->is_lookalike[i];
+        if (chain->keyframes[i].follows)
+            graph->edges[graph->edge_count++] = chain->keyframes[i].arrival;
+    }
+    graph->first_revisit = graph->edge_count;
+    for (size_t i = 0; i < self->count; i++)
+        if (self->candidates[i].is_accepted)
+            graph->edges[graph->edge_count++] = self->candidates[i].revisit->edge;
+    graph->revisit_count = graph->edge_count - graph->first_revisit;
+    return COGMAP_OK;
+}
+
+cogmap_status cm_verify_revisits(const cogmap_context *context, const cm_chain *chain,
+                                 const cm_revisit *revisits, cm_arena *arena, cm_verdict *verdict,
+                                 cogmap_error *error)
+{
+    CM_SCRATCH(scratch);
+    const size_t slots = revisits ? CM_MOST_REVISITS * chain->count : 0;
+    gate *gates = CM_NEW(scratch, gate, slots);
+    verifier self = {chain,
+                     revisits,
+                     CM_NEW(scratch, candidate, slots),
+                     .tree =
+                         cm_tree_create(scratch, chain->count, chain->count + slots, chain->stride),
+                     .loose = CM_NEW(scratch, cm_edge, chain->count + slots),
+                     .is_lookalike = CM_NEW(scratch, bool, chain->count),
+                     .repeats_at = CM_NEW(scratch, double, chain->count),
+                     .anywhere = log((double)chain->count) + 2};
+    CM_TRY(cm_arena_check(scratch, error));
+    for (size_t i = 0; i < chain->count; i++)
+        self.repeats_at[i] = INFINITY;
+    for (size_t i = 0; i < slots; i++)
+        if (revisits[i].fit > 0)
+            self.candidates[self.count++] =
+                (candidate){&revisits[i], .evidence = weigh(&self, &revisits[i].edge)};
+    for (const cm_keyframe *at = chain->keyframes; at < chain->keyframes + chain->count; at++)
+        if (at->follows)
+            self.loose[self.edge_count++] =
+                loosen(chain, at->arrival, at->has_odometry ? 1 : UNAIDED);
+    cm_tree_span(&self.tree, self.loose, self.edge_count);
+
+    for (int round = (int)(MOST_EVIDENCE / ROUND_STEP); round > -LAST_ROUNDS; round--) {
+        CM_TRY(cm_check_cancelled(context, error));
+        run_round(&self, gates, CM_MAX(round, 0) * ROUND_STEP);
+    }
+    return pronounce(&self, arena, verdict, error);
+}

@@ -1,0 +1,1 @@
+suite = files('test_pose_graph.c', 'test_slam.c')

@@ -1,0 +1,221 @@
+#include "core/result.h"
+#include "slam/similarity.h"
+#include "slam/slam.h"
+#include "support/allocations.h"
+#include "support/harness.h"
+
+#define NOISY "walk.odometry_noise=0.1 walk.turn_noise=2 "
+#define BRIEFLY "slam.frames=8000 "
+#define TWIN_ROOMS SOURCE_ROOT "/tests/slam/twin_rooms.yaml"
+
+static const double loop[][2] = {{3, 20},  {3, 4.5},  {53, 4.5}, {53, 20}, {3, 20},
+                                 {3, 4.5}, {53, 4.5}, {53, 20},  {3, 20}};
+
+static cogmap_environment *world(const char *name)
+{
+    cogmap_environment *made;
+    ASSERT_OK(cogmap_environment_create(test_context(""), name, NULL, &made, &test_error));
+    return release_later(made);
+}
+
+static cogmap_dataset *walk(const char *name, const char *settings)
+{
+    cogmap_dataset *made;
+    ASSERT_OK(cogmap_environment_walk(world(name), test_config(settings), &made, &test_error));
+    return release_later(made);
+}
+
+static cogmap_dataset *follow_loop(size_t first, size_t corners)
+{
+    cogmap_dataset *made;
+    ASSERT_OK(cogmap_environment_follow(world(TWIN_ROOMS), loop[first], corners, 2,
+                                        test_config(NOISY "walk.resample=true"), &made,
+                                        &test_error));
+    return release_later(made);
+}
+
+static cogmap_slam *start(cogmap_dataset *dataset, const char *settings)
+{
+    cogmap_slam *slam;
+    ASSERT_OK(cogmap_slam_create(test_context(settings), dataset, test_config(settings), &slam,
+                                 &test_error));
+    return release_later(slam);
+}
+
+static cogmap_result *run(cogmap_dataset *dataset, const char *settings)
+{
+    cogmap_result *result;
+    ASSERT_OK(cogmap_slam_result(start(dataset, settings), &result, &test_error));
+    return release_later(result);
+}
+
+static cogmap_result *score(cogmap_dataset *dataset, const char *settings)
+{
+    cogmap_result *result;
+    ASSERT_OK(cm_slam_score(start(dataset, settings), dataset, &result, &test_error));
+    return release_later(result);
+}
+
+static const cm_pose *poses_of(const cogmap_result *result, const char *name)
+{
+    return cm_result_find(result, name)->data;
+}
+
+static bool says(const cogmap_result *result, const char *words)
+{
+    return strstr(cm_result_find(result, "summary")->data, words);
+}
+
+static double distance(cm_pose a, cm_pose b)
+{
+    return hypot(a.x - b.x, a.y - b.y);
+}
+
+TEST_EACH(a_loop_closes_and_its_twin_rooms_stay_apart, 1)
+{
+    cogmap_dataset *laps = follow_loop(0, CM_COUNT(loop));
+    const cogmap_result *result = score(laps, _i ? BRIEFLY "slam.odometry=false" : BRIEFLY);
+    const cm_entry *revisits = cm_result_find(result, "revisits");
+    const int64_t *pairs = revisits->data;
+    ck_assert_uint_gt(revisits->shape[0], 40);
+    for (size_t i = 0; i < revisits->count; i += 2)
+        ck_assert_double_lt(distance(cm_dataset_pose(laps, (size_t)pairs[i]),
+                                     cm_dataset_pose(laps, (size_t)pairs[i + 1])),
+                            13); // half the way from one room to the other
+    ck_assert_double_lt(test_number(result, "error"), _i ? 3 : 1.5);
+    ck_assert(says(result, "twin rooms"));
+    ck_assert_int_eq(says(result, "no unit"), _i);
+    ck_assert_double_eq_tol(test_number(result, "field_of_view"), 70, 7);
+}
+
+TEST(the_laps_of_a_corridor_that_wraps_stay_open)
+{
+    const cogmap_result *result = run(walk("corridor", NOISY "walk.frames=600"), BRIEFLY);
+    ck_assert_uint_eq(cm_result_find(result, "revisits")->count, 0);
+    ck_assert(says(result, "No loop closed") && says(result, "stay open"));
+}
+
+TEST(a_walk_that_never_returns_is_dead_reckoning)
+{
+    cogmap_dataset *straight = walk("forest", "walk.frames=45 seed=3");
+    const cogmap_result *result = score(straight, BRIEFLY);
+    ck_assert(says(result, "No loop closed") && !says(result, "stay open"));
+    for (size_t i = 0; i < straight->count; i++)
+        ck_assert_double_lt(distance(poses_of(result, "poses")[i], cm_dataset_pose(straight, i)),
+                            0.05);
+}
+
+TEST(the_image_stands_in_where_odometry_is_missing)
+{
+    cogmap_dataset *gappy = walk("forest", "walk.frames=60 seed=3");
+    for (size_t i = 3 * 20; i < 3 * 40; i++)
+        gappy->odometry[i] = NAN;
+    const cogmap_result *result = score(gappy, BRIEFLY);
+    ck_assert_double_eq(test_number(result, "has_unit"), 1);
+    ck_assert_double_lt(test_number(result, "error"), 0.7);
+}
+
+TEST(poses_compass_and_what_was_derived_from_them_change_no_byte)
+{
+    cogmap_dataset *posed = follow_loop(0, 6), *bare = follow_loop(0, 6);
+    posed->odometry_is_derived = true;
+    bare->poses = bare->compass = bare->odometry = NULL;
+    const char *settings = "slam.frames=2000 threads=2";
+    ck_assert_mem_eq(poses_of(run(posed, settings), "poses"),
+                     poses_of(run(bare, settings), "poses"), posed->count * sizeof(cm_pose));
+}
+
+TEST(recordings_are_joined_where_they_overlap_and_named_where_they_do_not)
+{
+    const cogmap_dataset *parts[] = {follow_loop(2, 3), walk("arena", NOISY "walk.frames=30"),
+                                     follow_loop(3, 3)};
+    cogmap_dataset *all;
+    ASSERT_OK(cogmap_dataset_concatenate(test_context(""), NULL, parts, 3, &all, &test_error));
+    const cogmap_result *result = run(release_later(all), BRIEFLY);
+    ck_assert_mem_eq(test_array(result, "components", COGMAP_INT64, 3), ((int64_t[]){0, 1, 0}),
+                     3 * sizeof(int64_t));
+    ck_assert(says(result, "number 2."));
+    const cm_pose *poses = poses_of(result, "poses");
+    const cm_range stray = cm_dataset_episode(all, 1);
+    for (size_t i = 0; i < all->count; i++)
+        if (i < stray.begin || i >= stray.end)
+            ck_assert_double_gt(distance(poses[i], poses[stray.begin]), 10);
+    ck_assert_double_eq_tol(distance(poses[0], poses[all->count - 1]), 50, 4);
+}
+
+TEST_EACH(a_few_poses_anchor_the_rest_in_their_coordinates, 1)
+{
+    cogmap_dataset *truth = walk("forest", NOISY "walk.frames=80 seed=3");
+    cogmap_dataset *few = walk("forest", NOISY "walk.frames=80 seed=3"), *posed;
+    for (size_t i = 0; i < few->count; i++) {
+        truth->poses[3 * i] += 5.4e6;
+        const cm_pose known = cm_dataset_pose(truth, i);
+        cm_pose_store(i % 25 == 2 ? (cm_pose){known.x, known.y, _i ? NAN : known.yaw}
+                                  : (cm_pose){NAN, NAN, NAN},
+                      few->poses + 3 * i);
+    }
+    const cogmap_config *config = test_config(_i ? BRIEFLY "slam.odometry=false" : BRIEFLY);
+    ASSERT_OK(cm_complete_poses(test_context(""), few, config, &posed, &test_error));
+    ck_assert(((cogmap_dataset *)release_later(posed))->poses_are_estimated);
+    for (size_t i = 0; i < few->count; i++)
+        ck_assert_double_le(distance(cm_dataset_pose(posed, i), cm_dataset_pose(truth, i)),
+                            i % 25 == 2 ? 0 : 2);
+
+    cogmap_result *unscored;
+    ASSERT_FAILS(cm_slam_score(start(posed, ""), posed, &unscored, &test_error),
+                 COGMAP_ERROR_ARGUMENT, "no true poses");
+    ASSERT_OK(cm_complete_poses(test_context(""), truth, config, &posed, &test_error));
+    ck_assert_ptr_eq(release_later(posed), truth);
+}
+
+TEST(frames_that_show_no_motion_are_refused_with_the_cause)
+{
+    cogmap_slam *slam;
+    cogmap_result *result;
+    ASSERT_FAILS(cogmap_slam_create(test_context(""), walk("forest", "walk.frames=5"), NULL, &slam,
+                                    &test_error),
+                 COGMAP_ERROR_ARGUMENT, "5 frames are too few");
+    cogmap_dataset *frames = walk("forest", "walk.frames=30");
+    const size_t size = cm_dataset_frame_size(frames);
+    for (size_t i = 1; i < frames->count; i++)
+        memcpy(cm_dataset_frame(frames, i), frames->frames, size);
+    ASSERT_FAILS(cogmap_slam_result(start(frames, ""), &result, &test_error), COGMAP_ERROR_ARGUMENT,
+                 "frames are constant");
+    for (size_t i = 0; i < frames->count; i++)
+        memset(cm_dataset_frame(frames, i), (int)(8 * i), size);
+    ASSERT_FAILS(cogmap_slam_result(start(frames, "slam.odometry=false"), &result, &test_error),
+                 COGMAP_ERROR_ARGUMENT, "blank");
+}
+
+TEST(a_cancelled_slam_goes_on_to_the_same_poses)
+{
+    cogmap_dataset *frames = walk("forest", NOISY "walk.frames=40");
+    cogmap_slam *slam = start(frames, "slam.frames=1000");
+    for (int64_t done, last = 0; !cogmap_slam_done(slam); last = done) {
+        cogmap_context_cancel(slam->context);
+        ASSERT_FAILS(cogmap_slam_step(slam, &test_error), COGMAP_ERROR_CANCELLED, "");
+        cogmap_context_resume(slam->context);
+        ASSERT_OK(cogmap_slam_step(slam, &test_error));
+        cogmap_slam_progress(slam, &done, NULL);
+        ck_assert_int_ge(done, last);
+    }
+    ck_assert_mem_eq(slam->trajectory.poses, poses_of(run(frames, "slam.frames=1000"), "poses"),
+                     frames->count * sizeof(cm_pose));
+}
+
+static cogmap_status attempt_slam(void *state)
+{
+    const cogmap_slam *like = state;
+    CM_OWNED cogmap_dataset *posed = NULL;
+    return cm_complete_poses(like->context, like->dataset, NULL, &posed, &test_error);
+}
+
+TEST(running_out_of_memory_is_reported)
+{
+    cogmap_dataset *frames = walk("forest", "walk.frames=8 walk.speed=0.01 walk.gaze=0");
+    for (size_t i = 0; i < frames->count * cm_dataset_frame_size(frames); i++)
+        frames->frames[i] = (uint8_t)(i / cm_dataset_frame_size(frames) * 30);
+    for (size_t i = 3; i < 3 * frames->count; i++)
+        frames->poses[i] = NAN;
+    fail_each_allocation(attempt_slam, start(frames, ""));
+}

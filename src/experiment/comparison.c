@@ -3,6 +3,7 @@
 static void release_splits(const cm_splits *splits)
 {
     cm_release(splits->config);
+    cm_release(splits->slam);
     for (size_t i = 0; i < CM_PART_COUNT; i++)
         cm_release(splits->parts[i]);
 }
@@ -58,6 +59,8 @@ static cogmap_status plan_model(cogmap_experiment *experiment, cm_listed_model *
         CM_TRY(configure_splits(experiment, listed->splits, listed->config, error));
         cm_comparison_plan_walks(experiment, listed->splits,
                                  cm_experiment_format(experiment, " for %s", listed->name));
+        listed->splits->name = listed->name;
+        CM_TRY(cm_comparison_plan_slam(experiment, listed->splits, error));
     }
     cm_comparison_plan_training(experiment, listed);
     return COGMAP_OK;
@@ -79,6 +82,8 @@ static cogmap_status plan(cogmap_experiment *experiment, const cm_yaml *root, co
         cm_comparison_plan_walks(experiment, &comparison->splits, "");
     else
         CM_TRY(cm_comparison_plan_recordings(experiment, recordings, error));
+    comparison->splits.name = "training";
+    CM_TRY(cm_comparison_plan_slam(experiment, &comparison->splits, error));
     for (size_t i = 0; i < comparison->model_count; i++)
         CM_TRY(plan_model(experiment, &comparison->models[i], error));
     return cm_comparison_plan_scoring(experiment, error);

@@ -5,6 +5,7 @@
 #include <cogmap/analyzer.h>
 #include <cogmap/environment.h>
 #include <cogmap/files.h>
+#include <cogmap/slam.h>
 #include <cogmap/trainer.h>
 
 #include "data/dataset.h"
@@ -20,14 +21,17 @@ typedef enum {
     CM_VALIDATION, // may be missing
     CM_FITTING,    // what the decoders learn from
     CM_TEST,
-    CM_MOVED, // the test walk after the trees have moved; may be missing
+    CM_MOVED,     // the test walk after the trees have moved; may be missing
+    CM_ESTIMATED, // the training frames with poses from slam; may be missing
     CM_PART_COUNT
 } cm_part;
 
 /** The frames of a comparison. A model with walk options of its own has splits of its own. */
 typedef struct {
+    const char *name; // in the result
     cogmap_config *config;
     cogmap_dataset *parts[CM_PART_COUNT];
+    cogmap_slam *slam;
 } cm_splits;
 
 typedef struct {
@@ -68,8 +72,16 @@ cogmap_status cm_comparison_read_models(cogmap_experiment *experiment, const cm_
 void cm_comparison_plan_walks(cogmap_experiment *experiment, cm_splits *splits, const char *whose);
 cogmap_status cm_comparison_plan_recordings(cogmap_experiment *experiment,
                                             const cm_yaml *recordings, cogmap_error *error);
+cogmap_status cm_comparison_plan_slam(cogmap_experiment *experiment, cm_splits *splits,
+                                      cogmap_error *error);
 void cm_comparison_plan_training(cogmap_experiment *experiment, cm_listed_model *listed);
 cogmap_status cm_comparison_plan_scoring(cogmap_experiment *experiment, cogmap_error *error);
+
+/** Such a model is trained on estimated poses. The true ones are kept for scoring. */
+static inline bool cm_reads_poses(const cogmap_model *model)
+{
+    return !model->network.prediction && model->params.geometry > 0;
+}
 
 static inline bool cm_is_same_network(const cm_model_params *a, const cm_model_params *b)
 {

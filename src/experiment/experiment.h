@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     char data[CM_TEXT_CAPACITY], unit[CM_TEXT_CAPACITY];
     int64_t fit_frames, test_frames, stack;
-    bool controls, stability;
+    bool controls, stability, slam;
 } cm_experiment_params;
 
 struct cogmap_experiment {

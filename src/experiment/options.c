@@ -16,6 +16,9 @@ static const cm_option rows[] = {
                   "How many of an auto-encoder's recent latents make its control with memory."),
     CM_BOOL_OPTION(cm_experiment_params, stability, true,
                    "In a world with trees, scatter them afresh and compare the place fields."),
+    CM_BOOL_OPTION(
+        cm_experiment_params, slam, false,
+        "Estimate the training frames' poses and score them, even if no model needs them."),
 };
 const cm_option_table cm_experiment_options = CM_OPTION_TABLE("experiment", rows);
 

@@ -35,6 +35,14 @@ static cogmap_status open_analyzer(const cogmap_experiment *experiment,
                      error);
 }
 
+static void record_count(cogmap_experiment *experiment, const cm_representation *representation,
+                         const char *name, int64_t count)
+{
+    cm_result_integer(experiment->result,
+                      cm_experiment_format(experiment, "%s.%s", representation->prefix, name),
+                      count);
+}
+
 static cogmap_status encode(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
     const cm_representation *representation = state;
@@ -46,7 +54,12 @@ static cogmap_status encode(cogmap_experiment *experiment, void *state, cogmap_e
         cm_model_initialize(listed->untrained, cm_model_state_of(listed->model).window,
                             cm_config_seed(listed->config));
     }
-    return open_analyzer(experiment, representation, false, error);
+    CM_TRY(open_analyzer(experiment, representation, false, error));
+    const cm_comparison *comparison = experiment->state;
+    const int64_t units = (int64_t)comparison->analyzer->walk.units;
+    record_count(experiment, representation, "linear_inputs", units);
+    record_count(experiment, representation, "neural_inputs", units); // unless it has grids
+    return COGMAP_OK;
 }
 
 // Each held-out recording's own share of a decoder's scores.
@@ -113,8 +126,15 @@ static cogmap_status decode(cogmap_experiment *experiment, void *state, cogmap_e
     CM_OWNED cm_encoding *fitting = NULL, *test = NULL;
     CM_TRY(cm_encoding_of(experiment, representation, parts[CM_FITTING], true, &fitting, error));
     CM_TRY(cm_encoding_of(experiment, representation, parts[CM_TEST], true, &test, error));
+    record_count(experiment, representation, "neural_inputs",
+                 (int64_t)(test->height * test->width * test->units));
     const cm_given_grids grids = {test->values, fitting->values, test->height, test->width};
     return measure(experiment, representation, &cm_neural_analysis, &grids, error);
+}
+
+static cogmap_status filter(cogmap_experiment *experiment, void *state, cogmap_error *error)
+{
+    return measure(experiment, state, &cm_ddc_analysis, NULL, error);
 }
 
 // Frames are matched by their whole latents, as pixels are.
@@ -175,15 +195,15 @@ static void enter(cogmap_experiment *experiment, representations *all, cm_role r
     *representation = (cm_representation){
         role, listed, prefix, label, role <= CM_STACKED && cm_uses_motion(&listed->model->network)};
     cm_result_text(experiment->result, cm_experiment_format(experiment, "%s.label", prefix), label);
-    cm_result_integer(experiment->result,
-                      cm_experiment_format(experiment, "%s.uses_motion", prefix),
-                      representation->uses_motion);
+    record_count(experiment, representation, "uses_motion", representation->uses_motion);
     cm_experiment_add_stage(experiment, encode, representation, "Encoding: %s", label);
     cm_experiment_add_stage(experiment, analyse, representation, "Analysing: %s", label);
     cm_analysis_params analysis_params;
     cm_config_read(listed->config, NULL, &cm_analysis_options, &analysis_params);
     if (role != CM_SHUFFLED && analysis_params.neural)
         cm_experiment_add_stage(experiment, decode, representation, "Decoding: %s", label);
+    if (role <= CM_UNTRAINED && !listed->model->network.prediction && analysis_params.ddc)
+        cm_experiment_add_stage(experiment, filter, representation, "Filtering: %s", label);
     if (role != CM_SHUFFLED && ((const cm_comparison *)experiment->state)->recordings)
         cm_experiment_add_stage(experiment, match, representation, "Matching frames: %s", label);
 }

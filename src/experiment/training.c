@@ -1,5 +1,6 @@
 // Training a comparison's models, saving them and scoring their predictions.
 #include "experiment/comparison.h"
+#include "slam/slam.h"
 
 enum {
     EXAMPLE_FRAMES = 8
@@ -9,9 +10,11 @@ static cogmap_status train(cogmap_experiment *experiment, void *state, cogmap_er
 {
     cm_listed_model *listed = state;
     cogmap_dataset *const *parts = listed->splits->parts;
+    const bool reads_poses = cm_reads_poses(listed->model); // which validation frames lack
     if (!listed->trainer)
-        CM_TRY(cogmap_trainer_create(listed->model, parts[CM_TRAINING], parts[CM_VALIDATION],
-                                     listed->config, &listed->trainer, error));
+        CM_TRY(cogmap_trainer_create(listed->model, parts[reads_poses ? CM_ESTIMATED : CM_TRAINING],
+                                     reads_poses ? NULL : parts[CM_VALIDATION], listed->config,
+                                     &listed->trainer, error));
     CM_TRY(cogmap_trainer_step(listed->trainer, error));
     cm_progress *progress = &experiment->progress;
     cogmap_trainer_progress(listed->trainer, &progress->frames, &progress->total_frames,
@@ -31,6 +34,10 @@ static cogmap_status save(cogmap_experiment *experiment, void *state, cogmap_err
     cogmap_trainer_progress(listed->trainer, &frames, NULL, NULL);
     cm_result_real(history, "epochs",
                    (double)frames / (double)listed->splits->parts[CM_TRAINING]->count);
+    if (cm_reads_poses(listed->model))
+        cm_result_text(history, "poses_from",
+                       listed->splits->slam->chain.has_unit ? "its frames and odometry"
+                                                            : "its frames alone");
     CM_TRY(cm_result_finish(history, COGMAP_OK, &history, error));
     cm_experiment_take(experiment, history, "models.%s.training", listed->name);
     if (listed->output)

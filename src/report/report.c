@@ -9,10 +9,11 @@
 #include "report/sections.h"
 
 static void (*const sections[])(cm_page *) = {
-    cm_draw_summary,     cm_draw_slam,         cm_draw_spikes,     cm_draw_recordings,
-    cm_draw_world,       cm_draw_training,     cm_draw_decoding,   cm_draw_fields,
-    cm_draw_cell_scores, cm_draw_distances,    cm_draw_navigation, cm_draw_stability,
-    cm_draw_postdiction, cm_draw_localization, cm_draw_published,  cm_draw_details,
+    cm_draw_introduction, cm_draw_slam,        cm_draw_summary,      cm_draw_spikes,
+    cm_draw_recordings,   cm_draw_world,       cm_draw_training,     cm_draw_decoding,
+    cm_draw_fields,       cm_draw_cell_scores, cm_draw_distances,    cm_draw_navigation,
+    cm_draw_stability,    cm_draw_postdiction, cm_draw_localization, cm_draw_published,
+    cm_draw_details,
 };
 
 static cogmap_status draw(const cogmap_result *result, const char *title, cm_arena *arena,

@@ -4,6 +4,7 @@
 
 #include "report/plot.h"
 
+void cm_draw_introduction(cm_page *page);
 void cm_draw_summary(cm_page *page);
 void cm_draw_slam(cm_page *page);
 void cm_draw_world(cm_page *page);

@@ -14,8 +14,12 @@ typedef struct {
 static const headline headlines[] = {
     {"Position error, neural decoder", "neural.mean_error", NULL, "linear.chance_error",
      "lower is better"},
+    {"Values that it reads", "neural_inputs", "", NULL, NULL},
     {"Position error, linear read-out", "linear.mean_error", NULL, "linear.chance_error",
      "lower is better"},
+    {"Units that it reads", "linear_inputs", "", NULL, NULL},
+    {"Position error, temporal DDC", "ddc.mean_error", NULL, NULL, NULL},
+    {"The same, revised", "ddc.revised_mean_error", NULL, NULL, NULL},
     {"Circular error, neural decoder", "neural.circular_error", NULL, NULL, NULL},
     {"Look-alike rooms told apart", "neural.alias_accuracy", "share", NULL, "higher is better"},
     {"The same, by a linear classifier", "aliasing.accuracy", "share", NULL, NULL},
@@ -97,6 +101,32 @@ static void draw_bars(cm_page *page, const cm_subjects *subjects, const headline
     cm_page_bars(page, &plot, bars, subjects->count);
 }
 
+// In words, since a table of errors does not say which of them amount to a map. A map here is a
+// code that a linear read-out places twice as well as it does raw pixels and the untrained network.
+static void draw_verdict(cm_page *page, const cm_subject *model)
+{
+    const double error = CM_PAGE_NUMBER(page, "%slinear.mean_error", model->prefix);
+    const double pixels = CM_PAGE_NUMBER(page, "controls.pixels.linear.mean_error");
+    if (!model->label || isnan(error + pixels))
+        return;
+    const double untrained =
+        CM_PAGE_NUMBER(page, "controls.%s-untrained.linear.mean_error", model->label);
+    const char *poses = CM_PAGE_TEXT(page, "%straining.poses_from", model->prefix);
+    cm_page_paragraph(
+        page, "%s %s: a linear read-out of its units errs by %s %s, against %s for raw pixels%s.%s",
+        cm_subject_name(page, model),
+        error < fmin(pixels, untrained) / 2 ? "made a map"
+        : error < pixels / 2                ? "holds a map, but owes little of it to training"
+                                            : "made no map",
+        cm_brief(error).text, cm_page_unit(page), cm_brief(pixels).text,
+        isnan(untrained) ? "" : cm_page_format(page, " and %s untrained", cm_brief(untrained).text),
+        poses ? cm_page_format(page,
+                               " It was also trained to keep the distances between poses that were "
+                               "estimated from %s.",
+                               poses)
+              : "");
+}
+
 // Nobody misses a control's figure, or a test of look-alike regions where none were named.
 static bool is_worth_a_notice(const cm_page *page, const char *name)
 {
@@ -127,17 +157,25 @@ static void draw_notices(cm_page *page, const cm_subjects *subjects)
     }
 }
 
-void cm_draw_summary(cm_page *page)
+void cm_draw_introduction(cm_page *page)
 {
     const char *description = CM_PAGE_TEXT(page, "description");
     if (description && *description)
         cm_page_paragraph(page, "%s", description);
+}
+
+void cm_draw_summary(cm_page *page)
+{
     const cm_subjects subjects = cm_page_subjects(page);
     bool any = false;
     for (size_t i = 0; i < CM_COUNT(headlines); i++)
         any |= is_measured(page, &subjects, &headlines[i]);
+    if (any && page->sections > 0)
+        cm_page_section(page, "The networks and their controls");
     if (any && !cm_page_has_spikes(page)) // whose own section leads with its own measures
         draw_table(page, &subjects);
+    for (size_t i = 0; i < subjects.model_count; i++)
+        draw_verdict(page, &subjects.items[i]);
     draw_notices(page, &subjects);
 
     size_t charts = 0;

@@ -47,10 +47,9 @@ static cm_values in_thousands(cm_page *page, cm_values frames)
 static void draw_loss(cm_page *page, const cm_subject *subject, const char *group)
 {
     const cm_values copying = CM_PAGE_VALUES(page, "%sprediction.copy_loss", subject->prefix);
-    cm_plot plot = {
-        .title = "Loss",
-        .x = {.label = "Frames trained on (thousands)", .from_zero = true},
-        .y = {.label = subject->uses_motion ? "Loss" : "Mean squared error", .logarithmic = true}};
+    cm_plot plot = {.title = "Loss",
+                    .x = {.label = "Frames trained on (thousands)", .from_zero = true},
+                    .y = {.label = "Loss", .logarithmic = true}};
     cm_plot_add(&plot,
                 (cm_mark){CM_LINE, in_thousands(page, CM_PAGE_VALUES(page, "%sframes", group)),
                           CM_PAGE_VALUES(page, "%sloss", group), .label = "Training",
@@ -101,11 +100,12 @@ void cm_draw_training(cm_page *page)
 {
     static const cm_topic topic = {
         "Training",
-        "The loss is the mean squared error of standardised pixels. A predictive coder is asked "
+        "A contrastive coder's loss is the cross-entropy of picking out the frames to come. That "
+        "of "
+        "the others is the mean squared error of standardised pixels. A predictive coder is asked "
         "for the next frame, and an auto-encoder for the one that it sees, so their losses do not "
-        "compare. "
-        "The mapper's curves are for views some way off, and add its losses on geometry; its "
-        "held-out loss is for the next frame. No network is told a position.",
+        "compare. The mapper's curves are for views some way off, and add its losses on geometry; "
+        "its held-out loss is for the next frame. No network is told a true position.",
         {{"training", "validation_loss"}, {"prediction", "predicted"}},
         draw_subject};
     cm_page_topic(page, &topic);

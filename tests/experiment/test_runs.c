@@ -44,6 +44,9 @@ TEST(a_forest_comparison_scores_its_models_beside_every_control)
                               ">Beside the paper<", ">The arena, redrawn<", NULL};
          *title; title++)
         ck_assert_msg(strstr(html, *title), "%s", *title);
+    ck_assert(strstr(html, "model made no map"));
+    ck_assert_double_eq(test_number(result, "models.model.linear_inputs"), 8);
+    ck_assert_double_eq(test_number(result, "models.model.neural_inputs"), 2 * 2 * 8);
     ck_assert(cm_is_file("out/model.safetensors") && cm_is_file("out/auto-encoder.safetensors"));
     ck_assert(cm_is_file("out/metrics.json") && !cm_is_folder("out/unfinished"));
 }
@@ -183,4 +186,30 @@ TEST(trees_with_nowhere_else_to_go_leave_stability_out)
     const cogmap_result *result = run_experiment(
         "world: yard.yaml", NULL, TINY ALONE "walk.frames=200 experiment.stability=true");
     ck_assert(strstr(result_text(result, "skipped.stability"), "open ground"));
+}
+
+#define POSE_FREE                                            \
+    "world: forest\nslam: {odometry: false, frames: 2000}\n" \
+    "models: {cells: {model: {preset: contrastive, geometry: 1}}}\n"
+
+TEST(a_model_that_reads_poses_gets_estimated_ones_and_never_the_truth)
+{
+    const char *settings = ALONE "walk.frames=300 camera.size=32 model.width=4 train.frames=2000 "
+                                 "analysis.shuffles=0 analysis.ddc=false walk.poses=";
+    const cogmap_result *posed =
+        run_experiment(POSE_FREE, "posed", cm_arena_printf(&test_arena, "%strue", settings));
+    const cogmap_result *bare =
+        run_experiment(POSE_FREE, NULL, cm_arena_printf(&test_arena, "%sfalse", settings));
+    ck_assert_double_eq(test_number(posed, "models.cells.linear.mean_error"),
+                        test_number(bare, "models.cells.linear.mean_error"));
+    ck_assert_double_gt(test_number(posed, "slam.training.error"), 0);
+    ck_assert(!cm_result_find(bare, "slam.training.error"));
+    ck_assert_str_eq(result_text(posed, "models.cells.training.poses_from"), "its frames alone");
+    const char *html = read_file("posed/report.html");
+    const char *track = strstr(html, "With loops closed");
+    ck_assert(track && track < strstr(html, "Position error"));
+
+    cogmap_experiment *experiment;
+    ASSERT_FAILS(open_experiment("trial.yaml", POSE_FREE, NULL, "slam.anchors=true", &experiment),
+                 COGMAP_ERROR_OPTION, "slam.anchors");
 }

@@ -27,6 +27,9 @@ enum {
  * - compass, a heading for each frame, by default the poses' yaw;
  * - times, one for each frame, by default 0.1 s apart;
  * - episode_starts, the first frame of each of `episodes` episodes; by default there is one.
+ *
+ * Poses and odometry are converted as poses.* and odometry.* say, and refused if another reading
+ * fits far better (docs/conventions.md). So are times that go back within an episode.
  */
 COGMAP_API cogmap_status cogmap_dataset_create(cogmap_context *context, const cogmap_config *config,
                                                const uint8_t *pixels, size_t frames, size_t height,

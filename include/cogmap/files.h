@@ -18,7 +18,7 @@ COGMAP_API cogmap_status cogmap_config_load(cogmap_config *config, const char *p
 /**
  * Import recordings and saved data sets, in order, as one data set; docs/recordings.md lists the
  * layouts. Frames get camera.size, which if it is not set is that of the saved data sets, or else
- * its default. Options: camera.size, import.*, table.*. Can be cancelled.
+ * its default. Options: camera.size, import.*, table.*, odometry.*. Can be cancelled.
  */
 COGMAP_API cogmap_status cogmap_dataset_import(cogmap_context *context, const cogmap_config *config,
                                                const char *const *paths, size_t count,
@@ -27,7 +27,7 @@ COGMAP_API cogmap_status cogmap_dataset_import(cogmap_context *context, const co
 /** The same in steps, for a caller that shows progress. Threads: one at a time. */
 typedef struct cogmap_importer cogmap_importer;
 
-/** Reads and matches the tables, so most mistakes show here, before any image is decoded. */
+/** Reads the tables, so most mistakes show here. Doubts about poses wait for their frames. */
 COGMAP_API cogmap_status cogmap_importer_create(cogmap_context *context,
                                                 const cogmap_config *config,
                                                 const char *const *paths, size_t count,
@@ -57,13 +57,16 @@ COGMAP_API cogmap_status cogmap_file_read_arrays(const char *path, cogmap_result
 
 /**
  * Read a pose table, a TUM trajectory or an array of poses: "poses" (rows x (x, y, yaw), with NaN
- * for what is not known), and if the file has them "times" and "episodes" (int64, one a row).
- * Options: table.*.
+ * for what is not known), in the file's order; and if the file has them "times" and "episodes"
+ * (int64, one a row), poses_are_estimated, origin_latitude and origin_longitude. Options: table.*.
  */
 COGMAP_API cogmap_status cogmap_file_read_poses(const cogmap_config *config, const char *path,
                                                 cogmap_result **poses, cogmap_error *error);
 
-/** Read an odometry table: "odometry" (rows x (dx, dy, dyaw)). Options: table.*. */
+/**
+ * Read a table of steps, or of poses to take them from: "odometry" (rows x (dx, dy, dyaw), with NaN
+ * for what is not known) and any "times", in the order of those. Options: table.*, odometry.*.
+ */
 COGMAP_API cogmap_status cogmap_file_read_odometry(const cogmap_config *config, const char *path,
                                                    cogmap_result **odometry, cogmap_error *error);
 

@@ -80,5 +80,12 @@ cogmap_status cli_save_frames(const cli_call *call, const cogmap_dataset *datase
     const double poses = cli_number(facts, "unmatched_poses");
     if (frames > 0 || poses > 0)
         printf("Unmatched: %.0f frames and %.0f poses\n", frames, poses);
+    if (cli_number(facts, "unknown_steps") > 0)
+        printf("Unknown motion: %.0f steps\n", cli_number(facts, "unknown_steps"));
+    if (!isnan(cli_number(facts, "origin_latitude")))
+        printf("Positions are metres east and north of %.8f, %.8f\n",
+               cli_number(facts, "origin_latitude"), cli_number(facts, "origin_longitude"));
+    if (cli_number(facts, "poses_are_estimated") > 0)
+        printf("The poses are estimates, so nothing will be scored against them\n");
     return COGMAP_OK;
 }

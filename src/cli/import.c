@@ -15,9 +15,10 @@ const cli_command cli_import = {
     .most_operands = SIZE_MAX,
     .output = "DATASET",
     .summary = "Turn recordings into one data set.",
-    .details = "A recording is a video or a folder of PNG or JPEG frames, with or without a pose "
-               "table. Rover "
-               "logs, TUM folders and saved data sets need no options.",
+    .details =
+        "A recording is a video or a folder of PNG or JPEG frames, with or without tables of "
+        "poses and odometry. TUM, EuRoC, KITTI, COLMAP, ROS, AirSim and rover logs need no "
+        "options.",
     .reads = "dataset_import",
     .run = import,
 };

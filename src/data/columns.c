@@ -6,7 +6,6 @@
 
 #include "data/column_names.h"
 #include "data/tools.h"
-#include "io/table.h"
 #include "io/words.h"
 
 typedef struct {
@@ -18,10 +17,13 @@ typedef struct {
 
 bool cm_is_column_name(const char *name, const void *state)
 {
+    if (strpbrk(name, "0123456789") ? !name[strspn(name, "0123456789+-.,;|eE \t")]
+                                    : !*name) // most cells, and whole lines
+        return false;
     const cm_conventions *conventions = state;
     const char *const chosen[] = {conventions->x, conventions->y, conventions->yaw, conventions->t};
     for (size_t i = 0; i < CM_COUNT(chosen); i++)
-        if (*name && !cm_looks_numeric(name) && strcasecmp(name, chosen[i]) == 0)
+        if (strcasecmp(name, chosen[i]) == 0)
             return true;
     const char *dot = strrchr(name, '.');
     return cm_read_column_name(name).role < CM_COLUMN_ROLES || (dot && cm_is_listed(".x .y", dot));

@@ -20,7 +20,7 @@ typedef enum {
 } cm_convention;
 
 // clang-format off
-enum { CM_SECONDS = 1, CM_MILLISECONDS, CM_MICROSECONDS, CM_NANOSECONDS };
+enum { CM_SECONDS = 1, CM_MILLISECONDS, CM_MICROSECONDS, CM_NANOSECONDS, CM_DAYS };
 enum { CM_PLANE = 1, CM_LINE, CM_LON_LAT, CM_LAT_LON };
 enum { CM_XYZW = 1, CM_WXYZ };
 enum { CM_CAMERA_TO_WORLD = 1, CM_WORLD_TO_CAMERA, CM_ROTATION_TO_CAMERA };
@@ -72,10 +72,10 @@ static inline int cm_meaning(const cm_reading *reading, cm_convention which)
                                     : reading->guessed[which];
 }
 
-/** A time unit as a power of ten of nanoseconds. */
+/** A time unit as a power of ten of nanoseconds. Days are read as seconds, and converted later. */
 static inline int cm_time_power(int unit)
 {
-    return 3 * (CM_NANOSECONDS - unit);
+    return unit == CM_DAYS ? 9 : 3 * (CM_NANOSECONDS - unit);
 }
 
 static inline int cm_opposite_axis(int axis)

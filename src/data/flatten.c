@@ -149,13 +149,14 @@ static cogmap_status take_survey(const cm_raw_log *raw, const cm_sample *sample,
     return COGMAP_OK;
 }
 
-// A camera that pans on one spot, read inside out, circles the origin very neatly. So a reading
-// that makes the path longer must also have the body go along one of its axes.
+// A camera that keeps near one spot, read inside out, circles the origin very neatly. So a reading
+// may widen the path only somewhat, and then must have the body go along one of its axes.
 static bool is_far_better(const cm_reading *reading, const survey *other, const survey *best)
 {
     const cm_vec3 way = other->travel.way;
-    if (other->travel.length > 2 * best->travel.length &&
-        (reading->may_look_aside || cm_dot3(way, axis_vector(nearest_axis(way))) < 0.9))
+    const bool is_straight =
+        cm_dot3(way, axis_vector(nearest_axis(way))) > 0.95 && !reading->may_look_aside;
+    if (other->travel.extent > (is_straight ? 8 : 2) * best->travel.extent)
         return false;
     return cm_fits_far_better(other->travel, best->travel) ||
            (other->travel.legs >= 10 && best->leaving[0] > 0.03 &&

@@ -16,10 +16,11 @@ static void check_time_unit(const cm_log *log, cm_reading *reading)
 {
     const double unit = pow(10, cm_time_power(reading->guessed[CM_TIME_UNIT]));
     const double first = (double)log->times[0] / unit;
-    size_t over[3] = {0}, steps = 0; // what a step of seconds, milliseconds or microseconds may be
+    size_t over[3] = {0}, steps = 0,
+           tiny = 0; // what a step of seconds, milliseconds or microseconds may be
     for (size_t row = 1; row < log->count; row++) {
         const double step = ((double)log->times[row] - (double)log->times[row - 1]) / unit;
-        steps += step > 0;
+        steps += step > 0, tiny += step > 0 && step < 5e-4;
         over[0] += step >= 8, over[1] += step > 2e3, over[2] += step > 2e6;
     }
     int better = CM_SECONDS;
@@ -31,10 +32,23 @@ static void check_time_unit(const cm_log *log, cm_reading *reading)
         better = first > 1e15 && first < 2.2e15 ? CM_MICROSECONDS : CM_MAX(better, CM_MILLISECONDS);
         cm_doubt(reading, CM_TIME_UNIT, reading->guessed[CM_TIME_UNIT] = better,
                  "its times are too large for seconds");
+    } else if (first > 3e4 && first < 7e4 && 2 * tiny > steps) {
+        cm_doubt(reading, CM_TIME_UNIT, CM_DAYS,
+                 "its times are like a spreadsheet's count of days");
     } else if (better != CM_SECONDS && steps >= 19 && !is_date) {
         cm_doubt(reading, CM_TIME_UNIT, better, "its %zu rows would last %.3g seconds", log->count,
                  (double)log->times[log->count - 1] / unit - first);
     }
+}
+
+static cogmap_status convert_days(cm_raw_log *raw, cogmap_error *error)
+{
+    const int64_t epoch = 25569000000000; // 1 January 1970
+    for (int64_t *time = raw->log.times; time < raw->log.times + raw->log.count; time++)
+        if (*time < 0 || __builtin_mul_overflow(*time - epoch, 86400, time))
+            return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: the time in %s is no count of days",
+                           raw->log.path, cm_name_row(raw, (size_t)(time - raw->log.times)).text);
+    return COGMAP_OK;
 }
 
 static cogmap_status take_poses(cm_raw_log *raw, cogmap_error *error)
@@ -42,6 +56,9 @@ static cogmap_status take_poses(cm_raw_log *raw, cogmap_error *error)
     double **values = raw->values;
     const bool is_mirrored = cm_meaning(&raw->conventions.reading, CM_HANDEDNESS) == CM_LEFT_HANDED;
     CM_TRY(cm_interpret_positions(raw, error));
+    if (values[CM_COLUMN_Z] && isnan(*values[CM_COLUMN_Z]) &&
+        cm_span(values[CM_COLUMN_Z], raw->log.count) == 0)
+        values[CM_COLUMN_Z] = NULL; // an empty column
     if (values[CM_COLUMN_Z] || values[CM_COLUMN_QW] || values[CM_COLUMN_R11])
         CM_TRY(cm_flatten(raw, error));
     if (values[CM_COLUMN_YAW])
@@ -145,6 +162,8 @@ cogmap_status cm_interpret(cm_raw_log *raw, cogmap_error *error)
     CM_TRY(cm_order_rows(raw, error));
     if (raw->log.times && !reading->stated[CM_TIME_UNIT])
         check_time_unit(&raw->log, reading);
+    if (raw->log.times && reading->stated[CM_TIME_UNIT] == CM_DAYS)
+        CM_TRY(convert_days(raw, error));
     if (values[CM_COLUMN_X] && !(is_odometry && has_steps))
         CM_TRY(take_poses(raw, error));
     if (values[CM_COLUMN_COMPASS] && raw->purpose != CM_LOG_POSES)

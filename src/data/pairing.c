@@ -189,22 +189,22 @@ static cogmap_status pair_by_number(cm_pairing *self, const int64_t *numbers,
     return COGMAP_OK;
 }
 
-// Names that several rows or none of the frames bear are no labels.
-static bool pair_by_name(cm_pairing *self, const cm_named_frame *index)
+// A row's key is its frame; or if its image is not there, that of the row before, which it then
+// follows. Names that several rows or none of the frames bear are no labels.
+static bool pair_by_name(cm_pairing *self, const cm_named_frame *index, int64_t *keys,
+                         int64_t *numbers)
 {
     const size_t count = self->frames->count;
-    size_t matched = 0;
-    sort_rows(self, NULL);
-    for (size_t i = 0; i < count; i++)
-        self->pairs[i] = (cm_pair){CM_UNMATCHED, 0};
+    size_t named = 0;
     for (size_t row = 0; row < self->log->count; row++) {
         const size_t frame = cm_find_name(index, count, self->log->images[row]);
-        if (frame < count && self->pairs[frame].place != CM_UNMATCHED)
-            return false;
-        if (frame < count)
-            self->pairs[frame].place = row, matched++;
+        keys[row] = frame < count ? (int64_t)frame : row ? keys[row - 1] : -1;
+        named += frame < count;
     }
-    return matched;
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = (int64_t)i;
+    sort_rows(self, keys);
+    return named && pair_keys(self, numbers, 0, 0, 0) == named;
 }
 
 static cogmap_status pair_by_order(cm_pairing *self, cogmap_error *error)
@@ -234,12 +234,13 @@ cogmap_status cm_pair_rows(const cm_frame_list *frames, const cm_log *log, bool 
 {
     *self = (cm_pairing){log, frames, CM_NEW(arena, cm_keyed_row, log->count),
                          CM_NEW(arena, cm_pair, frames->count), 0};
-    int64_t *numbers = CM_NEW(arena, int64_t, frames->count);
+    int64_t *numbers = CM_NEW(arena, int64_t, frames->count),
+            *keys = CM_NEW(arena, int64_t, log->count);
     const bool is_free = frames->log != log && params->match != CM_MATCH_ORDER;
     const cm_named_frame *index =
         frames->log != log && log->images && frames->images ? cm_index_names(frames, arena) : NULL;
     CM_TRY(cm_arena_check(arena, error));
-    bool is_paired = index && pair_by_name(self, index);
+    bool is_paired = index && pair_by_name(self, index, keys, numbers);
     if (!is_paired && is_free && frames->times && log->times) {
         // Row by row where they agree, which keeps apart frames that share a time.
         const bool agree = frames->count == log->count && params->time_offset == 0 &&

@@ -115,6 +115,26 @@ static bool y_is_a_flag(const cm_raw_log *raw)
            (has_two_flags || fabs(agreement) > 0.8 * moves);
 }
 
+// Three columns with no names may be a position whose y is the height: that hardly changes, and the
+// third moves as smoothly as x does, and as far, which no yaw along a line would.
+static bool third_is_a_length(const cm_raw_log *raw)
+{
+    const size_t count = raw->log.count;
+    const double *x = raw->values[CM_COLUMN_X], *y = raw->values[CM_COLUMN_Y],
+                 *third = raw->values[CM_COLUMN_YAW];
+    if (!third || count < 2 * FEWEST_ROWS || y[0] == 0 ||
+        !(cm_span(y, count) < 0.02 * cm_span(x, count)))
+        return false;
+    double along = 0, across = 0;
+    size_t aside = 0, wraps = 0;
+    for (size_t row = 1; row < count; row++) {
+        const double change = fmax(fabs(third[row] - third[row - 1]), 0);
+        along += fmax(fabs(x[row] - x[row - 1]), 0), across += change;
+        aside += fabs(sin(third[row])) > 0.5, wraps += change > CM_PI;
+    }
+    return across > along / 3 && across < 3 * along && 3 * aside > count && !wraps;
+}
+
 // Lengths seldom keep to a speck so far from 0, and within the range of degrees.
 static void doubt_degrees(cm_raw_log *raw)
 {
@@ -177,6 +197,14 @@ cogmap_status cm_interpret_positions(cm_raw_log *raw, cogmap_error *error)
     else if (!reading->stated[CM_POSITION] && raw->is_unlabelled && y_is_a_flag(raw))
         cm_doubt(reading, CM_POSITION, CM_LINE,
                  "the second column is not a y but a flag, as for the direction along a track");
+    else if (!reading->stated[CM_POSITION] && raw->is_unlabelled && third_is_a_length(raw))
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT,
+                       "%s: the second column is like a height, and the third like a length. %s; "
+                       "or if they are y and yaw, set %s.position to plane",
+                       raw->log.path,
+                       strcmp(reading->group, "table") == 0 ? "Set table.columns=x,y,z table.up=-y"
+                                                            : "Give the first and the third",
+                       reading->group);
     if (cm_meaning(reading, CM_POSITION) == CM_LINE) {
         for (size_t role = CM_COLUMN_Y; role <= CM_COLUMN_YAW; role++)
             raw->values[role] = NULL;

@@ -59,6 +59,11 @@ static void permute(const cm_log *log, void *items, size_t size, char *spare)
 static cogmap_status reorder(cm_raw_log *raw, const sorted_row *sorted, cogmap_error *error)
 {
     cm_log *log = &raw->log;
+    size_t in_place = 0;
+    while (in_place < log->count && sorted[in_place].row == in_place)
+        in_place++;
+    if (in_place == log->count)
+        return COGMAP_OK;
     char *spare = cm_arena_alloc(raw->scratch, log->count, sizeof(double));
     if (!spare || !(log->rows = CM_NEW(raw->arena, size_t, log->count)))
         return CM_OUT_OF_MEMORY(error);
@@ -73,6 +78,24 @@ static cogmap_status reorder(cm_raw_log *raw, const sorted_row *sorted, cogmap_e
     return COGMAP_OK;
 }
 
+// Sorting mends a row out of place with three breaks, but shreds runs that each have a clock of
+// their own. Runs that were drawn from one recording it shreds too, but into a shorter path.
+static bool clock_restarts(const cm_raw_log *raw, const sorted_row *sorted, size_t steps_back)
+{
+    const double *x = raw->values[CM_COLUMN_X], *y = raw->values[CM_COLUMN_Y];
+    size_t breaks = 0, ties = 0;
+    double saving = 0;
+    for (size_t i = 1; i < raw->log.count; i++) {
+        const size_t from = sorted[i - 1].row, to = sorted[i].row;
+        breaks += to != from + 1;
+        ties += sorted[i].key == sorted[i - 1].key;
+        if (x)
+            saving += fmax(hypot(x[i] - x[i - 1], y ? y[i] - y[i - 1] : 0), 0) -
+                      fmax(hypot(x[to] - x[from], y ? y[to] - y[from] : 0), 0);
+    }
+    return breaks > 4 * steps_back && (saving <= 0 || 4 * ties > raw->log.count);
+}
+
 cogmap_status cm_order_rows(cm_raw_log *raw, cogmap_error *error)
 {
     cm_log *log = &raw->log;
@@ -81,7 +104,7 @@ cogmap_status cm_order_rows(cm_raw_log *raw, cogmap_error *error)
                by_name = raw->is_unordered && !keys && log->images;
     if (!is_mixed)
         number_episodes(raw, NULL);
-    size_t steps_back = 0, breaks = 0;
+    size_t steps_back = 0;
     for (size_t row = 1; keys && row < log->count; row++)
         steps_back += !cm_log_starts(log, row) && keys[row] < keys[row - 1];
     if (!is_mixed && !by_name && !steps_back)
@@ -93,11 +116,8 @@ cogmap_status cm_order_rows(cm_raw_log *raw, cogmap_error *error)
         sorted[row] = (sorted_row){log->episodes ? log->episodes[row] : 0, keys ? keys[row] : 0,
                                    by_name ? log->images[row] : NULL, row};
     qsort(sorted, log->count, sizeof *sorted, compare_rows);
-    for (size_t row = 1; row < log->count; row++)
-        breaks += sorted[row].row != sorted[row - 1].row + 1;
-    // Sorting mends a row out of place with three breaks, but shreds runs that each have a clock.
-    const bool restarts = !is_mixed && !by_name && breaks > 4 * steps_back;
-    if (breaks && !restarts)
+    const bool restarts = !is_mixed && !by_name && clock_restarts(raw, sorted, steps_back);
+    if (!restarts)
         CM_TRY(reorder(raw, sorted, error));
     number_episodes(raw, restarts ? keys : NULL);
     return cm_arena_check(raw->arena, error);

@@ -30,8 +30,7 @@ static double extent(const cm_sample *sample)
 cm_travel cm_measure_travel(const cm_sample *sample)
 {
     const int64_t *episodes = sample->log->episodes;
-    const double leg = extent(sample) / 50;
-    cm_travel travel = {0};
+    cm_travel travel = {.extent = extent(sample)};
     cm_vec3 in_body = {{0}}, in_world = {{0}}, course = {{0}};
     for (size_t i = 1; i < sample->count; i++) {
         const cm_rigid *from = &sample->poses[i - 1], *to = from + 1;
@@ -45,10 +44,10 @@ cm_travel cm_measure_travel(const cm_sample *sample)
         in_body = cm_plus3(in_body, 1, seen);
         in_world = cm_plus3(in_world, 1, step);
         const double length = cm_norm3(in_world);
-        if (length > leg) {
+        if (length > travel.extent / 50) {
             travel.way = cm_plus3(travel.way, 1 / (cm_norm3(in_body) + 1e-300), in_body);
             course = cm_plus3(course, 1 / length, in_world);
-            travel.length += length, travel.legs++;
+            travel.legs++;
             in_body = in_world = (cm_vec3){{0}};
         }
     }

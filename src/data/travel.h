@@ -22,7 +22,7 @@ cogmap_status cm_sample_create(const cm_log *log, cm_arena *arena, cm_sample *sa
 /** Over legs of a fiftieth of the path's extent, which are long beside a tracker's jitter. */
 typedef struct {
     size_t legs;
-    double length;
+    double extent;
     cm_vec3 way;   // the mean of their directions, in the body's frame
     double misfit; // 0 if that direction is always the same, and near 1 if it is any
     double spread; // the same in the world's frame, as if the body never turned

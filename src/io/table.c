@@ -115,7 +115,7 @@ static void take_names(cm_table *table, const cm_row *header, char separator, cm
         if (separator == ' ' && i && strchr("([", *name))
             name[-1] = ' '; // a unit, which rejoins its name
         else
-            table->names[table->column_count++] = name;
+            table->names[table->column_count++] = name + strspn(name, " ");
     }
 }
 

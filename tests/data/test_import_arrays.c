@@ -129,6 +129,39 @@ TEST(arrays_with_unusual_names_need_options)
     ck_assert(dataset->times[1] == 300000000 && dataset->episode_count == 2);
 }
 
+static const double *poses_in(const char *settings, const char *path, size_t rows)
+{
+    cogmap_result *poses;
+    ASSERT_OK(cogmap_file_read_poses(test_config(settings), path, &poses, &test_error));
+    return test_array(release_later(poses), "poses", COGMAP_FLOAT64, 3 * rows);
+}
+
+TEST(arrays_of_rotations_and_matrices_give_yaw)
+{
+    cogmap_result *arrays = new_arrays();
+    ADD_REALS(arrays, "position", CM_SHAPE(1, 3), 1, 0.07, -2);
+    ADD_REALS(arrays, "rotation", CM_SHAPE(1, 4), 0, 0, 0, 1);
+    save(arrays, "a.npz");
+    ASSERT_NEAR(poses_in("table.up=y table.forward=-z", "a.npz", 1), 1, 2, CM_PI / 2);
+    arrays = new_arrays();
+    ADD_REALS(arrays, "poses", CM_SHAPE(1, 4, 4), 0, -1, 0, 1, 1, 0, 0, 2, 0, 0, 1, 3, 0, 0, 0, 1);
+    save(arrays, "a.npz");
+    ASSERT_NEAR(poses_in("", "a.npz", 1), 1, 2, CM_PI / 2);
+}
+
+TEST(a_height_among_three_bare_columns_is_not_taken_for_y)
+{
+    double rows[40][3];
+    for (int i = 0; i < 40; i++)
+        rows[i][0] = 3 * sin(i / 7.0), rows[i][1] = 1.5, rows[i][2] = 2 * cos(i / 7.0);
+    ASSERT_OK(cogmap_file_write_npy("a.npy", rows, sizeof rows, COGMAP_FLOAT64, (size_t[]){40, 3},
+                                    2, &test_error));
+    cogmap_result *poses;
+    ASSERT_FAILS(cogmap_file_read_poses(NULL, "a.npy", &poses, &test_error), COGMAP_ERROR_FORMAT,
+                 "like a height");
+    ASSERT_NEAR(poses_in(advice(), "a.npy", 40), 0, 2, NAN);
+}
+
 static cogmap_status import_both(void *context)
 {
     cogmap_dataset *dataset = NULL;

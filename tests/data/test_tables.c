@@ -5,22 +5,6 @@
 #include "io/cells.h"
 #include "support/allocations.h"
 
-static cogmap_status try_poses(const char *settings, const char *text, cogmap_result **poses)
-{
-    test_write_file("p.csv", text, strlen(text));
-    CM_TRY(cogmap_file_read_poses(test_config(settings), "p.csv", poses, &test_error));
-    release_later(*poses);
-    return COGMAP_OK;
-}
-
-static const double *poses_of(const char *settings, const char *text, size_t rows)
-{
-    cogmap_result *poses;
-    ck_assert_msg(try_poses(settings, text, &poses) == COGMAP_OK, "%s\n%s", test_error.message,
-                  text);
-    return test_array(poses, "poses", COGMAP_FLOAT64, 3 * rows);
-}
-
 static const char *const spellings[][2] = {
     {"", "t,x,y,yaw\n0.5,1234.5,-2.25,0\n1,3,4,1.5707963\n"},
     {"", "\xef\xbb\xbfT;X;Y;YAW\r\n0,5;1234,5;-2,25;0\r\n1;3;4;1,5707963"},
@@ -47,6 +31,10 @@ static const char *const spellings[][2] = {
     {"table.x=east table.y=NORTH table.yaw=4 table.t=1 table.angle_unit=degrees table.time_unit=us",
      "a,east,north,b\n500000,1234.5,-2.25,0\n1000000,3,4,90\n"},
     {"table.t=1 table.x=2 table.y=3 table.yaw=4", "My run\n0.5;1234.5;-2.25;0\n1;3;4;1.5707963\n"},
+    {"table.columns=-,qw,qx,qy,qz,t_ms,x,y",
+     "7 1 0 0 0 500 1234.5 -2.25\n8 0.7 0 0 0.7 1000 3 4\n"},
+    {"", "t,x,y,r11,r12,r13,r21,r22,r23,r31,r32,r33\n0.5,1234.5,-2.25,1,0,0,0,1,0,0,0,1\n1,3,4,0,-"
+         "1,0,1,0,0,0,0,1\n"},
     {"table.y=4", "0.5 1234.5 0 -2.25 0 0.707 0 0.707\n1 3 0 4 0 0 0 1\n"}, // visual SLAM's axes
 };
 
@@ -84,6 +72,10 @@ TEST(a_table_that_is_ambiguous_or_broken_names_the_place_and_the_cure)
         {"", "a,b\n1,2\n", "(its columns are a, b); name them so, or set table.x and table.y"},
         {"", "1,2\n3,4\n", "(it has no header)"},
         {"", "x,X (px),y\n1,2,3\n", "several columns could be x"},
+        {"table.x=a table.y=b", "a,b,a\n1,2,3\n", "several such columns"},
+        {"", "x,y,z,z\n1,2,3,4\n", "several columns could be z"},
+        {"table.columns=x,y,z", "1,2\n", "too many names"},
+        {"", "t,x,y\n2024-02-31 10:00:00,1,2\n", "a time is a number, or a date"},
         {"table.x=7", "x,y\n1,2\n", "table.x is \"7\", and there is no such column"},
         {"", "x\ty\n1,234\t2\n", "set table.decimal_mark"},
         {"", "x;y\n0.5;473,005\n", "set table.decimal_mark"},

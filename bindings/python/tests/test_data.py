@@ -162,3 +162,35 @@ def test_a_result_is_saved_and_reported(measured, tmp_path):
     assert html.unescape(report._repr_html_().split('"')[1]) == report.html
     with pytest.raises(cogmap.ArgumentError, match="not a part"):
         measured.linear.report()
+
+
+def test_yaw_in_degrees_is_refused_until_it_is_stated():
+    poses = np.array([[0, 0, 0], [1, 0, 90], [1, 1, 180]])
+    frames = np.zeros((3, 4, 4), np.uint8)
+    with pytest.raises(ValueError, match="poses.angle_unit=degrees"):
+        cogmap.Dataset(frames, poses)
+    dataset = cogmap.Dataset(frames, poses, angle_unit="degrees")
+    assert_allclose(dataset.poses[:, 2], [0, np.pi / 2, np.pi])
+
+
+def test_masks_inside_a_list_become_nan():
+    rows = np.ma.masked_equal([[1.0, 2], [0, 0], [3, 4]], 0)
+    frames = np.zeros((3, 4, 4), np.uint8)
+    for poses in (rows, list(rows), [tuple(row) for row in rows]):
+        assert_allclose(cogmap.Dataset(frames, poses).poses[:, 0], [1, np.nan, 3])
+
+
+def test_datetimes_in_an_archive_are_its_times(tmp_path):
+    times = np.datetime64("2024-05-01T10:00", "ms") + np.array([0, 40, 70], "m8[ms]")
+    np.savez(tmp_path / "a.npz", frames=np.zeros((3, 8, 8), np.uint8), t=times)
+    dataset = cogmap.Dataset.from_recordings(tmp_path / "a.npz", progress=False)
+    assert np.array_equal(dataset.times.astype("M8[ns]"), times)
+
+
+def test_a_pickle_keeps_what_is_derived_or_estimated_and_the_origin():
+    fixes = [[7, 45, 0], [7.001, 45, 0]]
+    made = cogmap.Dataset(np.zeros((2, 4, 4), np.uint8), fixes, position="lon_lat", estimated=True)
+    again = pickle.loads(pickle.dumps(made))
+    facts = again.describe()
+    assert facts.compass_is_derived and facts.poses_are_estimated and facts.origin_latitude == 45
+    assert_allclose(again.poses[1, 0], 78.847, atol=1e-3)

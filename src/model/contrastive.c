@@ -14,8 +14,8 @@ enum {
 };
 
 static const float temperature = 0.15F;
-static const float full_change = 0.1F; // of the code in one frame: half of a usual step's
-static const float distance_weight = 10, overlap_width = 0.38F;
+static const float full_change = 0.07F; // of the code in one frame: a third of a usual step's
+static const float distance_weight = 60, overlap_width = 0.38F;
 
 // At a model.augment of 1: the most of a shift, in half frames, and the strength of a move.
 static const double widest_shift = 0.25, move_strength = 0.5;

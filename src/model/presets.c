@@ -108,7 +108,7 @@ const cm_setting cm_contrastive_settings[] = {
     {"model.geometry", "0"},
     {"train.epochs", "30"},
     {"train.frames", "1500000"},
-    {"train.batch", "64"},
+    {"train.batch", "32"},
     {"train.micro_batch", "256"},
     {"train.sequence_length", "4"},
     {"train.learning_rate", "0.015"},
@@ -136,6 +136,10 @@ cm_model_params cm_model_params_of(const cogmap_config *config)
     cm_model_params params;
     cm_config_read(config, NULL, &cm_model_options, &params);
     cm_config_read(config, cm_preset_of(&params)->settings, &cm_model_options, &params);
+    // A code that has learned distances is steady by itself, and a long memory only makes it lag.
+    if (cm_preset_of(&params)->family == &cm_contrastive_family && params.geometry > 0 &&
+        !cogmap_config_get(config, "model.memory"))
+        params.memory = 1;
     return params;
 }
 

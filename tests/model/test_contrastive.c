@@ -119,7 +119,7 @@ TEST(the_distance_loss_gives_codes_the_overlap_that_it_asks_for)
     for (size_t i = 0; i < 3 * 100; i++)
         data->poses[i] = NAN;
     cogmap_model *model =
-        trained(data, CONTRASTIVE "model.memory=0 model.geometry=10 model.scale=40 "
+        trained(data, CONTRASTIVE "model.memory=0 model.geometry=2 model.scale=40 "
                                   "model.horizon=1 train.batch=16 train.frames=20000");
     const float *latents = latents_of(model, laps(2 * LAP, 1, false));
     for (size_t lag = 10; lag <= 40; lag += 15) {

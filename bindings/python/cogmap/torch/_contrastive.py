@@ -7,10 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ._mapper import DISTANCE_WEIGHT, distance_errors, unit_length
+from ._mapper import distance_errors, unit_length
 from ._network import Network, Values
 
-TEMPERATURE, FULL_CHANGE, COMPARED_FRAMES = 0.15, 0.1, 64
+TEMPERATURE, FULL_CHANGE, DISTANCE_WEIGHT, COMPARED_FRAMES = 0.15, 0.07, 60, 64
 
 
 def convolution(inputs: int, outputs: int, stride: int) -> nn.Sequential:

@@ -9,42 +9,45 @@ CM_INLINE cm_vec keep_within(cm_vec value, ptrdiff_t position, size_t end)
     return cm_select(positions < (uint32_t)end, value, (cm_vec){0});
 }
 
-// What a kernel row's last vector spills past its run, the next row overwrites.
-CM_INLINE void gather_patch(const cm_patches *s, const float *frame, size_t y, size_t x, float *row,
-                            const size_t vectors)
+// One row of the windows of some pixels in a row of outputs. `line` is the frame's row, and
+// `length` its floats: 0 if it lies outside.
+CM_INLINE void gather_runs(const cm_patches *s, const float *line, size_t length, cm_range xs,
+                           float *row, size_t row_stride, const size_t vectors)
 {
-    const size_t run = s->kernel * s->channels, line = s->width * s->channels;
-    const ptrdiff_t left =
-        ((ptrdiff_t)(x * s->stride) - (ptrdiff_t)s->border) * (ptrdiff_t)s->channels;
-    const bool is_inner = left >= 0 && (size_t)left + run <= line;
-    size_t source_row = y * s->stride - s->border; // negative rows wrap round
-    for (size_t i = s->kernel; i; i--, source_row++, row += run) {
-        const bool inside = source_row < s->height;
-        const float *from = frame + (inside ? source_row : 0) * line + left;
-        if (inside && is_inner)
+    const size_t run = s->kernel * s->channels, step = s->stride * s->channels;
+    ptrdiff_t left = (ptrdiff_t)(xs.begin * step) - (ptrdiff_t)(s->border * s->channels);
+    for (size_t x = xs.begin; x < xs.end; x++, left += (ptrdiff_t)step, row += row_stride) {
+        if (__builtin_expect(left >= 0 && (size_t)left + run <= length, 1))
             for (size_t j = 0; j < vectors * CM_LANES; j += CM_LANES)
-                cm_store(row + j, cm_load(from + j));
+                cm_store(row + j, cm_load(line + left + j));
         else
             for (size_t j = 0; j < vectors * CM_LANES; j += CM_LANES)
                 cm_store(row + j,
-                         keep_within(cm_load(from + j), left + (ptrdiff_t)j, inside ? line : 0));
+                         keep_within(cm_load(line + left + j), left + (ptrdiff_t)j, length));
     }
 }
 
+// What a kernel row's last vector spills past its run, the next row overwrites.
 CM_INLINE void gather_patches(const cm_patches s, const float *frames, cm_range pixels, float *rows,
                               size_t row_stride, const size_t vectors)
 {
-    const size_t frame_size = s.height * s.width * s.channels;
+    const size_t length = s.width * s.channels;
     size_t x = pixels.begin % s.output_width, y = pixels.begin / s.output_width % s.output_height;
-    frames += pixels.begin / (s.output_width * s.output_height) * frame_size;
-    for (size_t pixel = pixels.begin; pixel < pixels.end; pixel++, rows += row_stride) {
-        gather_patch(&s, frames, y, x, rows, vectors);
-        if (++x < s.output_width)
-            continue;
-        x = 0;
+    frames += pixels.begin / (s.output_width * s.output_height) * s.height * length;
+    for (size_t left = pixels.end - pixels.begin; left; x = 0) {
+        const size_t count = CM_MIN(left, s.output_width - x);
+        for (size_t i = 0; i < s.kernel; i++) {
+            const size_t source = y * s.stride + i - s.border; // negative rows wrap round
+            const bool inside = source < s.height;
+            gather_runs(&s, frames + (inside ? source : 0) * length, inside ? length : 0,
+                        (cm_range){x, x + count}, rows + i * s.kernel * s.channels, row_stride,
+                        vectors);
+        }
+        left -= count;
+        rows += count * row_stride;
         if (++y == s.output_height) {
             y = 0;
-            frames += frame_size;
+            frames += s.height * length;
         }
     }
 }
@@ -53,8 +56,8 @@ void cm_kernel(cm_gather_patches)(const cm_patches *shape, const float *frames, 
                                   float *rows, size_t row_stride)
 {
     const size_t vectors = cm_divide_up(shape->kernel * shape->channels, CM_LANES);
-    if (vectors == 1) // no inner loop
-        gather_patches(*shape, frames, pixels, rows, row_stride, 1);
+    if (vectors == cm_divide_up(4 * 3, CM_LANES)) // the usual kernel, with no inner loop
+        gather_patches(*shape, frames, pixels, rows, row_stride, cm_divide_up(4 * 3, CM_LANES));
     else
         gather_patches(*shape, frames, pixels, rows, row_stride, vectors);
 }

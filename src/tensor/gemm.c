@@ -25,7 +25,8 @@ CM_INLINE void advance_prefetch(cm_prefetch *prefetch, size_t multiply_adds)
 typedef struct {
     int rows, vectors;
     bool transposed;
-    bool narrow; // every matrix has rows of CM_PADDING floats, so all offsets are constants
+    bool narrow;  // every matrix has rows of CM_PADDING floats, so all offsets are constants
+    bool goes_on; // the sums start from c, and so round as if k had not been cut
 } blocking;
 
 CM_INLINE void multiply_block(const cm_product *p, size_t row, size_t column, const blocking shape,
@@ -43,12 +44,13 @@ CM_INLINE void multiply_block(const cm_product *p, size_t row, size_t column, co
     const char *upcoming =
         (const char *)(shape.transposed ? p->c + (row + 4 * rows) * c_stride
                                         : b_end + row / shape.rows * p->k * CM_PADDING);
+    float *c = p->c + row * c_stride + column;
     cm_vec sums[MOST_ROWS][MOST_VECTORS];
     CM_UNROLL
     for (int i = 0; i < rows; i++) {
         CM_UNROLL
         for (int j = 0; j < shape.vectors; j++)
-            sums[i][j] = (cm_vec){0};
+            sums[i][j] = shape.goes_on ? cm_load(c + i * c_stride + j * CM_LANES) : (cm_vec){0};
     }
     do {
         CM_UNROLL
@@ -64,8 +66,7 @@ CM_INLINE void multiply_block(const cm_product *p, size_t row, size_t column, co
         }
     } while ((b += b_stride) != b_end);
 
-    float *c = p->c + row * c_stride + column;
-    const bool accumulate = p->accumulate;
+    const bool accumulate = p->accumulate && !shape.goes_on;
     CM_UNROLL
     for (int i = 0; i < rows; i++, c += c_stride) {
         CM_UNROLL
@@ -91,14 +92,14 @@ CM_INLINE void multiply_panel(const cm_product *p, size_t column, const blocking
 }
 
 // Each is a function of its own, so that its loop has all of the registers.
-#define DEFINE_PANEL(name, rows, transposed_rows, vectors, narrow)                              \
+#define DEFINE_PANEL(name, rows, transposed_rows, vectors, ...)                                 \
     static __attribute__((noinline)) void name##_as_is(const cm_product *p, size_t column)      \
     {                                                                                           \
-        multiply_panel(p, column, (blocking){rows, vectors, false, narrow});                    \
+        multiply_panel(p, column, (blocking){rows, vectors, false, __VA_ARGS__});               \
     }                                                                                           \
     static __attribute__((noinline)) void name##_transposed(const cm_product *p, size_t column) \
     {                                                                                           \
-        multiply_panel(p, column, (blocking){transposed_rows, vectors, true, narrow});          \
+        multiply_panel(p, column, (blocking){transposed_rows, vectors, true, __VA_ARGS__});     \
     }                                                                                           \
     CM_INLINE void name(const cm_product *p, size_t column)                                     \
     {                                                                                           \
@@ -106,10 +107,10 @@ CM_INLINE void multiply_panel(const cm_product *p, size_t column, const blocking
     }
 
 #if CM_LANES == 16
-DEFINE_PANEL(four_vectors, 6, 6, 4, false)
-DEFINE_PANEL(two_vectors, 8, 8, 2, false)
-DEFINE_PANEL(one_vector, 8, 16, 1, false)
-DEFINE_PANEL(narrow_vector, 12, 16, 1, true)
+DEFINE_PANEL(four_vectors, 6, 6, 4, .narrow = false)
+DEFINE_PANEL(two_vectors, 8, 8, 2, .narrow = false)
+DEFINE_PANEL(one_vector, 8, 16, 1, .narrow = false)
+DEFINE_PANEL(narrow_vector, 12, 16, 1, .narrow = true)
 
 void cm_kernel(cm_gemm)(const cm_product *p)
 {
@@ -128,16 +129,46 @@ void cm_kernel(cm_gemm)(const cm_product *p)
         one_vector(p, column);
 }
 #else
-DEFINE_PANEL(panel, 6, 6, CM_REGISTERS / 8, false)
-DEFINE_PANEL(one_vector, 8, 8, 1, false)
+DEFINE_PANEL(panel, 6, 6, CM_REGISTERS / 8, .narrow = false)
+DEFINE_PANEL(later_panel, 6, 6, CM_REGISTERS / 8, .goes_on = true)
+DEFINE_PANEL(one_vector, 8, 8, 1, .narrow = false)
+
+enum {
+    WIDTH = CM_REGISTERS / 8 * CM_LANES,
+    DEPTH = 2048 / WIDTH // of a panel that fills a quarter of the first-level cache
+};
+
+// Rows of b that lie far apart fall into few of the cache's sets, so a panel is copied together
+// where enough rows of a will use it.
+static __attribute__((noinline)) void multiply_copied_panels(const cm_product *p, size_t columns)
+{
+    _Alignas(CM_LINE) float copy[DEPTH * WIDTH];
+    cm_product piece = *p;
+    piece.b = copy;
+    piece.b_stride = WIDTH;
+    for (size_t first = 0; first < p->k; first += DEPTH) {
+        piece.k = CM_MIN(DEPTH, p->k - first);
+        piece.a = p->a + first * (p->a_transposed ? p->a_stride : 1);
+        for (size_t column = 0; column < columns; column += WIDTH) {
+            const float *from = p->b + first * p->b_stride + column;
+            for (size_t i = 0; i < piece.k; i++, from += p->b_stride)
+                for (size_t j = 0; j < WIDTH; j += CM_LANES)
+                    cm_store(copy + i * WIDTH + j, cm_load(from + j));
+            piece.c = p->c + column;
+            (first ? later_panel : panel)(&piece, 0);
+        }
+    }
+}
 
 void cm_kernel(cm_gemm)(const cm_product *p)
 {
-    const size_t width = CM_REGISTERS / 8 * CM_LANES;
-    size_t column = 0;
-    for (; column + width <= p->n; column += width)
-        panel(p, column);
-    for (; column < p->n; column += CM_LANES)
+    const size_t columns = p->n / WIDTH * WIDTH;
+    if (p->b_stride > 64 && p->m >= 48 && (p->k <= DEPTH || !p->accumulate))
+        multiply_copied_panels(p, columns);
+    else
+        for (size_t column = 0; column < columns; column += WIDTH)
+            panel(p, column);
+    for (size_t column = columns; column < p->n; column += CM_LANES)
         one_vector(p, column);
 }
 #endif

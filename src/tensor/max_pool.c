@@ -41,38 +41,50 @@ void cm_kernel(cm_max_pool)(const cm_pooling *shape, const cm_source *source, fl
     }
 }
 
-// The outputs whose windows hold an input's row or column.
-CM_INLINE cm_range windows_over(size_t position, size_t side, int kernel)
+// Each cell of 2 x 2 inputs lies in the window of its own output and, with a kernel of 3, partly in
+// those of the next row and column.
+CM_INLINE void unpool_cell(const cm_pooling *shape, const float *gradient, const float *winners,
+                           size_t y, size_t x, cm_writer *writer, const int kernel)
 {
-    const size_t end = cm_pooled_side(position, kernel) + 1;
-    return (cm_range){position / 2, CM_MIN(end, cm_pooled_side(side, kernel))};
+    const int border = kernel == 3;
+    const size_t across = cm_pooled_side(shape->width, kernel);
+    cm_vec sums[4] = {0};
+    CM_UNROLL
+    for (int window = 0; window < 1 + 3 * border; window++) {
+        const int down = window / 2, right = window % 2;
+        if (y + down >= cm_pooled_side(shape->height, kernel) || x + right >= across)
+            continue;
+        const size_t at = ((y + down) * across + x + right) * shape->channels;
+        CM_UNROLL
+        for (int input = 0; input < 4; input++) {
+            const int row = input / 2 + border - 2 * down, column = input % 2 + border - 2 * right;
+            if (row >= 0 && column >= 0)
+                sums[input] += cm_select(cm_load(winners + at) == (float)(row * kernel + column),
+                                         cm_load(gradient + at), (cm_vec){0});
+        }
+    }
+    CM_UNROLL
+    for (int input = 0; input < 4; input++) {
+        const size_t row = 2 * y + input / 2, column = 2 * x + input % 2;
+        if (row < shape->height && column < shape->width)
+            cm_write(writer, (row * shape->width + column) * shape->channels, sums[input]);
+    }
 }
 
 void cm_kernel(cm_max_pool_backward)(const cm_pooling *shape, const float *gradient,
                                      const float *winners, const cm_sink *sink)
 {
-    const int kernel = shape->kernel;
-    const size_t border = kernel == 3, width = shape->width, channels = shape->channels;
-    for (size_t row = 0; row < shape->height; row++) {
-        const cm_range ys = windows_over(row, shape->height, kernel);
-        for (size_t channel = 0; channel < channels; channel += CM_LANES) {
+    const cm_pooling s = *shape;
+    for (size_t y = 0; 2 * y < s.height; y++) {
+        for (size_t channel = 0; channel < s.channels; channel += CM_LANES) {
             cm_writer writer = cm_open_sink(sink, channel);
-            for (size_t column = 0; column < width; column++) {
-                const cm_range xs = windows_over(column, width, kernel);
-                cm_vec sum = {0};
-                for (size_t y = ys.begin; y < ys.end; y++) {
-                    for (size_t x = xs.begin; x < xs.end; x++) {
-                        const size_t at =
-                            (y * cm_pooled_side(width, kernel) + x) * channels + channel;
-                        const int tap =
-                            (int)(row + border - 2 * y) * kernel + (int)(column + border - 2 * x);
-                        sum += cm_select(cm_load(winners + at) == (float)tap,
-                                         cm_load(gradient + at), (cm_vec){0});
-                    }
-                }
-                cm_write(&writer, (row * width + column) * channels, sum);
+            for (size_t x = 0; 2 * x < s.width; x++) {
+                if (s.kernel == 3)
+                    unpool_cell(&s, gradient + channel, winners + channel, y, x, &writer, 3);
+                else
+                    unpool_cell(&s, gradient + channel, winners + channel, y, x, &writer, 2);
             }
-            cm_close_sink(&writer, channels);
+            cm_close_sink(&writer, s.channels);
         }
     }
 }

@@ -100,6 +100,14 @@ static void locate_tiles(const cm_convolution *shape, size_t first, size_t count
     }
 }
 
+// A step that the compiler cannot see through. It would otherwise work out all of a tile's 72
+// offsets ahead of the loops, and keep them on the stack.
+CM_INLINE size_t unforeseen(size_t step)
+{
+    __asm__ volatile("" : "+r"(step));
+    return step;
+}
+
 // What a source asks for. Each is compiled apart, as transforms do little else.
 typedef enum {
     PLAIN,
@@ -112,7 +120,7 @@ CM_INLINE void gather_square(const cm_reader *reader, const view *v, const tile 
                              const int side, const reading how, const bool regular)
 {
     const int skipped = side == CM_TILE;
-    const size_t column_step = v->column_step, row_step = v->row_step;
+    const size_t column_step = unforeseen(v->column_step), row_step = unforeseen(v->row_step);
     const size_t start = corner_of(v, t) - (skipped ? 0 : row_step + column_step);
     const unsigned rows = (t->rows | regular * tile_inside) >> skipped;
     const unsigned columns = (t->columns | regular * tile_inside) >> skipped;
@@ -130,7 +138,7 @@ CM_INLINE void gather_square(const cm_reader *reader, const view *v, const tile 
         }
         (skipped ? outputs_to_points : inputs_to_points)(line, across[i]);
     }
-    const size_t stride = cm_winograd_point_stride(v->channels);
+    const size_t stride = unforeseen(cm_winograd_point_stride(v->channels));
     const uint64_t wanted = regular ? all_points : v->points;
     CM_UNROLL
     for (int j = 0; j < CM_SPAN; j++) {
@@ -180,7 +188,7 @@ static __attribute__((noinline)) void gather_tiles(const cm_source *source, cons
 CM_INLINE void scatter_tile(const float *points, uint64_t present, const view *v, const tile *t,
                             cm_writer *writer, const bool regular)
 {
-    const size_t stride = cm_winograd_point_stride(v->channels);
+    const size_t stride = unforeseen(cm_winograd_point_stride(v->channels));
     cm_vec down[CM_TILE][CM_SPAN], line[CM_SPAN], result[CM_TILE];
     CM_UNROLL
     for (int j = 0; j < CM_SPAN; j++) {
@@ -194,7 +202,8 @@ CM_INLINE void scatter_tile(const float *points, uint64_t present, const view *v
         for (int i = 0; i < CM_TILE; i++)
             down[i][j] = result[i];
     }
-    const size_t corner = corner_of(v, t), column_step = v->column_step, row_step = v->row_step;
+    const size_t corner = corner_of(v, t), column_step = unforeseen(v->column_step),
+                 row_step = unforeseen(v->row_step);
     const unsigned rows = (regular ? tile_inside : t->rows) >> 1;
     const unsigned columns = (regular ? tile_inside : t->columns) >> 1;
     for (int i = 0; i < CM_TILE && rows >> i & 1; i++) {

@@ -3,7 +3,8 @@
 bench_networks.py BUILD [WORD...]
 
 Each side is a process of its own. They take turns, and a row gives medians over the turns, against
-whichever peer was fastest. Words choose the rows whose titles hold one of them.
+whichever peer was fastest: in float32, and in reduced precision. bf16 runs only where the processor
+has it. Words choose the rows whose titles hold one of them.
 """
 
 import os
@@ -39,12 +40,12 @@ class Row:
     threads: int = 2
 
     @property
-    def peers(self) -> tuple[str, ...]:
-        return {
-            "train": ("eager", "compiled"),
-            "encode": ("eager", "compiled", "onnxruntime"),
-            "stream": ("onnxruntime",),
-        }[self.job]
+    def peers(self) -> list[str]:
+        pytorch = ["eager", "compiled"]
+        if "bf16" in Path("/proc/cpuinfo").read_text() and "avx2" not in self.settings:
+            pytorch += ["eager-bf16", "compiled-bf16"]
+        onnx = ["onnxruntime", "onnxruntime-int8"]
+        return {"train": pytorch, "encode": pytorch + onnx, "stream": onnx}[self.job]
 
 
 PAPER, SMALL = "model.preset=paper train.batch=8", "model.preset=small train.batch=16"
@@ -55,6 +56,7 @@ ROWS = [
     Row("train", "paper, 8 x 10 frames", PAPER),
     Row("train", "small, 16 x 10 frames", SMALL),
     Row("train", "mapper, 8 x 16 frames", "model.preset=mapper train.batch=8"),
+    Row("train", "contrastive, 32 x 4 frames", "model.preset=contrastive train.batch=32"),
     Row("train", "resnet18-unet, 8 x 10 frames", "model.preset=resnet18-unet train.batch=8"),
     Row("train", "width 24, 48 x 80, 3 x 30 frames", UNTUNED),
     Row("train", "paper, both held to AVX2", f"{PAPER} instruction_set=avx2"),
@@ -127,14 +129,17 @@ def measure(row: Row, build: Path, model: str, sgemm: float) -> str:
         side.process.communicate()
 
     operations = float(subprocess.check_output([*peer, "count", *settings]))
-    best = max(peers, key=lambda side: side.rate)
-    torch_rate = max((side.rate for side in peers if side.name != "onnxruntime"), default=0)
+    exact = [side for side in peers if "-" not in side.name]
+    best = max(exact, key=lambda side: side.rate)
+    reduced = max((s for s in peers if s not in exact), key=lambda side: side.rate, default=None)
+    torch_rate = max((side.rate for side in exact if side.name != "onnxruntime"), default=0)
     cells = [
         f"{row.job} {row.title}",
         f"{ours.rate:,.0f}",
         f"{best.rate:,.0f} ({best.name})",
         f"**{ours.rate / best.rate:.2f}**",
         f"{ours.rate / torch_rate:.2f}" if torch_rate else "",
+        f"{ours.rate / reduced.rate:.2f} ({reduced.name})" if reduced else "",
         f"{ours.rate / alone.rate:.2f}" if alone else "",
         f"{100 * ours.rate * operations / (row.threads * sgemm):.0f}",
         f"{ours.megabytes:,.0f}",
@@ -146,8 +151,9 @@ def measure(row: Row, build: Path, model: str, sgemm: float) -> str:
 def main(build: str, *words: str) -> None:
     sgemm = sgemm_rate(Path(build))
     print(
-        "| job | frames/s | fastest peer | ratio | ratio to PyTorch | 2 threads over 1 "
-        "| % of sgemm | MB | leanest peer's MB |\n|---|---|---|---|---|---|---|---|---|"
+        "| job | frames/s | fastest float32 peer | ratio | ratio to PyTorch "
+        "| ratio to reduced precision | 2 threads over 1 | % of sgemm | MB | leanest peer's MB |\n"
+        "|---|---|---|---|---|---|---|---|---|---|"
     )
     with tempfile.TemporaryDirectory() as folder:
         for row in ROWS:

@@ -1,26 +1,32 @@
 """The peers' side of bench_networks.py, with the arguments and the dialogue of model_driver.c.
 
-model_peer.py train|encode|stream MODEL_FILE eager|compiled|onnxruntime KEY=VALUE...
+model_peer.py train|encode|stream MODEL_FILE ENGINE KEY=VALUE...
 
+An engine is eager or compiled, with or without "-bf16", or onnxruntime, with or without "-int8".
 With "count" for the engine, it prints the floating-point operations for each frame and ends.
 """
 
-import io
+import logging
 import resource
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import onnxruntime
 import torch
+from onnxruntime import quantization
 from safetensors import safe_open
 from torch.nn import functional as F
 from torch.utils.flop_counter import FlopCounterMode
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "bindings/python"))
+from cogmap.torch import BY_PRESET
 from cogmap.torch._coder import Coder
+from cogmap.torch._contrastive import Contrastive
 from cogmap.torch._mapper import PICTURE_SIDE, Mapper
+from cogmap.torch._network import Network
 
 Work = Callable[[], int]
 
@@ -30,8 +36,12 @@ def random_frames(count: int, metadata: Mapping[str, str]) -> torch.Tensor:
     return torch.randn(count, 3, height, width).contiguous(memory_format=torch.channels_last)
 
 
+def precision(engine: str) -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=engine.endswith("bf16"))
+
+
 def batch_loss(
-    twin: Coder | Mapper, count: int, metadata: Mapping[str, str]
+    twin: Network, count: int, metadata: Mapping[str, str]
 ) -> Callable[[], torch.Tensor]:
     """The frames are ready in memory, which our side does not get."""
     frames = random_frames(count, metadata)
@@ -39,27 +49,32 @@ def batch_loss(
         shapes = (2,), (2,), (4,), (PICTURE_SIDE, PICTURE_SIDE, 3)
         others = [torch.randn(count, *shape) for shape in shapes]
         return lambda: twin.loss(frames, *others)
+    if isinstance(twin, Contrastive):
+        return lambda: twin.loss(frames)
+    assert isinstance(twin, Coder)
     targets = random_frames(count, metadata)
     return lambda: F.mse_loss(twin.predict(frames, twin.window), targets)
 
 
 def training(
-    twin: Coder | Mapper, metadata: Mapping[str, str], settings: Mapping[str, str], engine: str
+    twin: Network, metadata: Mapping[str, str], settings: Mapping[str, str], engine: str
 ) -> Work:
     count = int(settings["train.batch"]) * twin.window
     optimizer: torch.optim.Optimizer
-    if metadata["options.model.preset"] in ("small", "mapper"):
+    if metadata["options.model.preset"] in ("small", "mapper", "contrastive"):
         optimizer = torch.optim.AdamW(twin.parameters(), 2e-4, fused=True)
     else:
         optimizer = torch.optim.SGD(
             twin.parameters(), 4e-3, 0.9, weight_decay=5e-6, nesterov=True, fused=True
         )
     loss_of = batch_loss(twin, count, metadata)
-    loss = torch.compile(loss_of) if engine == "compiled" else loss_of
+    loss = torch.compile(loss_of) if engine.startswith("compiled") else loss_of
 
     def step() -> int:
         optimizer.zero_grad()
-        loss().backward()
+        with precision(engine):
+            value = loss()
+        value.backward()
         optimizer.step()
         return count
 
@@ -79,21 +94,41 @@ class Encoder(torch.nn.Module):
         return self.twin.encoder[1](self.twin.encoder[0](self.twin.stem(frames)))
 
 
+class Sample(quantization.CalibrationDataReader):
+    def __init__(self, frames: torch.Tensor) -> None:
+        self.feeds = iter([{"frames": frames.contiguous().numpy()}])
+
+    def get_next(self) -> object:
+        return next(self.feeds, None)
+
+
+def onnx_session(encoder: Encoder, frames: torch.Tensor, engine: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = torch.get_num_threads()
+    with tempfile.TemporaryDirectory() as folder:
+        graph = f"{folder}/encoder.onnx"
+        torch.onnx.export(encoder, (frames,), graph, input_names=["frames"], dynamo=False)
+        if engine.endswith("int8"):  # unsigned activations and signed weights are its fastest on x86
+            logging.disable(logging.WARNING)
+            quantization.quant_pre_process(graph, graph, skip_symbolic_shape=True)
+            quantization.quantize_static(
+                graph, graph, Sample(frames), activation_type=quantization.QuantType.QUInt8
+            )
+        return onnxruntime.InferenceSession(graph, options)
+
+
 def inference(encoder: Encoder, frames: torch.Tensor, engine: str) -> Work:
     run: Callable[[], object]
-    if engine == "onnxruntime":
-        graph, options = io.BytesIO(), onnxruntime.SessionOptions()
-        torch.onnx.export(encoder, (frames,), graph, input_names=["frames"], dynamo=False)
-        options.intra_op_num_threads = torch.get_num_threads()
-        session = onnxruntime.InferenceSession(graph.getvalue(), options)
+    if engine.startswith("onnxruntime"):
+        session = onnx_session(encoder, frames, engine)
         feed = {"frames": frames.contiguous().numpy()}
         run = lambda: session.run(None, feed)  # noqa: E731
     else:
         torch.set_grad_enabled(False)
         module = (
-            torch.compile(encoder, options={"freezing": True}) if engine == "compiled" else encoder
+            torch.compile(encoder, options={"freezing": True}) if engine.startswith("compiled") else encoder
         )
-        run = lambda: module(frames)  # noqa: E731
+        run = precision(engine)(lambda: module(frames))
 
     def step() -> int:
         run()
@@ -107,7 +142,7 @@ def main(job: str, path: str, engine: str, *pairs: str) -> None:
     torch.set_num_threads(int(settings["threads"]))
     with safe_open(path, "pt") as file:
         metadata = file.metadata()
-    twin = Mapper(metadata) if metadata["options.model.preset"] == "mapper" else Coder(metadata)
+    twin = BY_PRESET.get(metadata["options.model.preset"], Coder)(metadata)
     twin.to(memory_format=torch.channels_last)
     if job == "train":
         work = training(twin, metadata, settings, engine)

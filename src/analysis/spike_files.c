@@ -96,16 +96,14 @@ static cogmap_status read_cell(const cm_table *table, size_t row, size_t column,
                                double *value, cogmap_error *error)
 {
     int64_t nanoseconds;
-    if (!cm_looks_numeric(cm_table_cell(table, row, column)) &&
-        cm_table_time(table, row, column, 9, &nanoseconds, NULL) == COGMAP_OK) {
-        *value = 1e-9 * (double)nanoseconds;
-        return COGMAP_OK;
+    if (cm_looks_numeric(cm_table_cell(table, row, column))) {
+        CM_TRY(cm_table_number(table, row, column, value, error));
+        *value *= scale;
+    } else {
+        const bool is_date = cm_table_time(table, row, column, 9, &nanoseconds, NULL) == COGMAP_OK;
+        *value = is_date ? 1e-9 * (double)nanoseconds : NAN;
     }
-    CM_TRY(cm_table_number(table, row, column, value, error));
-    *value *= scale;
-    return isnan(*value)
-               ? CM_TABLE_FAIL(table, row, column, "this column needs a number in every row", error)
-               : COGMAP_OK;
+    return isnan(*value) ? CM_TABLE_FAIL(table, row, column, "this column needs a number in every row", error) : COGMAP_OK;
 }
 
 static cogmap_status read_table(const cogmap_config *config, column_pair *pair, cogmap_error *error)

@@ -1,7 +1,9 @@
 // Spike times in, and the decoders for spikes.
 #include <stdio.h>
 
+#include "core/object.h"
 #include "made_up.h"
+#include "support/allocations.h"
 
 enum {
     SAMPLES = 301 // of the tracking: x = 2 (t - 100), from 100 to 110 s
@@ -171,4 +173,39 @@ TEST(a_unit_with_few_spikes_is_no_place_cell)
     ck_assert(reals(cells, "spike_counts", 30)[0] == 1 && test_number(cells, "active_units") >= 25);
     ck_assert(!*(const uint8_t *)test_array(cells, "is_active", COGMAP_UINT8, 30));
     ck_assert(!*(const uint8_t *)test_array(cells, "is_place_cell", COGMAP_UINT8, 30));
+}
+
+typedef struct {
+    cogmap_context *context;
+    cogmap_config *config;
+    double times[200], poses[200][2];
+    int64_t units[200], stamps[200];
+} session;
+
+static cogmap_status analyze_session(void *state)
+{
+    const session *given = state;
+    CM_OWNED cogmap_analyzer *analyzer = NULL;
+    CM_OWNED cogmap_result *remapping = NULL;
+    CM_TRY(cogmap_analyzer_from_spikes(given->context, given->config, given->times, given->units, 200, NULL, 0, given->poses[0], 200, 2,
+                                       given->stamps, 200, NULL, 0, &analyzer, &test_error));
+    const char *const names[] = {"frames", "cells", "speed", "poisson", "poisson_filter"};
+    for (size_t i = 0; i < CM_COUNT(names); i++) {
+        CM_OWNED cogmap_result *result = NULL;
+        CM_TRY(cogmap_analyzer_measure(analyzer, names[i], &result, &test_error));
+    }
+    return cogmap_analyzer_stability(analyzer, analyzer, &remapping, &test_error);
+}
+
+TEST(the_analyses_of_spikes_survive_failed_allocations)
+{
+    session given = {.context = test_context(""), test_config("analysis.bins=9 analysis.shuffles=2")};
+    const made_up walk = scattered_walk(200, 1, 1);
+    for (size_t i = 0; i < 200; i++) {
+        given.times[i] = 0.05 * (double)i;
+        given.units[i] = (int64_t)i % 3;
+        given.stamps[i] = 50000000 * (int64_t)i;
+        given.poses[i][0] = 1.5 * pose_of(&walk, i)[0], given.poses[i][1] = pose_of(&walk, i)[1];
+    }
+    fail_each_allocation(analyze_session, &given);
 }

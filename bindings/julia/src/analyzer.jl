@@ -6,7 +6,7 @@
 The analyses of `latents` (units × frames) against `poses` (x, and optionally y and yaw, by frames). A
 `Dataset` in place of the poses brings its episodes and times too. Decoders are fitted on
 `training`, another walk's `(latents, poses)` or `(latents, poses, episodes)`; without it they are
-cross-validated in blocks of time. Options: analysis.*, decoder.*, seed.
+cross-validated in blocks of time. Options: analysis.*, decoder.*, ddc.*, poses.*, seed.
 
 Maps are y bins × x bins, as heat maps are drawn.
 """
@@ -35,6 +35,10 @@ function Analyzer(
     latents, poses; episodes = nothing, times = poses isa Dataset ? poses.times : nothing,
     training::Union{Tuple,Nothing} = nothing, context::Context = default_context(), options...,
 )
+    if poses isa Dataset # whose poses have been checked
+        poses_estimated = describe(poses).poses_are_estimated == 1 ? true : nothing
+        options = (; poses_check = false, poses_estimated, options...)
+    end
     reference = make(
         cogmap_analyzer, cogmap_analyzer_create, context,
         configure("analyzer_create", options),

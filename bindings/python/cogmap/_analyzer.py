@@ -62,7 +62,7 @@ class Analyzer(Handle[raw.cogmap_analyzer]):
 
     A Dataset in place of the poses brings its episodes and times too. Decoders are fitted on
     `training`, another walk's (latents, poses) or (latents, poses, episodes); without it they are
-    cross-validated in blocks of time. Options: analysis.*, decoder.*, ddc.*, seed.
+    cross-validated in blocks of time. Options: analysis.*, decoder.*, ddc.*, poses.*, seed.
     """
 
     def __init__(
@@ -76,8 +76,10 @@ class Analyzer(Handle[raw.cogmap_analyzer]):
         context: Context | None = None,
         **options: Any,
     ) -> None:
-        if times is None and isinstance(poses, Dataset):
-            times = poses.times
+        if isinstance(poses, Dataset):  # whose poses have been checked
+            times = poses.times if times is None else times
+            estimated = bool(poses.describe().poses_are_estimated) or None
+            options = {"poses_check": False, "poses_estimated": estimated, **options}
         self._workers = workers_of(context)
         analyzer = raw.cogmap_analyzer_create(
             self._workers.context,

@@ -24,11 +24,17 @@ as_episodes <- function(labels) {
 
 cog_analyzer <- function(latents, poses, ..., episodes = NULL, times = NULL, training = NULL,
                          context = cog_default_context()) {
-  if (is.null(times) && inherits(poses, "cogmap_dataset")) times <- poses$nanoseconds
+  options <- list(...)
+  if (inherits(poses, "cogmap_dataset")) { # whose poses have been checked
+    if (is.null(times)) times <- poses$nanoseconds
+    known <- list(poses_check = FALSE)
+    if (cog_describe(poses)$poses_are_estimated == 1) known$poses_estimated <- TRUE
+    options <- c(known[setdiff(names(known), names(options))], options)
+  }
   times <- as_nanoseconds(times, "frames")
   walk <- as_walk(latents, poses, episodes)
   analyzer <- .Call(
-    shim$cogmap_analyzer_create, context, configure("analyzer_create", list(...)),
+    shim$cogmap_analyzer_create, context, configure("analyzer_create", options),
     walk$latents, nrow(walk$latents), ncol(walk$latents),
     walk$poses, nrow(walk$poses), ncol(walk$poses),
     walk$episodes, length(walk$episodes), times, length(times)

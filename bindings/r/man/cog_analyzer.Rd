@@ -44,7 +44,7 @@ cog_stability(analyzer, changed)
   \item{latents}{A matrix of frames by units.}
   \item{poses}{A row of x, and optionally y and yaw, for each frame, or a data set, which brings its
     episodes and times too.}
-  \item{\dots}{Options: \code{analysis.*}, \code{decoder.*}, \code{ddc.*} and \code{seed};
+  \item{\dots}{Options: \code{analysis.*}, \code{decoder.*}, \code{ddc.*}, \code{poses.*} and \code{seed};
     for spikes also \code{spikes.*}.}
   \item{episodes}{A label for each frame. An episode ends where it changes.}
   \item{times}{A time for each frame: seconds, date-times, or nanoseconds of class

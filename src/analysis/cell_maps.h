@@ -30,6 +30,14 @@ static inline const float *cm_cell_map(const cm_cell_maps *maps, size_t unit)
     return maps->maps + unit / CM_PADDING * maps->smoother.size + unit % CM_PADDING;
 }
 
+static inline float cm_map_peak(const cm_cell_maps *maps, const float *map)
+{
+    float peak = 0;
+    for (size_t bin = 0; bin < maps->grid.count; bin++)
+        peak = CM_MAX(peak, map[bin * CM_PADDING]);
+    return peak;
+}
+
 /** The maps of a shuffle, which last until the worker's next. */
 const float *cm_shuffled_maps(const cm_cell_maps *maps, const cm_shuffled_sums *sums,
                               size_t worker);

@@ -33,12 +33,12 @@ static cogmap_status output_maps(const cm_cell_maps *maps)
     cm_result_real(study->result, "map_smoothing", maps->smoothing);
     cm_result_integer(study->result, "is_open_field", maps->is_open_field);
     CM_TRY(cm_study_check(study));
-    for (size_t unit = 0; unit < units; unit++)
-        for (size_t bin = 0; bin < bins; bin++) {
-            const double rate = cm_cell_map(maps, unit)[bin * CM_PADDING];
-            *rates++ = cm_is_inside(maps, bin) ? rate : NAN;
-            peaks[unit] = CM_MAX(peaks[unit], rate);
-        }
+    for (size_t unit = 0; unit < units; unit++) {
+        const float *map = cm_cell_map(maps, unit);
+        peaks[unit] = cm_map_peak(maps, map);
+        for (size_t bin = 0; bin < bins; bin++)
+            *rates++ = cm_is_inside(maps, bin) ? map[bin * CM_PADDING] : NAN;
+    }
     return COGMAP_OK;
 }
 

@@ -48,10 +48,7 @@ void cm_find_fields(const cm_cell_maps *maps, const float *map, cm_field_finder 
 {
     const size_t bins = maps->grid.count;
     const double fewest = least_share * (double)maps->inside - 1e-9;
-    float peak = 0;
-    for (size_t bin = 0; bin < bins; bin++)
-        peak = CM_MAX(peak, map[bin * CM_PADDING]);
-    const float threshold = peak * (float)maps->study->params->field_threshold;
+    const float threshold = cm_map_peak(maps, map) * (float)maps->study->params->field_threshold;
     for (size_t bin = 0; bin < bins; bin++)
         finder->is_free[bin] = map[bin * CM_PADDING] > threshold;
     finder->count = 0;

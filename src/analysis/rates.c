@@ -44,9 +44,11 @@ double cm_spike_size(const cm_walk *walk, cm_signal signal)
         return 0;
     const double least = least_positive(walk),
                  in_hertz = walk->interval > 0 ? 1 / walk->interval : 1;
-    if (counts_in_steps_of(walk, least))
-        return least;
-    return signal == CM_SIGNAL_SPIKES || counts_in_steps_of(walk, in_hertz) ? in_hertz : 0;
+    const double steps[] = {fmax(least, in_hertz), fmin(least, in_hertz)};
+    for (size_t i = 0; i < CM_COUNT(steps); i++)
+        if (counts_in_steps_of(walk, steps[i]))
+            return steps[i];
+    return signal == CM_SIGNAL_SPIKES ? in_hertz : 0;
 }
 
 typedef struct {

@@ -11,8 +11,13 @@ enum {
 static const double degrees_a_step = 360.0 / ANGLES;
 
 typedef struct {
+    double offset, gain;
+} unit_scale;
+
+typedef struct {
     const cm_study *study;
     cm_cell_maps maps[2];
+    unit_scale *scales;     // of each unit in the population vectors
     uint32_t *images; // ANGLES x bins: where a rotation takes each, or CM_NO_GROUP
     double *curves;   // units x ANGLES
 } remapping;
@@ -28,19 +33,24 @@ static void output_p_value(const cm_study *study, const char *name, double obser
         cm_result_real(study->result, name, as_high / (double)(shuffles + 1));
 }
 
+static double element(const cm_cell_maps *maps, const unit_scale *scales, size_t unit, size_t bin)
+{
+    return (cm_cell_map(maps, unit)[bin * CM_PADDING] - scales[unit].offset) * scales[unit].gain;
+}
+
 // Scale a bin's population vector to a mean of 0 and a length of 1, unless it is constant. Its
 // elements are `step` apart.
-static bool standardize(const cm_cell_maps *maps, size_t bin, size_t step, float *vector)
+static bool standardize(const cm_cell_maps *maps, const unit_scale *scales, size_t bin, size_t step, float *vector)
 {
     const size_t units = maps->rates.units;
     cm_moments moments = {0};
     for (size_t unit = 0; unit < units; unit++)
-        cm_moments_add(&moments, cm_cell_map(maps, unit)[bin * CM_PADDING], 0);
+        cm_moments_add(&moments, element(maps, scales, unit, bin), 0);
     const double variance = cm_moments_covariance(&moments).xx, mean = moments.x / moments.count;
     const double scale = variance > 0 ? 1 / sqrt(variance * moments.count) : 0;
     for (size_t unit = 0; unit < units; unit++)
-        vector[unit * step] = (float)((cm_cell_map(maps, unit)[bin * CM_PADDING] - mean) * scale);
-    return scale > 0;
+        vector[unit * step] = (float)((element(maps, scales, unit, bin) - mean) * scale);
+    return scale > 0 && cm_is_inside(maps, bin);
 }
 
 // `rows` gets a row for each unit before and then after, and a column for each bin that has both
@@ -51,8 +61,8 @@ static size_t correlate_bins(const remapping *job, const cm_walk *rows, double *
     size_t shared = 0;
     for (size_t bin = 0; bin < job->maps->grid.count; bin++) {
         float *one = rows->latents + shared, *other = one + units * step;
-        const bool has_both = standardize(&job->maps[0], bin, step, one) &&
-                              standardize(&job->maps[1], bin, step, other);
+        const bool has_both = standardize(&job->maps[0], job->scales, bin, step, one) &&
+                              standardize(&job->maps[1], job->scales, bin, step, other);
         map[bin] = has_both ? 0 : NAN;
         for (size_t i = 0; i < units * step; i += step) {
             map[bin] += one[i] * other[i];
@@ -65,7 +75,7 @@ static size_t correlate_bins(const remapping *job, const cm_walk *rows, double *
 
 // A shuffle pairs each unit with another. Vectors of length 1 correlate by 1 less half their
 // squared distance, and those squares can be summed over units instead of over bins.
-static cogmap_status correlate_populations(const remapping *job)
+static cogmap_status correlate_populations(const remapping *job, const char *prefix)
 {
     const cm_study *study = job->study;
     const cm_grid *grid = &job->maps->grid;
@@ -76,8 +86,8 @@ static cogmap_status correlate_populations(const remapping *job)
     size_t *order = CM_NEW(study->scratch, size_t, units);
     cm_pair *pairs = CM_NEW(study->scratch, cm_pair, units);
     float *distances = CM_NEW(study->scratch, float, units);
-    double *map = CM_OUTPUT(study, "population_vector_map", grid->bins[0], grid->bins[1]);
-    double *shuffled = CM_OUTPUT(study, "shuffled_population_vector_correlations", shuffles);
+    double *map = CM_OUTPUT(study, cm_arena_printf(study->scratch, "%spopulation_vector_map", prefix), grid->bins[0], grid->bins[1]);
+    double *shuffled = CM_OUTPUT(study, cm_arena_printf(study->scratch, "%sshuffled_population_vector_correlations", prefix), shuffles);
     CM_TRY(cm_study_check(study));
     const size_t shared = correlate_bins(job, &rows, map);
     double observed = 0;
@@ -93,9 +103,33 @@ static cogmap_status correlate_populations(const remapping *job)
             *correlation -= distances[unit] * distances[unit] / (2 * (double)shared);
     }
     cm_output_extent(study);
-    cm_result_real(study->result, "population_vector_correlation", observed);
-    output_p_value(study, "population_vector_p_value", observed, shuffled);
+    cm_result_real(study->result, cm_arena_printf(study->scratch, "%spopulation_vector_correlation", prefix), observed);
+    output_p_value(study, cm_arena_printf(study->scratch, "%spopulation_vector_p_value", prefix), observed, shuffled);
     return COGMAP_OK;
+}
+
+static unit_scale z_scale(const remapping *job, size_t unit)
+{
+    cm_moments moments = {0};
+    for (const cm_cell_maps *maps = job->maps; maps < job->maps + 2; maps++)
+        for (size_t bin = 0; bin < maps->grid.count; bin++)
+            cm_moments_add_weighted(&moments, cm_cell_map(maps, unit)[bin * CM_PADDING], 0, cm_is_inside(maps, bin));
+    const double variance = cm_moments_covariance(&moments).xx;
+    return (unit_scale){moments.x / moments.count, variance > 0 ? 1 / sqrt(variance) : 0};
+}
+
+// One fast interneuron makes all of the plain vectors alike.
+static cogmap_status correlate_plain_and_scaled(remapping *job)
+{
+    const size_t units = job->study->walk->units;
+    job->scales = CM_NEW(job->study->scratch, unit_scale, units);
+    CM_TRY(cm_study_check(job->study));
+    for (size_t unit = 0; unit < units; unit++)
+        job->scales[unit].gain = 1;
+    CM_TRY(correlate_populations(job, ""));
+    for (size_t unit = 0; unit < units; unit++)
+        job->scales[unit] = z_scale(job, unit);
+    return correlate_populations(job, "scaled.");
 }
 
 static void find_images(const remapping *job)
@@ -205,7 +239,7 @@ cogmap_status cm_measure_remapping(const cm_study *study, const cm_walk *changed
     CM_TRY(cm_cell_maps_create(study, study->walk, &job.maps[0]));
     CM_TRY(cm_cell_maps_create(study, changed, &job.maps[1]));
     if (study->walk->units >= FEWEST_UNITS)
-        CM_TRY(correlate_populations(&job));
+        CM_TRY(correlate_plain_and_scaled(&job));
     const bool *wraps = job.maps->grid.wraps;
     return cm_is_planar(job.maps) && !wraps[0] && !wraps[1] ? find_rotation(&job) : COGMAP_OK;
 }

@@ -212,6 +212,7 @@ static cogmap_status report_remapping(const cli_call *call, const cogmap_result 
         return CLI_FAIL(error, COGMAP_ERROR_FILE, "the output's path is too long");
     CLI_TRY(cogmap_report_write(remapping, "Remapping", folder, error));
     cli_print_entry(remapping, "population_vector_correlation");
+    cli_print_entry(remapping, "scaled.population_vector_correlation");
     cli_print_entry(remapping, "best_rotation");
     printf("Wrote %s/report.html, metrics.json and arrays.npz\n", folder);
     return COGMAP_OK;

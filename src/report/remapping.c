@@ -12,7 +12,7 @@ static void draw_rotation(cm_group group, cm_colour colour)
     cm_span_cover(&shuffled, CM_VALUES(group, "shuffled_rotation_correlations"));
     cm_plot plot =
         cm_small_plot("Rotation", "Turn, counter-clockwise (degrees)", "Mean correlation of maps",
-                      cm_page_format(page, "Best at %.0f degrees, where r = %s and p = %s.",
+                      cm_page_format(page, "Best at %.0f°, where r = %s and p = %s.",
                                      fmod(round(CM_NUMBER(group, "best_rotation")) + 360, 360),
                                      CM_BRIEF(group, "rotated_correlation"),
                                      CM_BRIEF(group, "rotation_p_value")));
@@ -25,13 +25,13 @@ static void draw_rotation(cm_group group, cm_colour colour)
     cm_page_plot(page, &plot);
 }
 
-static void draw_population_vectors(cm_group group, cm_colour colour)
+static void draw_population_vectors(cm_group group, const char *title, cm_colour colour)
 {
     const cm_values map = CM_VALUES(group, "population_vector_map");
     if (map.count == 0)
         return;
     cm_plot plot = cm_small_plot(
-        "Population vectors", "Correlation", "Share of bins",
+        title, "Correlation", "Share of bins",
         cm_page_format(group.page, "Mean %s, and p = %s against units paired at random.",
                        CM_BRIEF(group, "population_vector_correlation"),
                        CM_BRIEF(group, "population_vector_p_value")));
@@ -41,8 +41,6 @@ static void draw_population_vectors(cm_group group, cm_colour colour)
                           .label = "Shuffles' means", .colour = CM_GREY});
     cm_plot_add(&plot, (cm_mark){CM_HISTOGRAM, map, .label = "Bins", .colour = colour});
     cm_page_plot(group.page, &plot);
-    cm_draw_group_map(group, "population_vector_map", "Where they hold",
-                      (cm_axis){"Correlation", .span = {-1, 1}});
 }
 
 static void draw_stability(cm_page *page, const cm_subject *subject)
@@ -55,7 +53,10 @@ static void draw_stability(cm_page *page, const cm_subject *subject)
                            (cm_mark){CM_VERTICAL, CM_VALUES(group, "chance_jaccard"),
                                      .label = "Chance", .colour = CM_BLACK, .dashed = true});
     draw_rotation(group, subject->colour);
-    draw_population_vectors(group, subject->colour);
+    draw_population_vectors(group, "Population vectors", subject->colour);
+    draw_population_vectors(cm_subgroup(group, "scaled"), "With each unit as z-scores", subject->colour);
+    if (!subject->label)
+        cm_draw_group_map(cm_subgroup(group, "scaled"), "population_vector_map", "Where those hold", (cm_axis){"Correlation", .span = {-1, 1}});
 }
 
 void cm_draw_stability(cm_page *page)

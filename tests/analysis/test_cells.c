@@ -280,6 +280,16 @@ TEST(remapping_tells_a_stable_map_from_a_turned_one_and_a_new_one)
     ck_assert_double_lt(test_number(other, "rotated_correlation"), 0.3);
 }
 
+TEST(scaled_population_vectors_show_remapping_beside_a_fast_unit)
+{
+    const made_up walks[] = {turned_cells(0, 7, 1), turned_cells(0, 8, 2)};
+    for (size_t i = 0; i < 2 * walks->frames; i++)
+        latent_of(&walks[i % 2], i / 2)[23] = 100;
+    const cogmap_result *result = remap(walks, walks[1]);
+    ASSERT_NEAR(result, "population_vector_correlation", 1, 0.001);
+    ASSERT_NEAR(result, "scaled.population_vector_correlation", 0, 0.2);
+}
+
 TEST(an_area_by_density_says_when_it_is_at_its_ceiling)
 {
     const made_up walk = scattered_walk(20000, 2, 1);

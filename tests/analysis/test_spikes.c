@@ -164,6 +164,23 @@ TEST(the_ddc_decodes_spikes_and_does_better_after_a_lag)
     ck_assert_double_lt(errors[5], 0.9 * errors[0]);
 }
 
+TEST(rates_from_bins_of_uneven_length_are_known_for_spikes)
+{
+    made_up walk = sparse_spikes(1000);
+    walk.times = CM_NEW(&test_arena, int64_t, walk.frames);
+    double count = 0;
+    for (size_t i = 0; i < walk.frames; i++) {
+        const double length = i == 500 ? 0.08 : 0.04 + 0.0008 * sin((double)i);
+        walk.times[i] = i ? walk.times[i - 1] + llround(length * 1e9) : 0;
+        count += latent_of(&walk, i)[0];
+        for (size_t unit = 0; unit < walk.units; unit++)
+            latent_of(&walk, i)[unit] /= (float)length;
+    }
+    const cogmap_result *cells = measure(analyzer_of(&walk, "analysis.shuffles=0"), "cells");
+    ck_assert_str_eq(text_of(cells, "rate_unit"), "Hz");
+    ck_assert_double_eq_tol(reals(cells, "spike_counts", 30)[0], count, 2);
+}
+
 TEST(a_unit_with_few_spikes_is_no_place_cell)
 {
     const made_up walk = sparse_spikes(3000);

@@ -164,9 +164,12 @@ class NeuronPeer(Peer):
     def stability(self) -> Figures:
         maps = Maps(self, 40, 2)
         before, after = (maps.of(self.latents).reshape(self.units, -1) for _ in range(2))
-        one, other = ((v - v.mean(0)) / (v.std(0) + 1e-20) for v in (before, after))
-        for _ in range(100):
-            np.vdot(one, other[self.random.permutation(self.units)])
+        both = np.hstack([before, after])
+        scaled = (both - both.mean(1, keepdims=True)) / both.std(1, keepdims=True)
+        for vectors in (before, after), np.hsplit(scaled, 2):
+            one, other = ((v - v.mean(0)) / (v.std(0) + 1e-20) for v in vectors)
+            for _ in range(100):
+                np.vdot(one, other[self.random.permutation(self.units)])
         places = (np.indices(maps.shape).reshape(2, -1).T + 0.5 - maps.shape / 2) * maps.width
         before, after, curve = before.T.copy(), after.T.copy(), []
         for angle in np.radians(range(0, 360, 5)):

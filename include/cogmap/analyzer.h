@@ -239,9 +239,10 @@ COGMAP_API cogmap_status cogmap_analyzer_aliasing(const cogmap_analyzer *analyze
  * with a field in either), and if both walks have the same positions, mean_frame_jaccard.
  * Arrays for each unit: jaccard, map_correlation.
  * With 3 units or more: population_vector_correlation, population_vector_map over extent,
- * population_vector_p_value and shuffled_population_vector_correlations; and the same under "scaled.".
- * In a plane that does not wrap: best_rotation (degrees), rotated_correlation, rotation_p_value,
- * rotation_correlations at rotation_angles, shuffled_rotation_correlations and unit_rotations.
+ * population_vector_p_value and shuffled_population_vector_correlations; and the same under
+ * "scaled.". In a plane that does not wrap: best_rotation (degrees), rotated_correlation,
+ * rotation_p_value, rotation_correlations at rotation_angles, shuffled_rotation_correlations and
+ * unit_rotations.
  */
 COGMAP_API cogmap_status cogmap_analyzer_stability(const cogmap_analyzer *analyzer,
                                                    const cogmap_analyzer *changed,

@@ -17,9 +17,9 @@ typedef struct {
 typedef struct {
     const cm_study *study;
     cm_cell_maps maps[2];
-    unit_scale *scales;     // of each unit in the population vectors
-    uint32_t *images; // ANGLES x bins: where a rotation takes each, or CM_NO_GROUP
-    double *curves;   // units x ANGLES
+    unit_scale *scales; // of each unit in the population vectors
+    uint32_t *images;   // ANGLES x bins: where a rotation takes each, or CM_NO_GROUP
+    double *curves;     // units x ANGLES
 } remapping;
 
 static void output_p_value(const cm_study *study, const char *name, double observed,
@@ -40,7 +40,8 @@ static double element(const cm_cell_maps *maps, const unit_scale *scales, size_t
 
 // Scale a bin's population vector to a mean of 0 and a length of 1, unless it is constant. Its
 // elements are `step` apart.
-static bool standardize(const cm_cell_maps *maps, const unit_scale *scales, size_t bin, size_t step, float *vector)
+static bool standardize(const cm_cell_maps *maps, const unit_scale *scales, size_t bin, size_t step,
+                        float *vector)
 {
     const size_t units = maps->rates.units;
     cm_moments moments = {0};
@@ -86,8 +87,12 @@ static cogmap_status correlate_populations(const remapping *job, const char *pre
     size_t *order = CM_NEW(study->scratch, size_t, units);
     cm_pair *pairs = CM_NEW(study->scratch, cm_pair, units);
     float *distances = CM_NEW(study->scratch, float, units);
-    double *map = CM_OUTPUT(study, cm_arena_printf(study->scratch, "%spopulation_vector_map", prefix), grid->bins[0], grid->bins[1]);
-    double *shuffled = CM_OUTPUT(study, cm_arena_printf(study->scratch, "%sshuffled_population_vector_correlations", prefix), shuffles);
+    double *map =
+        CM_OUTPUT(study, cm_arena_printf(study->scratch, "%spopulation_vector_map", prefix),
+                  grid->bins[0], grid->bins[1]);
+    double *shuffled = CM_OUTPUT(
+        study, cm_arena_printf(study->scratch, "%sshuffled_population_vector_correlations", prefix),
+        shuffles);
     CM_TRY(cm_study_check(study));
     const size_t shared = correlate_bins(job, &rows, map);
     double observed = 0;
@@ -103,8 +108,11 @@ static cogmap_status correlate_populations(const remapping *job, const char *pre
             *correlation -= distances[unit] * distances[unit] / (2 * (double)shared);
     }
     cm_output_extent(study);
-    cm_result_real(study->result, cm_arena_printf(study->scratch, "%spopulation_vector_correlation", prefix), observed);
-    output_p_value(study, cm_arena_printf(study->scratch, "%spopulation_vector_p_value", prefix), observed, shuffled);
+    cm_result_real(study->result,
+                   cm_arena_printf(study->scratch, "%spopulation_vector_correlation", prefix),
+                   observed);
+    output_p_value(study, cm_arena_printf(study->scratch, "%spopulation_vector_p_value", prefix),
+                   observed, shuffled);
     return COGMAP_OK;
 }
 
@@ -113,7 +121,8 @@ static unit_scale z_scale(const remapping *job, size_t unit)
     cm_moments moments = {0};
     for (const cm_cell_maps *maps = job->maps; maps < job->maps + 2; maps++)
         for (size_t bin = 0; bin < maps->grid.count; bin++)
-            cm_moments_add_weighted(&moments, cm_cell_map(maps, unit)[bin * CM_PADDING], 0, cm_is_inside(maps, bin));
+            cm_moments_add_weighted(&moments, cm_cell_map(maps, unit)[bin * CM_PADDING], 0,
+                                    cm_is_inside(maps, bin));
     const double variance = cm_moments_covariance(&moments).xx;
     return (unit_scale){moments.x / moments.count, variance > 0 ? 1 / sqrt(variance) : 0};
 }

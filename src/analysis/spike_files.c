@@ -103,7 +103,9 @@ static cogmap_status read_cell(const cm_table *table, size_t row, size_t column,
         const bool is_date = cm_table_time(table, row, column, 9, &nanoseconds, NULL) == COGMAP_OK;
         *value = is_date ? 1e-9 * (double)nanoseconds : NAN;
     }
-    return isnan(*value) ? CM_TABLE_FAIL(table, row, column, "this column needs a number in every row", error) : COGMAP_OK;
+    return isnan(*value)
+               ? CM_TABLE_FAIL(table, row, column, "this column needs a number in every row", error)
+               : COGMAP_OK;
 }
 
 static cogmap_status read_table(const cogmap_config *config, column_pair *pair, cogmap_error *error)

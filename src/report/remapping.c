@@ -54,9 +54,11 @@ static void draw_stability(cm_page *page, const cm_subject *subject)
                                      .label = "Chance", .colour = CM_BLACK, .dashed = true});
     draw_rotation(group, subject->colour);
     draw_population_vectors(group, "Population vectors", subject->colour);
-    draw_population_vectors(cm_subgroup(group, "scaled"), "With each unit as z-scores", subject->colour);
+    draw_population_vectors(cm_subgroup(group, "scaled"), "With each unit as z-scores",
+                            subject->colour);
     if (!subject->label)
-        cm_draw_group_map(cm_subgroup(group, "scaled"), "population_vector_map", "Where those hold", (cm_axis){"Correlation", .span = {-1, 1}});
+        cm_draw_group_map(cm_subgroup(group, "scaled"), "population_vector_map", "Where those hold",
+                          (cm_axis){"Correlation", .span = {-1, 1}});
 }
 
 void cm_draw_stability(cm_page *page)

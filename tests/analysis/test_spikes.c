@@ -204,8 +204,9 @@ static cogmap_status analyze_session(void *state)
     const session *given = state;
     CM_OWNED cogmap_analyzer *analyzer = NULL;
     CM_OWNED cogmap_result *remapping = NULL;
-    CM_TRY(cogmap_analyzer_from_spikes(given->context, given->config, given->times, given->units, 200, NULL, 0, given->poses[0], 200, 2,
-                                       given->stamps, 200, NULL, 0, &analyzer, &test_error));
+    CM_TRY(cogmap_analyzer_from_spikes(given->context, given->config, given->times, given->units,
+                                       200, NULL, 0, given->poses[0], 200, 2, given->stamps, 200,
+                                       NULL, 0, &analyzer, &test_error));
     const char *const names[] = {"frames", "cells", "speed", "poisson", "poisson_filter"};
     for (size_t i = 0; i < CM_COUNT(names); i++) {
         CM_OWNED cogmap_result *result = NULL;
@@ -216,7 +217,8 @@ static cogmap_status analyze_session(void *state)
 
 TEST(the_analyses_of_spikes_survive_failed_allocations)
 {
-    session given = {.context = test_context(""), test_config("analysis.bins=9 analysis.shuffles=2")};
+    session given = {.context = test_context(""),
+                     test_config("analysis.bins=9 analysis.shuffles=2")};
     const made_up walk = scattered_walk(200, 1, 1);
     for (size_t i = 0; i < 200; i++) {
         given.times[i] = 0.05 * (double)i;

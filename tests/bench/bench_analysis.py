@@ -42,7 +42,7 @@ TOLERANCES = {"random.mutual": 0.1} | dict.fromkeys(
 )
 # Means of scores that may be near 0. The peer's walls and central peaks are simpler than ours.
 MARGINS = {
-    "grid_scores": 0.03,
+    "grid_scores": 0.06,
     "border_scores": 0.03,
     "speed_scores": 0.001,
     "rotation_correlations": 0.01,

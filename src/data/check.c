@@ -4,7 +4,7 @@
 #include "data/image_motion.h"
 
 enum {
-    FEWEST_VOTES = 9,
+    FEWEST_VOTES = 12,
     MOST_VOTES = 400,
     MOST_PAIRS = 48, // of frames to align
     LONGEST_PAIR = 16
@@ -36,7 +36,7 @@ static void vote(poll *self, double measure, double reference)
 static int sign_of(const poll *self)
 {
     const double count = (double)self->count, lead = count - 2 * (double)self->negative;
-    return fabs(lead) < fmax(0.6 * count, 3 * sqrt(count)) ? 0 : (lead > 0) - (lead < 0);
+    return count < FEWEST_VOTES || fabs(lead) < fmax(0.6 * count, 3 * sqrt(count)) ? 0 : (lead > 0) - (lead < 0);
 }
 
 // The ratio of the sizes, if most votes are within a factor of `spread` of it; or else 1.

@@ -149,19 +149,26 @@ static cogmap_status take_survey(const cm_raw_log *raw, const cm_sample *sample,
     return COGMAP_OK;
 }
 
+// The axis that the body travels along, forwards more than backwards; or 0.
+static int axis_of_travel(cm_travel travel, double least_cosine)
+{
+    const int axis = nearest_axis(travel.way);
+    const double length = cm_norm3(travel.way);
+    const bool keeps_way = length > 0.8 || (length > 0.25 && travel.misfit.of_lines < 0.4);
+    return travel.legs >= 10 && keeps_way && cm_dot3(travel.way, axis_vector(axis)) > least_cosine * length ? axis : 0;
+}
+
 // A camera that keeps near one spot, read inside out, circles the origin very neatly. So a reading
 // may widen the path only somewhat, and then must have the body go along one of its axes.
 static bool is_far_better(const cm_reading *reading, const survey *other, const survey *best)
 {
-    const cm_vec3 way = other->travel.way;
-    const bool is_straight =
-        cm_dot3(way, axis_vector(nearest_axis(way))) > 0.95 && !reading->may_look_aside;
+    const bool is_straight = axis_of_travel(other->travel, 0.98) && other->travel.misfit.of_lines < 0.2 && !reading->may_look_aside;
     if (other->travel.extent > (is_straight ? 8 : 2) * best->travel.extent)
         return false;
     return cm_fits_far_better(other->travel, best->travel) ||
            (other->travel.legs >= 10 && best->leaving[0] > 0.03 &&
             other->leaving[0] < 0.02 * best->leaving[0] &&
-            other->travel.misfit < best->travel.misfit + 0.1);
+            other->travel.misfit.of_ways < best->travel.misfit.of_ways + 0.1);
 }
 
 // Leaves the sample and the survey as the best reading has them.
@@ -265,9 +272,7 @@ static void check_forward(cm_reading *reading, const cm_sample *sample, const su
     if (reading->stated[CM_FORWARD])
         return;
     const int guess = reading->guessed[CM_FORWARD], way = nearest_axis(found->travel.way);
-    const bool keeps_way = found->travel.legs >= 10 &&
-                           cm_dot3(found->travel.way, axis_vector(way)) > 0.6 &&
-                           steepness(sample, way, up) < 0.7;
+    const bool keeps_way = axis_of_travel(found->travel, 0.75) && steepness(sample, way, up) < 0.7;
     const bool is_placeholder = guess == CM_PLUS_X && cm_norm3(found->axes[0]) > 0.995;
     const double steep = steepness(sample, guess, up), alike = likeness(sample, guess, way, up);
     if (keeps_way ? steep > 0.7 && alike < 0.998 : steep > 0.9 && guess == CM_PLUS_X)

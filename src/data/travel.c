@@ -27,11 +27,33 @@ static double extent(const cm_sample *sample)
     return cm_norm3(cm_plus3(high, -1, low));
 }
 
+typedef struct {
+    cm_vec3 sum, products[3];
+} moments;
+
+static void add_direction(moments *self, cm_vec3 leg)
+{
+    const cm_vec3 direction = cm_scaled3(1 / (cm_norm3(leg) + 1e-300), leg);
+    self->sum = cm_plus3(self->sum, 1, direction);
+    for (size_t axis = 0; axis < 3; axis++)
+        self->products[axis] = cm_plus3(self->products[axis], direction.v[axis], direction);
+}
+
+// On a plane these are the circular variances of the angle, and of twice the angle.
+static cm_scatter scatter_of(const moments *self, double count)
+{
+    double squares = 0;
+    for (size_t axis = 0; axis < 3; axis++)
+        squares += cm_dot3(self->products[axis], self->products[axis]);
+    return (cm_scatter){1 - cm_norm3(self->sum) / count, 1 - sqrt(fmax(2 * squares / (count * count) - 1, 0))};
+}
+
 cm_travel cm_measure_travel(const cm_sample *sample)
 {
     const int64_t *episodes = sample->log->episodes;
     cm_travel travel = {.extent = extent(sample)};
-    cm_vec3 in_body = {{0}}, in_world = {{0}}, course = {{0}};
+    cm_vec3 in_body = {{0}}, in_world = {{0}};
+    moments body = {0}, world = {0};
     for (size_t i = 1; i < sample->count; i++) {
         const cm_rigid *from = &sample->poses[i - 1], *to = from + 1;
         const cm_vec3 step = cm_plus3(to->position, -1, from->position);
@@ -43,18 +65,16 @@ cm_travel cm_measure_travel(const cm_sample *sample)
             continue;
         in_body = cm_plus3(in_body, 1, seen);
         in_world = cm_plus3(in_world, 1, step);
-        const double length = cm_norm3(in_world);
-        if (length > travel.extent / 50) {
-            travel.way = cm_plus3(travel.way, 1 / (cm_norm3(in_body) + 1e-300), in_body);
-            course = cm_plus3(course, 1 / length, in_world);
+        if (cm_norm3(in_world) > travel.extent / 50) {
+            add_direction(&body, in_body);
+            add_direction(&world, in_world);
             travel.legs++;
             in_body = in_world = (cm_vec3){{0}};
         }
     }
     const double legs = fmax((double)travel.legs, 1);
-    travel.way = cm_scaled3(1 / legs, travel.way);
-    travel.misfit = 1 - cm_norm3(travel.way);
-    travel.spread = 1 - cm_norm3(course) / legs;
+    travel.way = cm_scaled3(1 / legs, body.sum);
+    travel.misfit = scatter_of(&body, legs), travel.spread = scatter_of(&world, legs);
     return travel;
 }
 
@@ -62,6 +82,8 @@ cm_travel cm_measure_travel(const cm_sample *sample)
 bool cm_fits_far_better(cm_travel better, cm_travel worse)
 {
     const double share = 0.5 * (1 - 3 / sqrt(fmax(1, (double)CM_MIN(better.legs, worse.legs))));
-    const double bar = fmin(worse.misfit, better.spread);
-    return bar > 1e-4 && better.misfit < share * bar;
+    const double ways = fmin(worse.misfit.of_ways, better.spread.of_ways);
+    const double lines = fmin(worse.misfit.of_lines, better.spread.of_lines);
+    return (ways > 1e-4 && better.misfit.of_ways < share * ways) ||
+           (lines > 0.1 && better.misfit.of_lines < share * lines && better.misfit.of_ways < worse.misfit.of_ways + 0.1);
 }

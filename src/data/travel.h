@@ -19,13 +19,19 @@ typedef struct {
 cogmap_status cm_sample_create(const cm_log *log, cm_arena *arena, cm_sample *sample,
                                cogmap_error *error);
 
+/** 0 for directions that are all the same, and near 1 for any. */
+typedef struct {
+    double of_ways;
+    double of_lines; // for which going backwards is the same as going forwards
+} cm_scatter;
+
 /** Over legs of a fiftieth of the path's extent, which are long beside a tracker's jitter. */
 typedef struct {
     size_t legs;
     double extent;
     cm_vec3 way;   // the mean of their directions, in the body's frame
-    double misfit; // 0 if that direction is always the same, and near 1 if it is any
-    double spread; // the same in the world's frame, as if the body never turned
+    cm_scatter misfit; // of those directions
+    cm_scatter spread; // of the same in the world's frame, as if the body never turned
 } cm_travel;
 
 cm_travel cm_measure_travel(const cm_sample *sample);

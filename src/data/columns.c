@@ -79,6 +79,8 @@ static cogmap_status apply_tool(const finder *self, cogmap_error *error)
 {
     cm_raw_log *raw = self->raw;
     cm_reading *reading = &raw->conventions.reading;
+    if (raw->purpose == CM_LOG_ODOMETRY && *raw->conventions.odometry_columns)
+        strcpy(raw->conventions.columns, raw->conventions.odometry_columns);
     if (*raw->conventions.columns)
         return rename_columns(self, raw->conventions.columns, error);
     const cm_tool *tool = cm_tools;
@@ -336,7 +338,7 @@ static cogmap_status check_purpose(const finder *self, cogmap_error *error)
         !(columns[CM_COLUMN_X].is_present && has_yaw))
         return refuse(
             self, "cannot tell which columns are dx, dy and dyaw, or x, y and yaw",
-            "name them so, or set table.x, table.y and table.yaw to their names or numbers", error);
+            "name them so, or list the columns in odometry.columns, such as t,dx,dy,dyaw", error);
     columns[CM_COLUMN_T].is_present |= purpose == CM_LOG_TIMES; // the first, unless one is named so
     return COGMAP_OK;
 }

@@ -78,6 +78,8 @@ static const cm_option poses_rows[] = {
 const cm_option_table cm_poses_options = CM_OPTION_TABLE("poses", poses_rows);
 
 static const cm_option odometry_rows[] = {
+    {"columns", CM_OPTION_TEXT, offsetof(cm_conventions, odometry_columns), "", 0, 0, NULL,
+     "Names for an odometry table's columns, as for table.columns: t,dx,dy,dyaw or t,x,y,yaw."},
     CONVENTION("angle_unit", CM_ODOMETRY_UNIT, "radians|degrees",
                "Of odometry and compass. Auto is a header's unit, or else that set for the poses, "
                "or else radians."),
@@ -135,6 +137,7 @@ cm_conventions cm_plain_conventions(const cm_conventions *poses)
     cm_conventions self = cm_table_conventions(NULL);
     const int *stated = poses->reading.stated;
     memcpy(self.encoding, poses->encoding, sizeof self.encoding);
+    memcpy(self.odometry_columns, poses->odometry_columns, sizeof self.odometry_columns);
     self.decimal_mark = poses->decimal_mark;
     self.usual_angle_unit = poses->usual_angle_unit;
     self.scale = poses->scale;

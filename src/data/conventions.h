@@ -49,6 +49,7 @@ typedef struct {
     char x[CM_TEXT_CAPACITY], y[CM_TEXT_CAPACITY], yaw[CM_TEXT_CAPACITY], t[CM_TEXT_CAPACITY];
     char columns[CM_TEXT_CAPACITY], body_part[CM_TEXT_CAPACITY], subject[CM_TEXT_CAPACITY];
     char encoding[CM_TEXT_CAPACITY], lost[CM_TEXT_CAPACITY];
+    char odometry_columns[CM_TEXT_CAPACITY];
     int decimal_mark;
     int usual_angle_unit; // that stated for the poses, which odometry has unless it says otherwise
     double yaw_offset, likelihood;

@@ -92,7 +92,7 @@ static cogmap_status size_frames(cogmap_importer *self, const cogmap_config *con
     CM_TRY(
         cm_joint_frame_size(config, self->parts, plan->count, &self->height, &self->width, error));
     const cogmap_dataset *only =
-        plan->count == 1 && !plan->recordings->log_count ? self->parts[0] : NULL;
+        plan->count == 1 && !plan->recordings->log_count && !plan->table.origin.count ? self->parts[0] : NULL;
     if (!only || !only->frames || only->height != self->height || only->width != self->width)
         return make_room(self, self->expected + spare, error);
     self->dataset = cm_retain(only);
@@ -180,6 +180,17 @@ static cogmap_status close_recording(cogmap_importer *self, cm_recording *record
     return COGMAP_OK;
 }
 
+// Saved data sets have origins of their own, which a stated one replaces.
+static void move_origin(cogmap_dataset *dataset, const cm_list *stated)
+{
+    if (stated->count != 2 || !cm_geodetic_is_known(dataset->origin))
+        return;
+    const cm_geodetic origin = {stated->values[0], stated->values[1]};
+    for (size_t i = 0; dataset->poses && i < dataset->count; i++)
+        cm_pose_store(cm_pose_rebase(cm_dataset_pose(dataset, i), dataset->origin, origin), &dataset->poses[3 * i]);
+    dataset->origin = origin;
+}
+
 cogmap_status cogmap_importer_step(cogmap_importer *importer, cogmap_error *error)
 {
     CM_REQUIRE(importer, error);
@@ -192,8 +203,9 @@ cogmap_status cogmap_importer_step(cogmap_importer *importer, cogmap_error *erro
         CM_TRY(close_recording(importer, &plan->recordings[importer->recording], error));
     if (importer->recording < plan->count)
         return COGMAP_OK;
-    return cm_dataset_join_records(importer->parts, plan->count, importer->frames, importer->height,
-                                   importer->width, &importer->dataset, error);
+    CM_TRY(cm_dataset_join_records(importer->parts, plan->count, importer->frames, importer->height, importer->width, &importer->dataset, error));
+    move_origin(importer->dataset, &plan->table.origin);
+    return COGMAP_OK;
 }
 
 int32_t cogmap_importer_done(const cogmap_importer *importer)

@@ -9,14 +9,14 @@
 
 const cm_tool cm_tools[] = {
     // TUM
-    {.shape = "nnnnnnnn", .columns = "t x y z qx qy qz qw"},
+    {.shape = "[!i]???????", .columns = "t x y z qx qy qz qw"},
     // KITTI, with a time too, and whole matrices
     {.shape = "nnnnnnnnnnnn", .columns = MATRIX, KITTI},
     {.shape = "nnnnnnnnnnnnn", .columns = "t " MATRIX, KITTI},
     {.shape = "nnnnnnnnnnnnnnnn", .columns = MATRIX},
     // COLMAP's images.txt, and hloc with and without a header
     {.shape = "nnnnnnnnni", .columns = "- qw qx qy qz x y z - image", COLMAP},
-    {.shape = "[iw]nnnnnnn", .columns = "image qw qx qy qz x y z", COLMAP},
+    {.shape = "innnnnnn", .columns = "image qw qx qy qz x y z", COLMAP},
     {.names = "*name qw tx", COLMAP},
     // ros2 topic echo --csv, of a PoseStamped and of an Odometry
     {.shape = "nnwnnnnnnn", .columns = "sec nanosec - x y z qx qy qz qw"},

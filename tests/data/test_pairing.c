@@ -171,6 +171,8 @@ TEST(odometry_has_the_poses_unit_of_angle_unless_it_says_otherwise)
     ASSERT_NEAR(import("table.angle_unit=degrees", "r")->odometry + 5, 3 * CM_DEGREE);
     ASSERT_NEAR(import("table.angle_unit=degrees odometry.angle_unit=radians", "r")->odometry + 5,
                 3);
+    write_text("r/odometry.csv", "0,0,0\n3,1,0\n");
+    ASSERT_NEAR(import("odometry.columns=dyaw,dx,dy", "r")->odometry + 3, 1, 0, 3);
     write_text("r/odometry.csv", "dx,dy,dyaw (rad)\n0,0,0\n1,0,3\n");
     ASSERT_NEAR(import("table.angle_unit=degrees", "r")->odometry + 5, 3);
 }

@@ -196,6 +196,8 @@ TEST(fixes_become_metres_about_one_origin_and_a_receivers_heading_is_a_bearing)
     ASSERT_NEAR(dataset->poses, NAN, NAN, NAN, 0, 0, CM_PI / 2, 0, 1.111318, 0, 0, 2.222636);
     ck_assert(dataset->origin.latitude == 45 && dataset->origin.longitude == 7);
     ASSERT_NEAR(import("table.origin=[45.00001,7]", "r/b")->poses, 0, 1.111318);
+    ASSERT_OK(cogmap_dataset_save(import("", "r/b"), "saved", &test_error));
+    ASSERT_NEAR(import("table.origin=[45.00001,7]", "saved")->poses, 0, 1.111318);
 
     cogmap_result *poses;
     cm_text *text = new_text("x,y\n");

@@ -36,7 +36,9 @@ static void vote(poll *self, double measure, double reference)
 static int sign_of(const poll *self)
 {
     const double count = (double)self->count, lead = count - 2 * (double)self->negative;
-    return count < FEWEST_VOTES || fabs(lead) < fmax(0.6 * count, 3 * sqrt(count)) ? 0 : (lead > 0) - (lead < 0);
+    return count < FEWEST_VOTES || fabs(lead) < fmax(0.6 * count, 3 * sqrt(count))
+               ? 0
+               : (lead > 0) - (lead < 0);
 }
 
 // The ratio of the sizes, if most votes are within a factor of `spread` of it; or else 1.

@@ -336,9 +336,9 @@ static cogmap_status check_purpose(const finder *self, cogmap_error *error)
     columns[CM_COLUMN_X].is_present &= columns[CM_COLUMN_Y].is_present && purpose != CM_LOG_TIMES;
     if (purpose == CM_LOG_ODOMETRY && !have_all(&columns[CM_COLUMN_DX], 3) &&
         !(columns[CM_COLUMN_X].is_present && has_yaw))
-        return refuse(
-            self, "cannot tell which columns are dx, dy and dyaw, or x, y and yaw",
-            "name them so, or list the columns in odometry.columns, such as t,dx,dy,dyaw", error);
+        return refuse(self, "cannot tell which columns are dx, dy and dyaw, or x, y and yaw",
+                      "name them so, or list the columns in odometry.columns, such as t,dx,dy,dyaw",
+                      error);
     columns[CM_COLUMN_T].is_present |= purpose == CM_LOG_TIMES; // the first, unless one is named so
     return COGMAP_OK;
 }

@@ -155,14 +155,18 @@ static int axis_of_travel(cm_travel travel, double least_cosine)
     const int axis = nearest_axis(travel.way);
     const double length = cm_norm3(travel.way);
     const bool keeps_way = length > 0.8 || (length > 0.25 && travel.misfit.of_lines < 0.4);
-    return travel.legs >= 10 && keeps_way && cm_dot3(travel.way, axis_vector(axis)) > least_cosine * length ? axis : 0;
+    return travel.legs >= 10 && keeps_way &&
+                   cm_dot3(travel.way, axis_vector(axis)) > least_cosine * length
+               ? axis
+               : 0;
 }
 
 // A camera that keeps near one spot, read inside out, circles the origin very neatly. So a reading
 // may widen the path only somewhat, and then must have the body go along one of its axes.
 static bool is_far_better(const cm_reading *reading, const survey *other, const survey *best)
 {
-    const bool is_straight = axis_of_travel(other->travel, 0.98) && other->travel.misfit.of_lines < 0.2 && !reading->may_look_aside;
+    const bool is_straight = axis_of_travel(other->travel, 0.98) &&
+                             other->travel.misfit.of_lines < 0.2 && !reading->may_look_aside;
     if (other->travel.extent > (is_straight ? 8 : 2) * best->travel.extent)
         return false;
     return cm_fits_far_better(other->travel, best->travel) ||

@@ -92,7 +92,9 @@ static cogmap_status size_frames(cogmap_importer *self, const cogmap_config *con
     CM_TRY(
         cm_joint_frame_size(config, self->parts, plan->count, &self->height, &self->width, error));
     const cogmap_dataset *only =
-        plan->count == 1 && !plan->recordings->log_count && !plan->table.origin.count ? self->parts[0] : NULL;
+        plan->count == 1 && !plan->recordings->log_count && !plan->table.origin.count
+            ? self->parts[0]
+            : NULL;
     if (!only || !only->frames || only->height != self->height || only->width != self->width)
         return make_room(self, self->expected + spare, error);
     self->dataset = cm_retain(only);
@@ -187,7 +189,8 @@ static void move_origin(cogmap_dataset *dataset, const cm_list *stated)
         return;
     const cm_geodetic origin = {stated->values[0], stated->values[1]};
     for (size_t i = 0; dataset->poses && i < dataset->count; i++)
-        cm_pose_store(cm_pose_rebase(cm_dataset_pose(dataset, i), dataset->origin, origin), &dataset->poses[3 * i]);
+        cm_pose_store(cm_pose_rebase(cm_dataset_pose(dataset, i), dataset->origin, origin),
+                      &dataset->poses[3 * i]);
     dataset->origin = origin;
 }
 
@@ -203,7 +206,8 @@ cogmap_status cogmap_importer_step(cogmap_importer *importer, cogmap_error *erro
         CM_TRY(close_recording(importer, &plan->recordings[importer->recording], error));
     if (importer->recording < plan->count)
         return COGMAP_OK;
-    CM_TRY(cm_dataset_join_records(importer->parts, plan->count, importer->frames, importer->height, importer->width, &importer->dataset, error));
+    CM_TRY(cm_dataset_join_records(importer->parts, plan->count, importer->frames, importer->height,
+                                   importer->width, &importer->dataset, error));
     move_origin(importer->dataset, &plan->table.origin);
     return COGMAP_OK;
 }

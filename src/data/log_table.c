@@ -62,7 +62,8 @@ static const char *shape_of(const cm_table *table, size_t row, cm_arena *arena)
     char *shape = CM_NEW(arena, char, table->column_count + 1);
     for (size_t i = 0; shape && i < table->column_count; i++) {
         const char *cell = cm_table_cell(table, row, i);
-        const bool is_number = strchr("0123456789", *cell) || cm_looks_numeric(cell) || cm_parse_real(cell, &(double){0});
+        const bool is_number = strchr("0123456789", *cell) || cm_looks_numeric(cell) ||
+                               cm_parse_real(cell, &(double){0});
         shape[i] = cm_path_has_extension(cell, CM_IMAGE_EXTENSIONS) ? 'i' : is_number ? 'n' : 'w';
     }
     return shape;

@@ -45,7 +45,8 @@ static cm_scatter scatter_of(const moments *self, double count)
     double squares = 0;
     for (size_t axis = 0; axis < 3; axis++)
         squares += cm_dot3(self->products[axis], self->products[axis]);
-    return (cm_scatter){1 - cm_norm3(self->sum) / count, 1 - sqrt(fmax(2 * squares / (count * count) - 1, 0))};
+    return (cm_scatter){1 - cm_norm3(self->sum) / count,
+                        1 - sqrt(fmax(2 * squares / (count * count) - 1, 0))};
 }
 
 cm_travel cm_measure_travel(const cm_sample *sample)
@@ -85,5 +86,6 @@ bool cm_fits_far_better(cm_travel better, cm_travel worse)
     const double ways = fmin(worse.misfit.of_ways, better.spread.of_ways);
     const double lines = fmin(worse.misfit.of_lines, better.spread.of_lines);
     return (ways > 1e-4 && better.misfit.of_ways < share * ways) ||
-           (lines > 0.1 && better.misfit.of_lines < share * lines && better.misfit.of_ways < worse.misfit.of_ways + 0.1);
+           (lines > 0.1 && better.misfit.of_lines < share * lines &&
+            better.misfit.of_ways < worse.misfit.of_ways + 0.1);
 }

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     size_t legs;
     double extent;
-    cm_vec3 way;   // the mean of their directions, in the body's frame
+    cm_vec3 way;       // the mean of their directions, in the body's frame
     cm_scatter misfit; // of those directions
     cm_scatter spread; // of the same in the world's frame, as if the body never turned
 } cm_travel;

@@ -48,7 +48,14 @@ static cogmap_status import(cogmap_experiment *experiment, void *state, cogmap_e
     CM_TRY(cogmap_importer_finish(recording->importer, &recording->dataset, error));
     CM_REPLACE(recording->importer, NULL);
     experiment->progress.frames = experiment->progress.total_frames;
-    return check_scorable(recording, error);
+    CM_TRY(check_scorable(recording, error));
+    // Later recordings of GNSS fixes take this one's origin.
+    const cm_geodetic origin = recording->dataset->origin;
+    if (!cm_geodetic_is_known(origin))
+        return COGMAP_OK;
+    char text[64];
+    cm_format(text, sizeof text, "[%.17g,%.17g]", origin.latitude, origin.longitude);
+    return cogmap_config_set(comparison->splits.config, "table.origin", text, error);
 }
 
 static cogmap_status join_part(cogmap_experiment *experiment, cm_part part, cogmap_error *error)

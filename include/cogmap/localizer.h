@@ -69,11 +69,27 @@ COGMAP_API cogmap_status cogmap_localizer_step(cogmap_localizer *localizer, cons
                                                cogmap_pixel_format format, const double *odometry,
                                                cogmap_error *error);
 
+/**
+ * The same at a time in nanoseconds, on any clock. Without odometry, times let a camera run at
+ * another rate than the map's, or drop frames. A time that is no later than the last is ignored.
+ */
+COGMAP_API cogmap_status cogmap_localizer_step_at(cogmap_localizer *localizer, int64_t time,
+                                                  const uint8_t *pixels, size_t height,
+                                                  size_t width, size_t stride,
+                                                  cogmap_pixel_format format,
+                                                  const double *odometry, cogmap_error *error);
+
 /** Steps taken since the last reset. */
 COGMAP_API int64_t cogmap_localizer_steps(const cogmap_localizer *localizer);
 
 /** How far the present pose can be trusted. Real time. */
 COGMAP_API cogmap_fix cogmap_localizer_fix(const cogmap_localizer *localizer);
+
+/**
+ * The frame of the map's recordings that is nearest the present pose, counted from 0 through all of
+ * them. -1 on a map that version 0.1 saved, which does not know its frames. Real time.
+ */
+COGMAP_API int64_t cogmap_localizer_map_frame(const cogmap_localizer *localizer);
 
 /** "lost", "ambiguous" or "tracking"; NULL for any other number. */
 COGMAP_API const char *cogmap_fix_name(cogmap_fix fix);
@@ -95,17 +111,20 @@ COGMAP_API cogmap_status cogmap_localizer_hypotheses(cogmap_localizer *localizer
                                                      size_t *count, cogmap_error *error);
 
 /**
- * Run a fresh localiser over each episode. The data set's poses are never used to localise.
- * `odometry` is `rows` x (dx, dy, dyaw), with a row for each frame; if it is NULL, the data set's
- * own is used, unless that was derived from its poses or localize.odometry is false.
+ * Run a fresh localiser over each episode, at its times. The data set's poses are never used to
+ * localise. `odometry` is `rows` x (dx, dy, dyaw), with a row for each frame, which is all NaN
+ * where the motion is not known. If it is NULL, the data set's own is used, unless that was derived
+ * from its poses or localize.odometry is false.
  *
- * With a row for each frame: "times"; "poses", "covariances" and "fixes" as they were live;
- * "hypotheses" (frames x COGMAP_MAX_HYPOTHESES x 4, with unused rows all 0); and "revised_poses"
- * and "revised_covariances", as they seemed localize.lags steps later. Also "places", "spacing",
- * "resolution", "episode_starts", "used_odometry", the shares "fix.tracking", "fix.ambiguous" and
- * "fix.lost", and each option as the text "options.KEY". If the data set has poses, "true_poses",
- * "errors", "revised_errors" and the scalars "score.*" say how well it did; docs/localization.md
- * lists them.
+ * With a row for each frame: "times"; "poses", "covariances", "fixes" and "map_frames" as they were
+ * live; "hypotheses" (frames x COGMAP_MAX_HYPOTHESES x 4, with unused rows all 0); "revised_poses"
+ * and "revised_covariances", as they seemed localize.revision steps later; and on a map with an
+ * origin, "geodetic_positions" (latitude, longitude). Also "places", "spacing", "resolution",
+ * "episode_starts", "used_odometry", "odometry_scale" (its lengths over those seen lately, or NaN),
+ * the shares "fix.tracking", "fix.ambiguous" and "fix.lost", and each option as the text
+ * "options.KEY". If the data set has poses, and neither they nor the map's were estimated,
+ * "true_poses", "errors", "revised_errors" and the scalars "score.*" say how well it did;
+ * docs/localization.md lists them.
  *
  * Options: localize.*, seed. Can be cancelled.
  */
@@ -113,6 +132,11 @@ COGMAP_API cogmap_status cogmap_map_localize(const cogmap_map *map, const cogmap
                                              const double *odometry, size_t rows,
                                              const cogmap_config *config, cogmap_result **track,
                                              cogmap_error *error);
+
+/** Write such a result as a CSV table, with a row for each frame; docs/localization.md has its
+ * columns. */
+COGMAP_API cogmap_status cogmap_result_save_track(const cogmap_result *track, const char *path,
+                                                  cogmap_error *error);
 
 COGMAP_END_DECLARATIONS
 

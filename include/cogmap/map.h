@@ -1,4 +1,4 @@
-/** Maps: networks that say which places a frame could show, learned from frames with poses. */
+/** Maps: a network that says which places a frame could show, and keyframes to match it against. */
 #ifndef COGMAP_MAP_H
 #define COGMAP_MAP_H
 
@@ -10,8 +10,10 @@ COGMAP_BEGIN_DECLARATIONS
 typedef struct cogmap_map cogmap_map;
 
 /**
- * Learn a map from the frames that have a whole pose: x, y and yaw. `model` may be NULL; otherwise
- * the map starts from its encoder. Options: map.*, seed. Can be cancelled.
+ * Learn a map from the frames that have a pose. An episode that has no yaw faces the way that it
+ * travels. If most of an episode's frames have no position, a slam estimates the poses first.
+ * `model` may be NULL; otherwise the map starts from its encoder. Options: map.*, slam.*, seed. Can
+ * be cancelled.
  */
 COGMAP_API cogmap_status cogmap_map_create(cogmap_context *context, cogmap_dataset *dataset,
                                            cogmap_model *model, const cogmap_config *config,
@@ -36,8 +38,9 @@ COGMAP_API size_t cogmap_map_places(const cogmap_map *map);
 /**
  * "places" (places x (x, y, yaw)); the scalars spacing (between places, in the poses' unit),
  * resolution (the least distance that it tells apart well), field_of_view (degrees, or NaN),
- * parameters, frame_height, frame_width and posed_frames; and each option as the text
- * "options.KEY".
+ * keyframe_count, view_distance (over which the view changes), origin_latitude and origin_longitude
+ * (or NaN), poses_are_estimated, frames, posed_frames, held_out_frames (to calibrate the covariance
+ * on), parameters, frame_height and frame_width; and each option as the text "options.KEY".
  */
 COGMAP_API cogmap_status cogmap_map_describe(const cogmap_map *map, cogmap_result **description,
                                              cogmap_error *error);
@@ -49,6 +52,15 @@ typedef struct cogmap_surveyor cogmap_surveyor;
 COGMAP_API cogmap_status cogmap_surveyor_create(cogmap_context *context, cogmap_dataset *dataset,
                                                 cogmap_model *model, const cogmap_config *config,
                                                 cogmap_surveyor **surveyor, cogmap_error *error);
+
+/**
+ * Start a new map from `map` and more frames, whose poses are in its frame of reference. Its own
+ * recordings are not needed, and the new frames are numbered after theirs. Options: seed, and
+ * map.frames, batch, learning_rate, places and keyframes; the rest are the map's.
+ */
+COGMAP_API cogmap_status cogmap_map_extend(const cogmap_map *map, cogmap_dataset *dataset,
+                                           const cogmap_config *config, cogmap_surveyor **surveyor,
+                                           cogmap_error *error);
 
 /** Go on from a checkpoint, with its options and the same data, exactly as if never stopped. */
 COGMAP_API cogmap_status cogmap_surveyor_load(cogmap_context *context, const char *path,

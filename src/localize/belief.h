@@ -2,31 +2,7 @@
 #pragma once
 
 #include "core/random.h"
-#include "localize/observer.h"
-
-enum {
-    CM_MOST_CANDIDATES = 6
-};
-
-/** A mode of a frame's likelihood: gain (1 + d^2 / 5)^-4 at the Mahalanobis distance d. */
-typedef struct {
-    cm_mode mode;
-    double precision[3][3], gain;
-    double share; // the chance that it is right
-} cm_candidate;
-
-#define CM_CANDIDATE_FREEDOM 5 // Student's t, whose tails forgive a candidate that is a little off
-
-/**
- * The likelihood of a pose, over that of being anywhere: `floor` plus the candidates, raised to the
- * power `independence`, because frames from nearly one spot repeat one another's mistakes.
- */
-typedef struct {
-    size_t count;
-    cm_candidate candidates[CM_MOST_CANDIDATES];
-    double floor, independence;
-    double hazard; // the chance that the camera has just been carried off
-} cm_evidence;
+#include "localize/evidence.h"
 
 /** All that a belief remembers lies in two arrays, so saving and loading are the same for each. */
 typedef struct {
@@ -59,8 +35,6 @@ typedef struct cm_belief_kind {
 } cm_belief_kind;
 
 extern const cm_belief_kind cm_particle_belief, cm_ddc_belief;
-
-cm_evidence cm_evidence_of(const cm_observation *observation, double independence);
 
 /** How much of a candidate's probability a belief may give to a fresh hypothesis there. */
 #define CM_TRUST_AT_FIRST_SIGHT 0.8

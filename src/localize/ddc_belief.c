@@ -82,13 +82,7 @@ static units units_at(const code *self, size_t step)
 
 static void add_bumps(code *self, cm_pose pose, double weight)
 {
-    cm_node corners[CM_CORNERS];
-    cm_lattice_corners(&self->lattice, pose, corners);
-    for (size_t c = 0; c < CM_CORNERS; c++) {
-        corners[c].weight *= (float)weight;
-        if (corners[c].weight > FAINTEST_UNIT)
-            cm_node_set_add(&self->next, corners[c]);
-    }
+    cm_node_set_add_pose(&self->next, &self->lattice, pose, (float)weight, FAINTEST_UNIT);
 }
 
 // By the three-point Gauss-Hermite rule along each axis.

@@ -115,6 +115,18 @@ bool cm_node_set_add(cm_node_set *set, cm_node node)
     return true;
 }
 
+void cm_node_set_add_pose(cm_node_set *set, const cm_lattice *lattice, cm_pose pose, float weight,
+                          float faintest)
+{
+    cm_node corners[CM_CORNERS];
+    cm_lattice_corners(lattice, pose, corners);
+    for (size_t c = 0; c < CM_CORNERS; c++) {
+        corners[c].weight *= weight;
+        if (corners[c].weight > faintest)
+            cm_node_set_add(set, corners[c]);
+    }
+}
+
 cm_node *cm_node_set_find(const cm_node_set *set, const cm_node *node)
 {
     const uint32_t slot = *slot_of(set, node);

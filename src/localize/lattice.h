@@ -6,9 +6,8 @@
 #pragma once
 
 #include "core/arena.h"
-#include "core/pose.h"
+#include "data/geodesy.h"
 
-#define CM_DEGREE (CM_PI / 180)
 #define CM_FARTHEST 1e6 // spacings: a pose or a motion beyond this is a mistake
 #define CM_LARGEST_COORDINATE 1e15
 
@@ -83,6 +82,10 @@ void cm_node_set_clear(cm_node_set *set);
 
 /** Add to a node's weight. False if the node is new and the set is full. */
 bool cm_node_set_add(cm_node_set *set, cm_node node);
+
+/** Add a pose's bumps, times `weight`. Bumps under `faintest`, or with no room, are left out. */
+void cm_node_set_add_pose(cm_node_set *set, const cm_lattice *lattice, cm_pose pose, float weight,
+                          float faintest);
 
 /** NULL if it is absent. */
 cm_node *cm_node_set_find(const cm_node_set *set, const cm_node *node);

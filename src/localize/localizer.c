@@ -35,8 +35,8 @@ static void destroy(void *object)
     cm_release(((cogmap_localizer *)object)->map);
 }
 
-cogmap_status cm_localize_params_of(const cogmap_config *config, cm_localize_params *params,
-                                    cogmap_error *error)
+static cogmap_status read_options(const cogmap_config *config, cm_localize_params *params,
+                                  cogmap_error *error)
 {
     cm_config_read(config, NULL, &cm_localize_options, params);
     if (params->revision > params->lags && cogmap_config_get(config, "localize.revision"))
@@ -61,6 +61,10 @@ cogmap_status cm_localizer_create(const cogmap_map *map, const cm_localize_param
     self->belief = params->belief == 0
                        ? cm_particle_belief.create(map, records, (size_t)params->particles, arena)
                        : cm_ddc_belief.create(map, records, (size_t)params->units, arena);
+    self->route_filter = cm_route_filter_create(&map->route, arena);
+    self->observation = cm_observation_create(map, arena);
+    self->flow_scratch = CM_NEW(arena, float, cm_value_size(map->frames) / 3);
+    self->last = cm_appearance_create(map, arena);
     const cogmap_status status = cm_observer_open(&self->observer, map, arena, error);
     if (status == COGMAP_OK)
         cogmap_localizer_reset(self);
@@ -73,8 +77,14 @@ cogmap_status cogmap_localizer_create(const cogmap_map *map, const cogmap_config
     CM_REQUIRE(map, error);
     CM_REQUIRE(localizer, error);
     cm_localize_params params;
-    CM_TRY(cm_localize_params_of(config, &params, error));
+    CM_TRY(read_options(config, &params, error));
     return cm_localizer_create(map, &params, cm_config_seed(config), localizer, error);
+}
+
+static void forget_route(cogmap_localizer *self)
+{
+    memset(self->route_filter.state, 0, self->route_filter.state_size * sizeof(float));
+    self->adaptation.progress = 1;
 }
 
 void cogmap_localizer_reset(cogmap_localizer *localizer)
@@ -84,7 +94,11 @@ void cogmap_localizer_reset(cogmap_localizer *localizer)
     const cm_belief *belief = localizer->belief;
     memset(belief->doubles, 0, belief->double_count * sizeof *belief->doubles);
     memset(belief->floats, 0, belief->float_count * sizeof *belief->floats);
-    cm_observer_reset(&localizer->observer);
+    memset(localizer->last.picture, 0, cm_value_size(localizer->map->frames) * sizeof(float));
+    *localizer->last.pyramid = (cm_pyramid){0};
+    localizer->adaptation = (struct cm_adaptation){0};
+    localizer->time = CM_NO_TIME;
+    forget_route(localizer);
     localizer->random = cm_random_seeded(localizer->seed, "localizer", 0);
     localizer->steps = localizer->present.count = 0;
     localizer->recent = (struct cm_recent){.independence = 1};
@@ -114,39 +128,11 @@ cogmap_status cogmap_localizer_hint(cogmap_localizer *localizer, const double *p
     cm_mode_widen(&mode, deviation, has_yaw ? fmin(yaw_deviation, CM_PI) : CM_PI);
     localizer->belief->kind->assume(localizer->belief, localizer->steps, &mode, &localizer->random);
     localizer->recent = (struct cm_recent){.agreement = HINT_AGREEMENT, .independence = 1};
+    localizer->adaptation.confirmation.earned = 1;
+    localizer->adaptation.odometry.has_begun = localizer->adaptation.pace.has_begun = 0;
+    forget_route(localizer);
     localizer->present = cm_localizer_recall(localizer, 0);
     return COGMAP_OK;
-}
-
-void cm_localizer_advance(cogmap_localizer *localizer, const cm_observation *observation,
-                          cm_step odometry)
-{
-    const cm_motion_model *model = &localizer->map->site.motion_model;
-    struct cm_recent *recent = &localizer->recent;
-    const double activity = observation ? cm_camera_activity(model, &observation->change) : 1;
-    const cm_change *change = observation && recent->had_frame > 0 ? &observation->change : NULL;
-    const bool is_measured = cm_step_is_known(odometry);
-    const double spacing = localizer->map->lattice.spacing;
-    const cm_step local = {odometry.ahead / spacing, odometry.left / spacing,
-                           cm_wrap_angle(odometry.turn)};
-    const cm_motion motion = is_measured
-                                 ? cm_measured_motion(local, localizer->params.odometry_noise,
-                                                      localizer->params.turn_noise * CM_DEGREE)
-                                 : cm_guessed_motion(model, change, activity);
-    recent->independence =
-        fmin(1, recent->independence + cm_independence_after(&motion, is_measured));
-    recent->had_frame = observation != NULL;
-
-    cm_evidence evidence;
-    if (observation) {
-        evidence = cm_evidence_of(observation, activity * recent->independence);
-        recent->independence = 0;
-    }
-    localizer->belief->kind->advance(localizer->belief, ++localizer->steps, &motion,
-                                     observation ? &evidence : NULL, &localizer->random);
-    localizer->present = cm_localizer_recall(localizer, 0);
-    if (observation)
-        cm_update_agreement(localizer, &evidence);
 }
 
 cogmap_status cm_check_odometry(const cogmap_map *map, cm_step odometry, cogmap_error *error)
@@ -159,23 +145,31 @@ cogmap_status cm_check_odometry(const cogmap_map *map, cm_step odometry, cogmap_
                    odometry.ahead, odometry.left, odometry.turn);
 }
 
-cogmap_status cogmap_localizer_step(cogmap_localizer *localizer, const uint8_t *pixels,
-                                    size_t height, size_t width, size_t stride,
-                                    cogmap_pixel_format format, const double *odometry,
-                                    cogmap_error *error)
+cogmap_status cogmap_localizer_step_at(cogmap_localizer *localizer, int64_t time,
+                                       const uint8_t *pixels, size_t height, size_t width,
+                                       size_t stride, cogmap_pixel_format format,
+                                       const double *odometry, cogmap_error *error)
 {
     CM_REQUIRE(localizer, error);
     const cm_step moved = odometry ? cm_step_from(odometry) : (cm_step){NAN, NAN, NAN};
     if (odometry)
         CM_TRY(cm_check_odometry(localizer->map, moved, error));
-    cm_observation observation;
     if (pixels) {
         const cm_frame frame = {pixels, height, width, stride, format};
         CM_TRY(cm_frame_check(&frame, error));
-        observation = cm_observe(&localizer->observer, frame);
+        cm_observe(&localizer->observer, frame, &localizer->observation);
     }
-    cm_localizer_advance(localizer, pixels ? &observation : NULL, moved);
+    cm_localizer_advance(localizer, time, pixels ? &localizer->observation : NULL, moved);
     return COGMAP_OK;
+}
+
+cogmap_status cogmap_localizer_step(cogmap_localizer *localizer, const uint8_t *pixels,
+                                    size_t height, size_t width, size_t stride,
+                                    cogmap_pixel_format format, const double *odometry,
+                                    cogmap_error *error)
+{
+    return cogmap_localizer_step_at(localizer, CM_NO_TIME, pixels, height, width, stride, format,
+                                    odometry, error);
 }
 
 int64_t cogmap_localizer_steps(const cogmap_localizer *localizer)

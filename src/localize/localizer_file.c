@@ -2,6 +2,7 @@
 
 #define LARGEST_DOUBLE 1e60 // far beyond any real state, and safe to multiply
 #define LARGEST_FLOAT 1e18
+#define ADAPTATION_SIZE (sizeof(struct cm_adaptation) / sizeof(double))
 #define RECENT_SIZE (sizeof(struct cm_recent) / sizeof(double))
 
 static cogmap_status start_file(const cogmap_localizer *self, cm_section *file, cogmap_error *error)
@@ -14,12 +15,18 @@ static cogmap_status start_file(const cogmap_localizer *self, cm_section *file, 
     cm_put_tensor(*file, "seed", &self->seed, COGMAP_INT64, CM_SHAPE(1));
     cm_put_tensor(*file, "random", &self->random.state, COGMAP_INT64, CM_SHAPE(1));
     cm_put_tensor(*file, "recent", &self->recent, COGMAP_FLOAT64, CM_SHAPE(RECENT_SIZE));
-    cm_put_tensor(*file, "picture", self->observer.last_picture, COGMAP_FLOAT32,
+    cm_put_tensor(*file, "picture", self->last.picture, COGMAP_FLOAT32,
                   CM_SHAPE(cm_value_size(self->map->frames)));
     cm_put_tensor(*file, "belief.summary", belief->doubles, COGMAP_FLOAT64,
                   CM_SHAPE(belief->double_count));
     cm_put_tensor(*file, "belief.detail", belief->floats, COGMAP_FLOAT32,
                   CM_SHAPE(belief->float_count));
+    cm_put_tensor(*file, "time", &self->time, COGMAP_INT64, CM_SHAPE(1));
+    cm_put_tensor(*file, "adaptation", &self->adaptation, COGMAP_FLOAT64,
+                  CM_SHAPE(ADAPTATION_SIZE));
+    cm_put_tensor(*file, "route", self->route_filter.state, COGMAP_FLOAT32,
+                  CM_SHAPE(self->route_filter.state_size));
+    cm_put_tensor(*file, "pyramid", self->last.pyramid, COGMAP_UINT8, CM_SHAPE(sizeof(cm_pyramid)));
     return COGMAP_OK;
 }
 
@@ -41,6 +48,18 @@ cogmap_status cogmap_localizer_save_bytes(const cogmap_localizer *localizer, cog
     cm_section file;
     CM_TRY(start_file(localizer, &file, error));
     return cm_container_save_bytes(file, bytes, error);
+}
+
+// What version 0.1 did not save. A state of that version goes on from a reset of these.
+static cogmap_status get_adaptation(cm_section file, cogmap_localizer *self, cogmap_error *error)
+{
+    CM_TRY(cm_copy_tensor(file, "time", &self->time, COGMAP_INT64, CM_SHAPE(1), error));
+    CM_TRY(cm_get_bounded(file, "adaptation", &self->adaptation, COGMAP_FLOAT64,
+                          CM_SHAPE(ADAPTATION_SIZE), LARGEST_FLOAT, error));
+    CM_TRY(cm_get_bounded(file, "route", self->route_filter.state, COGMAP_FLOAT32,
+                          CM_SHAPE(self->route_filter.state_size), LARGEST_FLOAT, error));
+    return cm_copy_tensor(file, "pyramid", self->last.pyramid, COGMAP_UINT8,
+                          CM_SHAPE(sizeof(cm_pyramid)), error);
 }
 
 static cogmap_status read_and_close(const cogmap_map *map, cm_section file,
@@ -66,12 +85,14 @@ static cogmap_status read_and_close(const cogmap_map *map, cm_section file,
     CM_TRY(cm_copy_tensor(file, "random", &self->random.state, COGMAP_INT64, CM_SHAPE(1), error));
     CM_TRY(cm_get_bounded(file, "recent", &self->recent, COGMAP_FLOAT64, CM_SHAPE(RECENT_SIZE), 1,
                           error));
-    CM_TRY(cm_get_bounded(file, "picture", self->observer.last_picture, COGMAP_FLOAT32,
+    CM_TRY(cm_get_bounded(file, "picture", self->last.picture, COGMAP_FLOAT32,
                           CM_SHAPE(cm_value_size(self->map->frames)), LARGEST_FLOAT, error));
     CM_TRY(cm_get_bounded(file, "belief.summary", belief->doubles, COGMAP_FLOAT64,
                           CM_SHAPE(belief->double_count), LARGEST_DOUBLE, error));
     CM_TRY(cm_get_bounded(file, "belief.detail", belief->floats, COGMAP_FLOAT32,
                           CM_SHAPE(belief->float_count), LARGEST_FLOAT, error));
+    if (cm_find_tensor(file, "adaptation"))
+        CM_TRY(get_adaptation(file, self, error));
     self->steps = (size_t)steps;
     self->present = cm_localizer_recall(self, 0);
     *localizer = cm_retain(self);

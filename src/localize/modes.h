@@ -29,6 +29,8 @@ void cm_modes_sort(cm_modes *modes);
  */
 cm_modes cm_modes_of_code(const cm_lattice *lattice, cm_node *nodes, size_t count, double reach);
 
+#define CM_CANDIDATE_REACH 1.75 // of the modes that a frame suggests
+
 /** Add variance to the position, in each direction, and to the yaw. */
 void cm_mode_widen(cm_mode *mode, double position_deviation, double yaw_deviation);
 

@@ -1,6 +1,7 @@
 // How the camera moved while the map was made, and how much of that its pictures give away.
-#include <stdlib.h>
-#include <string.h>
+
+#include "analysis/statistics.h"
+#include "localize/observer.h"
 
 #include "localize/survey.h"
 #include "tensor/linalg.h"
@@ -18,63 +19,63 @@ enum {
 };
 
 typedef struct {
-    double motion[3], size;
+    double motion[3], progress;
     size_t frame;   // where it ends
     bool is_single; // from the frame before
+    cm_change change;
 } step;
 
-static int by_size(const void *a, const void *b)
-{
-    const double left = ((const step *)a)->size, right = ((const step *)b)->size;
-    return (left > right) - (left < right);
-}
-
 // Across frames that have no pose, the motion is shared out evenly.
-static step step_to(const cogmap_map *map, const cm_posed_frames *posed, size_t i)
+static step step_to(const cm_posed_frames *posed, double view_distance, size_t i)
 {
     step s = {.frame = posed->frames[i]};
     if (!posed->follows[i])
         return s;
     s.is_single = posed->frames[i] == posed->frames[i - 1] + 1;
-    cm_step_store(cm_lattice_step(&map->lattice, posed->poses[i - 1], posed->poses[i]), s.motion);
+    cm_step_store(cm_posed_step(posed, i - 1, i), s.motion);
     for (size_t axis = 0; axis < 3; axis++)
         s.motion[axis] /= (double)(posed->frames[i] - posed->frames[i - 1]);
-    s.size = hypot(s.motion[0], s.motion[1]) + fabs(s.motion[CM_YAW]);
+    s.progress = cm_progress_of(cm_step_from(s.motion), view_distance);
     return s;
 }
 
-// Keeps the steps of a moving camera, in order, and returns their number.
-static size_t keep_moving_steps(step *steps, size_t count, step *sorted)
+// A sample of the steps of a moving camera, in runs. Returns their number.
+static size_t find_moving_steps(const cm_posed_frames *posed, double view_distance, step *steps,
+                                float *sizes)
 {
-    memcpy(sorted, steps, count * sizeof *steps);
-    qsort(sorted, count, sizeof *sorted, by_size);
-    size_t still = 0, kept = 0;
-    while (still + 1 < count && sorted[still].size == 0)
-        still++;
-    const double longest = LARGEST_STEP * sorted[still + (count - still) * 95 / 100].size;
+    size_t moving = 0, kept = 0;
+    for (size_t i = 0; i < posed->count; i++) {
+        steps[i] = step_to(posed, view_distance, i);
+        sizes[moving] = (float)steps[i].progress;
+        moving += steps[i].progress > 0;
+    }
+    const double longest = moving ? LARGEST_STEP * cm_quantile(sizes, moving, 0.95) : 0;
     double mean = 0;
-    for (size_t i = 0; i < count; i++)
-        mean += fmin(steps[i].size, longest) / (double)count;
-    for (size_t i = 0; i < count; i++)
-        if (steps[i].size > SMALLEST_STEP * mean && steps[i].size <= longest)
+    for (size_t i = 0; i < posed->count; i++)
+        mean += fmin(steps[i].progress, longest) / (double)posed->count;
+    for (size_t i = 0; i < posed->count; i++)
+        if (steps[i].progress > SMALLEST_STEP * mean && steps[i].progress <= longest)
             steps[kept++] = steps[i];
-    return kept;
+    size_t count = 0;
+    for (size_t i = 0; i < kept; i++)
+        if (i / RUN_LENGTH % cm_divide_up(kept, MOST_STEPS) == 0)
+            steps[count++] = steps[i];
+    return count;
 }
 
 static cm_step_statistics statistics_of(const step *steps, size_t count)
 {
     cm_step_statistics statistics = {0};
-    double means[3];
+    double means[3] = {0};
     for (size_t axis = 0; axis < 3; axis++) {
-        double mean = 0, variance = 0, covariance = 0;
+        double variance = 0, covariance = 0;
         for (size_t i = 0; i < count; i++)
-            mean += steps[i].motion[axis] / (double)count;
+            means[axis] += steps[i].motion[axis] / (double)count;
         for (size_t i = 0; i < count; i++) {
-            const double departure = steps[i].motion[axis] - mean;
+            const double departure = steps[i].motion[axis] - means[axis];
             variance += departure * departure;
-            covariance += i ? departure * (steps[i - 1].motion[axis] - mean) : 0;
+            covariance += i ? departure * (steps[i - 1].motion[axis] - means[axis]) : 0;
         }
-        means[axis] = mean;
         statistics.deviation[axis] = sqrt(variance / (double)count);
         if (variance > 0)
             statistics.persistence[axis] = CM_CLAMP(covariance / variance, 0, LARGEST_PERSISTENCE);
@@ -83,35 +84,45 @@ static cm_step_statistics statistics_of(const step *steps, size_t count)
     return statistics;
 }
 
-static cogmap_status watch_steps(const cogmap_map *map, const cogmap_dataset *dataset,
-                                 const step *steps, size_t count, cm_arena *arena,
-                                 cm_change *changes, cogmap_error *error)
+static double median_interval(const cm_posed_frames *posed, const step *steps, size_t count,
+                              float *intervals)
 {
-    const cm_isa isa = map->context->isa;
-    const size_t size = cm_value_size(map->frames);
-    uint8_t *rgb = CM_NEW(arena, uint8_t, size);
-    float *pictures = CM_NEW(arena, float, 3 * size);
-    CM_TRY(cm_arena_check(arena, error));
+    const int64_t *times = posed->dataset->times;
     for (size_t i = 0; i < count; i++) {
-        for (size_t later = 0; later < 2; later++)
-            cm_standardize_frame(isa, &map->site.colours,
-                                 cm_frame_at(dataset, steps[i].frame - 1 + later), map->frames, rgb,
-                                 pictures + later * size);
-        changes[i] =
-            cm_measure_change(isa, map->frames, pictures, pictures + size, pictures + 2 * size);
+        const size_t frame = steps[i].frame;
+        intervals[i] =
+            (float)(1e-9 * (double)(int64_t)((uint64_t)times[frame] - (uint64_t)times[frame - 1]));
+    }
+    return fmax(cm_quantile(intervals, count, 0.5), 0);
+}
+
+static cogmap_status measure_changes(const cogmap_map *map, const cogmap_dataset *dataset,
+                                     step *steps, size_t count, cogmap_error *error)
+{
+    CM_SCRATCH(scratch);
+    const size_t size = cm_value_size(map->frames);
+    uint8_t *rgb = CM_NEW(scratch, uint8_t, size);
+    float *pictures = CM_NEW(scratch, float, 3 * size);
+    CM_TRY(cm_arena_check(scratch, error));
+    for (size_t i = 0; i < count; i++) {
+        const size_t frame = steps[i].frame;
+        float *before = pictures + (frame - 1) % 2 * size, *after = pictures + frame % 2 * size;
+        if (i == 0 || steps[i - 1].frame != frame - 1)
+            cm_prepare_picture(map, cm_frame_at(dataset, frame - 1), rgb, before);
+        cm_prepare_picture(map, cm_frame_at(dataset, frame), rgb, after);
+        steps[i].change =
+            cm_measure_change(map->context->isa, map->frames, before, after, pictures + 2 * size);
     }
     return COGMAP_OK;
 }
 
 // By ridge regression. The steps are left as the errors of their readings.
-static cogmap_status learn_to_read(step *steps, const cm_change *changes, size_t count,
-                                   cm_arena *arena, cm_motion_model *model, cogmap_error *error)
+static cogmap_status learn_to_read(step *steps, size_t count, cm_motion_model *model,
+                                   cogmap_error *error)
 {
-    double(*gram)[CM_FLOW_SIZE] = cm_arena_alloc(arena, CM_FLOW_SIZE, sizeof *gram);
-    double reading[3];
-    CM_TRY(cm_arena_check(arena, error));
+    double gram[CM_FLOW_SIZE][CM_FLOW_SIZE] = {0}, reading[3];
     for (size_t n = 0; n < count; n++) {
-        const float *flow = changes[n].flow;
+        const float *flow = steps[n].change.flow;
         for (size_t i = 0; i < CM_FLOW_SIZE; i++) {
             for (size_t j = 0; j < CM_FLOW_SIZE; j++)
                 gram[i][j] += (double)flow[i] * flow[j];
@@ -121,7 +132,7 @@ static cogmap_status learn_to_read(step *steps, const cm_change *changes, size_t
     }
     CM_TRY(cm_solve_ridge(CM_FLOW_SIZE, 3, *gram, RIDGE * (double)count, *model->weights, error));
     for (size_t n = 0; n < count; n++) {
-        cm_step_store(cm_step_from_flow(model, &changes[n]), reading);
+        cm_step_store(cm_step_from_flow(model, &steps[n].change), reading);
         for (size_t axis = 0; axis < 3; axis++)
             steps[n].motion[axis] -= reading[axis];
     }
@@ -130,60 +141,32 @@ static cogmap_status learn_to_read(step *steps, const cm_change *changes, size_t
     return COGMAP_OK;
 }
 
-static cogmap_status relate_to_pictures(const cogmap_map *map, const cogmap_dataset *dataset,
-                                        step *steps, size_t count, cm_arena *arena,
-                                        cm_motion_model *model, cogmap_error *error)
+cogmap_status cm_fit_motion_model(cogmap_map *map, const cm_posed_frames *posed,
+                                  cogmap_error *error)
 {
-    cm_change *changes = CM_NEW(arena, cm_change, count);
-    CM_TRY(watch_steps(map, dataset, steps, count, arena, changes, error));
-    size_t readable = 0;
-    model->usual_change = 0;
-    for (size_t i = 0; i < count; i++) {
-        model->usual_change += changes[i].amount / (double)count;
-        if (steps[i].is_single && changes[i].amount < READABLE_CHANGE) {
-            steps[readable] = steps[i];
-            changes[readable++] = changes[i];
-        }
-    }
-    return readable < FEWEST_STEPS_TO_READ
-               ? COGMAP_OK
-               : learn_to_read(steps, changes, readable, arena, model, error);
-}
-
-cogmap_status cm_fit_motion_model(const cogmap_map *map, const cm_posed_frames *posed,
-                                  cm_arena *arena, cm_motion_model *model, cogmap_error *error)
-{
-    step *steps = CM_NEW(arena, step, posed->count), *sorted = CM_NEW(arena, step, posed->count);
-    CM_TRY(cm_arena_check(arena, error));
-    for (size_t i = 0; i < posed->count; i++)
-        steps[i] = step_to(map, posed, i);
-    const size_t count = keep_moving_steps(steps, posed->count, sorted);
+    CM_SCRATCH(scratch);
+    step *steps = CM_NEW(scratch, step, posed->count);
+    float *values = CM_NEW(scratch, float, posed->count);
+    CM_TRY(cm_arena_check(scratch, error));
+    const double view_distance = map->route.view_distance;
+    const size_t count = find_moving_steps(posed, view_distance, steps, values);
 
     // Separate photographs say nothing of motion, so any small step is then as likely as another.
-    *model = (cm_motion_model){.steps.deviation = {0.2, 0.2, 0.2}, .usual_change = 1};
+    cm_motion_model *model = &map->site.motion_model;
+    *model = (cm_motion_model){.steps.deviation = {view_distance / 2, view_distance / 2, 0.2},
+                               .usual_change = 1};
     if (count == 0)
         return COGMAP_OK;
-    model->steps = statistics_of(steps, count);
+    *model = (cm_motion_model){.steps = statistics_of(steps, count)};
+    map->site.interval = median_interval(posed, steps, count, values);
 
-    // A sample of runs, within which steps still follow one another.
-    const size_t runs_apart = cm_divide_up(count, MOST_STEPS);
-    size_t sampled = 0;
-    for (size_t i = 0; i < count; i++)
-        if (i / RUN_LENGTH % runs_apart == 0)
-            steps[sampled++] = steps[i];
-    return relate_to_pictures(map, posed->dataset, steps, sampled, arena, model, error);
-}
-
-static void rescale(cm_step_statistics *steps, double factor)
-{
-    steps->mean.ahead /= factor, steps->mean.left /= factor;
-    steps->deviation[0] /= factor, steps->deviation[1] /= factor;
-}
-
-void cm_rescale_motion_model(cm_motion_model *model, double factor)
-{
-    rescale(&model->steps, factor);
-    rescale(&model->flow_error, factor);
-    for (size_t i = 0; i < 2 * CM_FLOW_SIZE; i++)
-        model->weights[i / 2][i % 2] /= factor;
+    CM_TRY(measure_changes(map, posed->dataset, steps, count, error));
+    size_t readable = 0;
+    for (size_t i = 0; i < count; i++) {
+        model->usual_change += steps[i].change.amount / (double)count;
+        if (steps[i].is_single && steps[i].change.amount < READABLE_CHANGE)
+            steps[readable++] = steps[i];
+    }
+    return readable < FEWEST_STEPS_TO_READ ? COGMAP_OK
+                                           : learn_to_read(steps, readable, model, error);
 }

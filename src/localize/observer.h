@@ -1,30 +1,43 @@
-// A map's network at work on one camera's frames.
+// What one frame says on a map, whatever came before it.
 #pragma once
 
 #include "localize/map.h"
 
+/** What is kept of a frame, to compare the next one with. */
+typedef struct {
+    float *picture; // the network's input
+    cm_pyramid *pyramid;
+} cm_appearance;
+
+typedef struct {
+    cm_modes candidates;  // the network's
+    double novelty;       // the probability that the view is not on the map
+    double usual_novelty; // that of the map's own frames of the candidates
+    cm_matches matches;
+    cm_appearance appearance;
+} cm_observation;
+
+/** The scratch memory of a map's network. */
 typedef struct {
     const cogmap_map *map;
     cm_pass pass;
     uint8_t *rgb;
-    float *picture, *last_picture; // standardised; the last is blank before the first frame
-    float *probabilities, *scratch;
+    float *probabilities;
     cm_node *likely_places;
 } cm_observer;
 
-/** What one frame says, whatever came before it; and how far it is from the frame before. */
-typedef struct {
-    cm_modes candidates;
-    double novelty;       // the probability that the view is not on the map
-    double usual_novelty; // that of the map's own frames of the candidates
-    cm_change change;
-} cm_observation;
+/** Both are blank. Check the arena afterwards. */
+cm_appearance cm_appearance_create(const cogmap_map *map, cm_arena *arena);
+cm_observation cm_observation_create(const cogmap_map *map, cm_arena *arena);
 
 cogmap_status cm_observer_open(cm_observer *observer, const cogmap_map *map, cm_arena *arena,
                                cogmap_error *error);
 
-/** Forget the last frame. */
-void cm_observer_reset(cm_observer *observer);
+/** A frame as the network's input, through `rgb`, which has room for one. Real time, as are the
+ * rest. */
+void cm_prepare_picture(const cogmap_map *map, cm_frame frame, uint8_t *rgb, float *picture);
 
-/** Real time. */
-cm_observation cm_observe(cm_observer *observer, cm_frame frame);
+/** Only the network's part. It leaves the places' probabilities in the observer. */
+void cm_observe_places(cm_observer *observer, cm_frame frame, cm_observation *observation);
+
+void cm_observe(cm_observer *observer, cm_frame frame, cm_observation *observation);

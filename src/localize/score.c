@@ -7,9 +7,15 @@
 #define SMALLEST_STEP 0.1           // of the mean step; below it the camera stands still
 #define WITHIN_SPACINGS 2
 
-static cm_vector error_of(const cm_trajectory *track, cm_estimates estimates, size_t frame)
+typedef struct {
+    const cm_trajectory *track;
+    double within;
+    double *truth, *errors, *revised_errors, *yaw_errors;
+} scoring;
+
+static cm_vector error_of(const scoring *s, cm_estimates estimates, size_t frame)
 {
-    return cm_displacement(track->map->params.period.values, track->dataset->poses + 3 * frame,
+    return cm_displacement(s->track->map->params.period.values, s->truth + 3 * frame,
                            estimates.poses + 3 * frame);
 }
 
@@ -41,12 +47,6 @@ static bool region_holds(const double c[9], cm_vector e)
            REGION_95 * (c[0] * c[4] - c[1] * c[1]);
 }
 
-typedef struct {
-    const cm_trajectory *track;
-    double within;
-    double *errors, *revised_errors, *yaw_errors;
-} scoring;
-
 static void score_group(const scoring *s, const char *group, const bool *chosen, cm_arena *scratch,
                         cogmap_result *result)
 {
@@ -56,7 +56,7 @@ static void score_group(const scoring *s, const char *group, const bool *chosen,
     for (size_t i = 0; i < count; i++) {
         if (chosen && !chosen[i])
             continue;
-        held += region_holds(track->live.covariances + 9 * i, error_of(track, track->live, i));
+        held += region_holds(track->live.covariances + 9 * i, error_of(s, track->live, i));
         misled += track->fixes[i] == COGMAP_FIX_TRACKING && s->errors[i] > 2 * s->within;
     }
     const cm_error_summary live = cm_summarize_errors(s->errors, chosen, count, s->within, scratch);
@@ -85,29 +85,42 @@ static void score_group(const scoring *s, const char *group, const bool *chosen,
     }
 }
 
+// Poses that were estimated are no truth, and a map made from such has a frame of its own.
+static bool can_be_scored(const cm_site *site, const cogmap_dataset *dataset)
+{
+    return dataset->poses && !dataset->poses_are_estimated && !site->poses_are_estimated &&
+           cm_geodetic_is_known(site->geodetic_origin) == cm_geodetic_is_known(dataset->origin);
+}
+
 void cm_score_trajectory(const cm_trajectory *track, double within, cm_arena *scratch,
                          cogmap_result *result)
 {
-    const double *truth = track->dataset->poses;
-    const size_t count = track->dataset->count;
-    if (!truth)
+    const cogmap_dataset *dataset = track->dataset;
+    const size_t count = dataset->count;
+    if (!can_be_scored(&track->map->site, dataset))
         return;
-    const scoring s = {track, within > 0 ? within : WITHIN_SPACINGS * track->map->lattice.spacing,
+    const scoring s = {track,
+                       within > 0 ? within : WITHIN_SPACINGS * track->map->lattice.spacing,
+                       cm_result_array(result, "true_poses", COGMAP_FLOAT64, CM_SHAPE(count, 3)),
                        cm_result_array(result, "errors", COGMAP_FLOAT64, CM_SHAPE(count)),
                        cm_result_array(result, "revised_errors", COGMAP_FLOAT64, CM_SHAPE(count)),
                        CM_NEW(scratch, double, count)};
-    bool *is_moving = CM_NEW(scratch, bool, count);
+    bool *is_moving = CM_NEW(scratch, bool, count), *is_tracking = CM_NEW(scratch, bool, count);
     if (scratch->failed || result->object.arena.failed)
         return;
     for (size_t i = 0; i < count; i++) {
-        s.errors[i] = cm_length(error_of(track, track->live, i));
-        s.revised_errors[i] = cm_length(error_of(track, track->revised, i));
-        s.yaw_errors[i] =
-            fabs(cm_wrap_angle(track->live.poses[3 * i + CM_YAW] - truth[3 * i + CM_YAW]));
+        const cm_pose truth = cm_pose_rebase(cm_dataset_pose(dataset, i), dataset->origin,
+                                             track->map->site.geodetic_origin);
+        cm_pose_store(truth, s.truth + 3 * i);
+        is_tracking[i] = track->fixes[i] == COGMAP_FIX_TRACKING;
+        s.errors[i] = cm_length(error_of(&s, track->live, i));
+        s.revised_errors[i] = cm_length(error_of(&s, track->revised, i));
+        s.yaw_errors[i] = fabs(cm_wrap_angle(track->live.poses[3 * i + CM_YAW] - truth.yaw));
     }
-    cm_result_copy(result, "true_poses", truth, COGMAP_FLOAT64, CM_SHAPE(count, 3));
+
     cm_result_real(result, "score.within", s.within);
     find_moving_frames(track, is_moving);
     score_group(&s, "all", NULL, scratch, result);
     score_group(&s, "moving", is_moving, scratch, result);
+    score_group(&s, "tracking", is_tracking, scratch, result);
 }

@@ -1,17 +1,21 @@
 // What a localiser says of its belief: the hypotheses, the pose, and how far to trust them.
 #include "localize/localizer.h"
 
-// Errors last for longer than a belief supposes, and some are the map's own for good.
+// Errors last for longer than a belief supposes, and some are the map's own for good. So hypotheses
+// are compared at this width. What is stated is scaled from it by the map's calibration.
 #define INFLATION 1.4
 #define MAP_ERROR 0.1
 #define MAP_YAW_ERROR (2 * CM_DEGREE)
+#define SAME_HYPOTHESIS 6 // a squared Mahalanobis distance
 
-// Squared Mahalanobis distances.
-#define SAME_HYPOTHESIS 6
-#define BORNE_OUT 12
+// A chance likeness lasts while the camera stays, and longer along the route than in the network.
+// So a new hypothesis must be borne out over this many spacings, by a source that is sure of it.
+static const double confirming_distances[] = {[CM_NETWORK] = 0.3, [CM_ROUTE] = 4};
+#define SPACINGS_IN_A_RADIAN 1
+#define JUMP 2 // spacings, from which the likeliest hypothesis is another
 
 #define AGREEMENT_RATE 0.08 // so that it falls from 1 to TRACKING_AGREEMENT in 15 frames
-#define AGREEMENT_GAIN 1.5
+#define WRONG_SCALE 1.35    // either way
 #define TRACKING_AGREEMENT 0.3
 #define LOST_AGREEMENT 0.1
 #define TRACKING_PROBABILITY 0.95
@@ -42,19 +46,26 @@ cm_modes cm_localizer_recall(cogmap_localizer *localizer, size_t lag)
     return distinct;
 }
 
-void cm_update_agreement(cogmap_localizer *localizer, const cm_evidence *evidence)
+void cm_update_status(cogmap_localizer *localizer, cm_pose expected, const cm_agreement *agreement)
 {
-    const cm_modes *present = &localizer->present;
-    double sum = 0;
-    for (size_t s = 0; s < evidence->count; s++) {
-        const cm_mode *candidate = &evidence->candidates[s].mode;
-        double belief = 0;
-        for (const cm_mode *h = present->modes; h < present->modes + present->count; h++)
-            if (cm_mode_distance(&localizer->map->lattice, h, candidate) < BORNE_OUT)
-                belief += h->probability;
-        sum += belief * fmin(1, AGREEMENT_GAIN * sqrt(evidence->candidates[s].share));
-    }
-    localizer->recent.agreement += AGREEMENT_RATE * (fmin(sum, 1) - localizer->recent.agreement);
+    const cm_lattice *lattice = &localizer->map->lattice;
+    localizer->recent.agreement +=
+        AGREEMENT_RATE * (agreement->overall - localizer->recent.agreement);
+
+    struct cm_confirmation *confirmation = &localizer->adaptation.confirmation;
+    const cm_pose best = localizer->present.modes[0].mean;
+    const cm_step surprise = cm_lattice_step(lattice, expected, best);
+    if (localizer->steps == 1 && confirmation->earned < 1)
+        confirmation->start = best;
+    else if (hypot(surprise.ahead, surprise.left) > JUMP)
+        *confirmation = (struct cm_confirmation){.start = best};
+    const cm_step gone = cm_lattice_step(lattice, confirmation->start, best);
+    const double farther = fmax(hypot(gone.ahead, gone.left) +
+                                    SPACINGS_IN_A_RADIAN * fabs(gone.turn) - confirmation->farthest,
+                                0);
+    confirmation->farthest += farther;
+    for (cm_evidence_source source = 0; source < CM_SOURCES; source++)
+        confirmation->earned += farther * agreement->shares[source] / confirming_distances[source];
 }
 
 cogmap_fix cogmap_localizer_fix(const cogmap_localizer *localizer)
@@ -63,7 +74,10 @@ cogmap_fix cogmap_localizer_fix(const cogmap_localizer *localizer)
         return COGMAP_FIX_LOST;
     const cm_mode *best = &localizer->present.modes[0];
     const double deviation = sqrt(best->covariance[0][0] + best->covariance[1][1]);
-    return best->probability >= TRACKING_PROBABILITY && deviation <= TRACKING_DEVIATION &&
+    const bool is_misled = localizer->adaptation.had_odometry > 0 &&
+                           fabs(localizer->adaptation.odometry.log_ratio) > log(WRONG_SCALE);
+    return !is_misled && localizer->adaptation.confirmation.earned >= 1 &&
+                   best->probability >= TRACKING_PROBABILITY && deviation <= TRACKING_DEVIATION &&
                    localizer->recent.agreement >= TRACKING_AGREEMENT
                ? COGMAP_FIX_TRACKING
                : COGMAP_FIX_AMBIGUOUS;
@@ -75,9 +89,30 @@ const char *cogmap_fix_name(cogmap_fix fix)
     return fix >= 0 && fix < (cogmap_fix)CM_COUNT(names) ? names[fix] : NULL;
 }
 
-void cm_report_pose(const cogmap_map *map, const cm_modes *hypotheses, double pose[3],
+int64_t cogmap_localizer_map_frame(const cogmap_localizer *localizer)
+{
+    if (!localizer)
+        return -1;
+    const cogmap_map *map = localizer->map;
+    const cm_mode *best = localizer->present.count ? localizer->present.modes : &map->anywhere;
+    return cm_nearest_frame(&map->route, &map->lattice, best->mean,
+                            localizer->route_filter.probabilities);
+}
+
+static cm_mode calibrated(cm_mode mode, const cm_error_scale *calibration)
+{
+    const double scales[] = {calibration->position, calibration->position, calibration->yaw};
+    for (size_t i = 0; i < 9; i++)
+        mode.covariance[i / 3][i % 3] *= scales[i / 3] * scales[i % 3];
+    cm_mode_widen(&mode, calibration->unknown, 0);
+    return mode;
+}
+
+void cm_report_pose(const cogmap_localizer *localizer, const cm_modes *hypotheses, double pose[3],
                     double covariance[9])
 {
+    const cogmap_map *map = localizer->map;
+    const bool had_odometry = localizer->adaptation.had_odometry > 0;
     cm_mode rest = map->anywhere;
     rest.probability = fmax(1 - cm_modes_total(hypotheses), 0);
     const cm_pose best = hypotheses->count ? hypotheses->modes[0].mean : rest.mean;
@@ -85,8 +120,11 @@ void cm_report_pose(const cogmap_map *map, const cm_modes *hypotheses, double po
 
     double scatter[3][3] = {0};
     cm_mode_add_scatter(&map->lattice, &rest, best, scatter);
-    for (size_t i = 0; i < hypotheses->count; i++)
-        cm_mode_add_scatter(&map->lattice, &hypotheses->modes[i], best, scatter);
+    for (size_t i = 0; i < hypotheses->count; i++) {
+        const cm_mode mode =
+            calibrated(hypotheses->modes[i], &map->site.calibrations[had_odometry]);
+        cm_mode_add_scatter(&map->lattice, &mode, best, scatter);
+    }
     const double units[3] = {map->lattice.spacing, map->lattice.spacing, 1};
     for (size_t i = 0; i < 3; i++)
         for (size_t j = 0; j <= i; j++)
@@ -123,7 +161,7 @@ cogmap_status cogmap_localizer_pose(cogmap_localizer *localizer, int64_t lag, do
     cm_modes found;
     double unwanted[9];
     CM_TRY(recall_checked(localizer, lag, &found, error));
-    cm_report_pose(localizer->map, &found, pose, covariance ? covariance : unwanted);
+    cm_report_pose(localizer, &found, pose, covariance ? covariance : unwanted);
     return COGMAP_OK;
 }
 

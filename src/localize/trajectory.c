@@ -1,74 +1,57 @@
-// Localising a whole data set: the network on every thread, and then each episode's belief.
+// Localising a whole data set: a batch of frames is observed on every thread, and then followed.
 #include "localize/trajectory.h"
 
 enum {
-    FRAMES_BETWEEN_CHECKS = 64
+    FRAMES_FOR_EACH_THREAD = 16
 };
 
 typedef struct {
     cm_trajectory track;
     const double *odometry;
-    cogmap_localizer **localizers; // one for each worker
+    cogmap_localizer *localizer;
+    cm_observer *observers; // one for each worker
     cm_observation *observations;
-    cm_watch *watch;
+    size_t first; // frame of the batch
 } job;
 
-static bool is_cancelled(const job *self, size_t frame)
-{
-    return frame % FRAMES_BETWEEN_CHECKS == 0 && cm_watch_says_stop(self->watch);
-}
-
-static void look_at_share(void *argument, size_t part, size_t worker)
+static void observe(void *argument, size_t index, size_t worker)
 {
     const job *self = argument;
-    const cogmap_dataset *dataset = self->track.dataset;
-    const cm_range frames = cm_share(dataset->count, part, self->track.map->context->threads);
-    cm_observer *observer = &self->localizers[worker]->observer;
-    if (frames.begin > 0)
-        cm_observe(observer, cm_frame_at(dataset, frames.begin - 1));
-    for (size_t i = frames.begin; i < frames.end && !is_cancelled(self, i); i++)
-        self->observations[i] = cm_observe(observer, cm_frame_at(dataset, i));
+    cm_observe(&self->observers[worker], cm_frame_at(self->track.dataset, self->first + index),
+               &self->observations[index]);
 }
 
-static void write_estimate(const cm_trajectory *track, cm_estimates to, size_t frame,
-                           const cm_modes *hypotheses)
+static void write_estimate(const job *self, cm_estimates to, size_t frame, size_t lag)
 {
-    cm_report_pose(track->map, hypotheses, to.poses + 3 * frame, to.covariances + 9 * frame);
+    const cm_modes hypotheses =
+        lag ? cm_localizer_recall(self->localizer, lag) : self->localizer->present;
+    cm_report_pose(self->localizer, &hypotheses, to.poses + 3 * (frame - lag),
+                   to.covariances + 9 * (frame - lag));
 }
 
-static void revise(const cm_trajectory *track, cogmap_localizer *localizer, size_t frame,
-                   size_t lag)
+static cm_step odometry_at(const job *self, size_t frame)
 {
-    const cm_modes hypotheses = cm_localizer_recall(localizer, lag);
-    write_estimate(track, track->revised, frame - lag, &hypotheses);
+    return self->odometry ? cm_step_from(self->odometry + 3 * frame) : (cm_step){NAN, NAN, NAN};
 }
 
-static void follow_episode(void *argument, size_t episode, size_t worker)
+static void follow(const job *self, cm_range episode, size_t frame)
 {
-    const job *self = argument;
     const cm_trajectory *track = &self->track;
-    const cm_range frames = cm_dataset_episode(track->dataset, episode);
-    cogmap_localizer *localizer = self->localizers[worker];
+    cogmap_localizer *localizer = self->localizer;
     const size_t lag = (size_t)localizer->params.revision;
-    cogmap_localizer_reset(localizer);
-    self->observations[frames.begin] =
-        cm_observe(&localizer->observer, cm_frame_at(track->dataset, frames.begin));
-    for (size_t i = frames.begin; i < frames.end; i++) {
-        if (is_cancelled(self, i))
-            return;
-        cm_localizer_advance(localizer, &self->observations[i],
-                             self->odometry ? cm_step_from(self->odometry + 3 * i)
-                                            : (cm_step){NAN, NAN, NAN});
-        write_estimate(track, track->live, i, &localizer->present);
-        cm_report_hypotheses(track->map, &localizer->present,
-                             track->hypotheses + i * COGMAP_MAX_HYPOTHESES * 4,
-                             COGMAP_MAX_HYPOTHESES);
-        track->fixes[i] = cogmap_localizer_fix(localizer);
-        if (i >= frames.begin + lag)
-            revise(track, localizer, i, lag);
-    }
-    for (size_t back = 0; back < CM_MIN(lag, frames.end - frames.begin); back++)
-        revise(track, localizer, frames.end - 1, back);
+    if (frame == episode.begin)
+        cogmap_localizer_reset(localizer);
+    cm_localizer_advance(localizer, track->dataset->times[frame],
+                         &self->observations[frame - self->first], odometry_at(self, frame));
+    write_estimate(self, track->live, frame, 0);
+    cm_report_hypotheses(track->map, &localizer->present,
+                         track->hypotheses + frame * COGMAP_MAX_HYPOTHESES * 4,
+                         COGMAP_MAX_HYPOTHESES);
+    track->fixes[frame] = cogmap_localizer_fix(localizer);
+    track->map_frames[frame] = cogmap_localizer_map_frame(localizer);
+    for (size_t back = frame + 1 == episode.end ? 0 : lag;
+         back <= CM_MIN(lag, frame - episode.begin); back++)
+        write_estimate(self, track->revised, frame, back);
 }
 
 static cogmap_status choose_odometry(job *self, const cm_localize_params *params, size_t rows,
@@ -82,10 +65,12 @@ static cogmap_status choose_odometry(job *self, const cm_localize_params *params
                        rows, dataset->count);
     if (!self->odometry && params->odometry && !dataset->odometry_is_derived)
         self->odometry = dataset->odometry;
-    for (size_t i = 0; self->odometry && i < dataset->count; i++)
-        CM_TRY(cm_error_at(
-            error, cm_check_odometry(self->track.map, cm_step_from(self->odometry + 3 * i), error),
-            "frame %zu", i));
+    for (size_t i = 0; i < dataset->count; i++) {
+        const cm_step step = odometry_at(self, i);
+        if (!isnan(step.ahead) || !isnan(step.left) || !isnan(step.turn))
+            CM_TRY(cm_error_at(error, cm_check_odometry(self->track.map, step, error), "frame %zu",
+                               i));
+    }
     return COGMAP_OK;
 }
 
@@ -105,6 +90,7 @@ static void add_arrays(cm_trajectory *track, cogmap_result *result)
     track->hypotheses = cm_result_array(result, "hypotheses", COGMAP_FLOAT64,
                                         CM_SHAPE(count, COGMAP_MAX_HYPOTHESES, 4));
     track->fixes = cm_result_array(result, "fixes", COGMAP_INT64, CM_SHAPE(count));
+    track->map_frames = cm_result_array(result, "map_frames", COGMAP_INT64, CM_SHAPE(count));
     cm_map_list_places(track->map, result);
 }
 
@@ -120,29 +106,42 @@ static void add_fix_shares(const cm_trajectory *track, cogmap_result *result)
     }
 }
 
-static cogmap_status run(job *self, const cm_localize_params *params, uint64_t seed,
-                         cm_arena *scratch, cogmap_result *result, cogmap_error *error)
+static void add_geodetic_positions(const cm_trajectory *track, cogmap_result *result)
+{
+    const cm_geodetic origin = track->map->site.geodetic_origin;
+    const size_t count = track->dataset->count;
+    cm_geodetic *places =
+        cm_geodetic_is_known(origin)
+            ? cm_result_array(result, "geodetic_positions", COGMAP_FLOAT64, CM_SHAPE(count, 2))
+            : NULL;
+    for (size_t i = 0; places && i < count; i++)
+        places[i] = cm_local_to_geodetic(origin, cm_pose_from(track->live.poses + 3 * i));
+}
+
+static cogmap_status run(job *self, cm_arena *scratch, cogmap_error *error)
 {
     const cogmap_map *map = self->track.map;
-    cogmap_context *context = map->context;
-    self->observations = CM_NEW(scratch, cm_observation, self->track.dataset->count);
-    self->localizers = CM_NEW(scratch, cogmap_localizer *, context->threads);
-    add_arrays(&self->track, result);
+    const cogmap_dataset *dataset = self->track.dataset;
+    const size_t threads = map->context->threads,
+                 batch = CM_MIN(FRAMES_FOR_EACH_THREAD * threads, dataset->count);
+    self->observers = CM_NEW(scratch, cm_observer, threads);
+    self->observations = CM_NEW(scratch, cm_observation, batch);
     CM_TRY(cm_arena_check(scratch, error));
-    CM_TRY(cm_arena_check(&result->object.arena, error));
-    for (size_t i = 0; i < context->threads; i++)
-        CM_TRY(cm_localizer_create(map, params, seed, &self->localizers[i], error));
+    for (size_t i = 0; i < batch; i++)
+        self->observations[i] = cm_observation_create(map, scratch);
+    for (size_t i = 0; i < threads; i++)
+        CM_TRY(cm_observer_open(&self->observers[i], map, scratch, error));
 
-    cm_parallel_for(context, context->threads, look_at_share, self);
-    CM_TRY(cm_watch_check(self->watch, error));
-    cm_parallel_for(context, self->track.dataset->episode_count, follow_episode, self);
-    CM_TRY(cm_watch_check(self->watch, error));
-
-    cm_result_integer(result, "used_odometry", self->odometry != NULL);
-    add_fix_shares(&self->track, result);
-    cm_score_trajectory(&self->track, params->within, scratch, result);
-    cm_config_record(&cm_localize_options, params, result);
-    return cm_arena_check(scratch, error);
+    for (size_t episode = 0; self->first < dataset->count; self->first += batch) {
+        const size_t end = CM_MIN(self->first + batch, dataset->count);
+        CM_TRY(cm_check_cancelled(map->context, error));
+        cm_parallel_for(map->context, end - self->first, observe, self);
+        for (size_t frame = self->first; frame < end; frame++) {
+            episode += frame == cm_dataset_episode(dataset, episode).end;
+            follow(self, cm_dataset_episode(dataset, episode), frame);
+        }
+    }
+    return COGMAP_OK;
 }
 
 cogmap_status cogmap_map_localize(const cogmap_map *map, const cogmap_dataset *dataset,
@@ -152,19 +151,25 @@ cogmap_status cogmap_map_localize(const cogmap_map *map, const cogmap_dataset *d
     CM_REQUIRE(map, error);
     CM_REQUIRE(dataset, error);
     CM_REQUIRE(track, error);
-    job self = {.track = {.map = map, .dataset = dataset},
-                .odometry = odometry,
-                .watch = &(cm_watch){.context = map->context}};
-    cm_localize_params params;
-    cogmap_result *result;
-    CM_TRY(cm_localize_params_of(config, &params, error));
-    CM_TRY(choose_odometry(&self, &params, rows, error));
+    CM_SCRATCH(scratch);
+    CM_OWNED cogmap_localizer *localizer = NULL;
+    CM_OWNED cogmap_result *result = NULL;
+    CM_TRY(cogmap_localizer_create(map, config, &localizer, error));
+    job self = {.track = {.map = map, .dataset = dataset}, odometry, localizer};
+    CM_TRY(choose_odometry(&self, &localizer->params, rows, error));
     CM_TRY(cm_result_create(&result, error));
-    cm_arena scratch = {0};
-    const cogmap_status status =
-        run(&self, &params, cm_config_seed(config), &scratch, result, error);
-    for (size_t i = 0; self.localizers && i < map->context->threads; i++)
-        cm_release(self.localizers[i]);
-    cm_arena_free(&scratch);
-    return cm_result_finish(result, status, track, error);
+    add_arrays(&self.track, result);
+    CM_TRY(cm_arena_check(&result->object.arena, error));
+    CM_TRY(run(&self, scratch, error));
+
+    cm_result_integer(result, "used_odometry", self.odometry != NULL);
+    cm_result_real(result, "odometry_scale",
+                   localizer->adaptation.odometry.legs > 0
+                       ? exp(-localizer->adaptation.odometry.log_ratio)
+                       : NAN);
+    add_fix_shares(&self.track, result);
+    add_geodetic_positions(&self.track, result);
+    cm_score_trajectory(&self.track, localizer->params.within, scratch, result);
+    cm_config_record(&cm_localize_options, &localizer->params, result);
+    return cm_result_finish(cm_retain(result), cm_arena_check(scratch, error), track, error);
 }

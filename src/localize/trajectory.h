@@ -12,9 +12,10 @@ typedef struct {
     const cogmap_dataset *dataset;
     cm_estimates live, revised;
     double *hypotheses;
-    int64_t *fixes;
+    int64_t *fixes, *map_frames;
 } cm_trajectory;
 
-/** Add the errors and the scores against the data set's poses, if it has any. Check both arenas. */
+/** Add the errors and scores against the data set's poses, if they can be the truth. Check both
+ * arenas. */
 void cm_score_trajectory(const cm_trajectory *track, double within, cm_arena *scratch,
                          cogmap_result *result);

@@ -2,18 +2,26 @@
 // frames: as another drive might see them, or as no drive through this site would.
 #include <string.h>
 
+#include "localize/picture.h"
 #include "localize/survey.h"
 
 #define FOREIGN_SHARE 0.15
 #define UNWARPED_SHARE 0.1
 
+#define WIDEST_TURN 0.6  // of half the field of view
 #define UNKNOWN_TURN 0.1 // half frames
 #define PATCH_SHARE 0.5
+
+// The most that the light changes: logarithms, and then shares of white.
+#define EXPOSURE 0.8
+#define GAMMA 0.5
+#define TINT 0.15
+#define HAZE 0.02
+#define NOISE 0.02
 
 // The most that a foreign view does.
 #define COLOUR_MIXING 0.8
 #define COLOUR_SHIFT 0.3
-#define REPAINTING 2.5
 
 typedef enum {
     GENUINE,
@@ -42,17 +50,42 @@ static size_t draw_frame(const double *totals, size_t count, cm_random *random)
     return low;
 }
 
+double cm_widest_turn(double focal_length)
+{
+    return WIDEST_TURN * fabs(cm_half_view(focal_length));
+}
+
+// The homography of a camera that has turned to the left.
+static void turn_camera(double focal_length, double turn, float homography[3][3])
+{
+    const double cosine = cos(turn), sine = sin(turn);
+    homography[0][0] = homography[2][2] = (float)cosine;
+    homography[0][2] = (float)(-sine * focal_length);
+    homography[2][0] = (float)(sine / focal_length);
+}
+
 // The length of a step is not known, so only the turn changes the pose, and it is returned.
 static double move_camera(double focal_length, double strength, cm_random *random, cm_warp *warp)
 {
     const double widest = cm_widest_turn(focal_length);
     const double turn = cm_up_to(random, widest / 2) + cm_up_to(random, widest / 2);
     if (focal_length != 0)
-        cm_turn_camera(focal_length, turn, warp->homography);
+        turn_camera(focal_length, turn, warp->homography);
     else
         warp->homography[0][2] = cm_up_to(random, UNKNOWN_TURN);
     cm_warp_move(warp, strength, random);
     return turn;
+}
+
+static void change_light(cm_random *random, cm_warp *warp)
+{
+    const float haze = cm_up_to(random, HAZE);
+    for (size_t c = 0; c < 3; c++) {
+        warp->colour[c][c] *= expf(cm_up_to(random, TINT) * fabsf(cm_up_to(random, 1.5)));
+        warp->colour[c][3] += haze;
+    }
+    warp->noise = cm_up_to(random, NOISE) * cm_up_to(random, 1);
+    warp->noise_key = cm_random_bits(random);
 }
 
 static void flip(cm_warp *warp, size_t axis)
@@ -79,7 +112,7 @@ static void cover_lens(cm_random *random, cm_warp *warp)
         warp->colour[c][3] += warp->colour[c][c] * level * (1 + cm_up_to(random, COLOUR_SHIFT));
         warp->colour[c][c] = 0;
     }
-    warp->noise = powf(cm_up_to(random, 1), 3);
+    warp->noise = powf(cm_up_to(random, 1), 3) / 4;
 }
 
 // A mirrored frame has the site's look but none of its places, like a view that the drive missed.
@@ -105,7 +138,7 @@ static void repaint(const cm_value *shape, cm_random *random, float *view)
     const float kept = fabsf(cm_up_to(random, 1));
     float colour[3];
     for (size_t c = 0; c < 3; c++)
-        colour[c] = cm_up_to(random, REPAINTING);
+        colour[c] = (1 - kept) * fabsf(cm_up_to(random, 1));
     for (size_t row = 0; row < shape->height; row++) {
         const float y = 2 * (float)row / (float)shape->height - 1;
         for (size_t column = 0; column < shape->width; column++, view += 3) {
@@ -142,15 +175,17 @@ static void encode_pose(const cogmap_map *map, cm_pose pose, float *target)
     }
 }
 
-void cm_draw_view(const cogmap_map *map, const cm_posed_frames *posed, const double *totals,
-                  cm_random random, float *view, float *target)
+void cm_draw_view(const cm_survey *survey, cm_random random, float *view, float *target)
 {
-    const size_t drawn = draw_frame(totals, posed->count, &random);
-    cm_pose pose = posed->poses[drawn];
+    const cogmap_map *map = survey->layout;
+    const cm_isa isa = map->context->isa;
+    const size_t drawn = draw_frame(survey->draw_totals, survey->posed.count, &random),
+                 size = cm_value_size(map->frames);
+    cm_pose pose = cm_to_local(&map->lattice, survey->posed.poses[drawn]);
     cm_warp warp = cm_plain_warp(&map->site.colours);
     if (!happens(&random, UNWARPED_SHARE))
         pose.yaw += move_camera(map->site.focal_length, map->params.distortion, &random, &warp);
-    cm_warp_relight(&warp, 1, &random);
+    change_light(&random, &warp);
 
     memset(target, 0, map->target->channels * sizeof *target);
     const view_kind kind = happens(&random, FOREIGN_SHARE) ? make_foreign(&random, &warp) : GENUINE;
@@ -158,11 +193,13 @@ void cm_draw_view(const cogmap_map *map, const cm_posed_frames *posed, const dou
         encode_pose(map, pose, target);
     else
         target[map->places.count] = 1;
-    const cm_frame frame = cm_frame_at(posed->dataset, posed->frames[drawn]);
-    cm_dispatch(map->context->isa, cm_warp_frame)(&frame, &warp, map->frames->height,
-                                                  map->frames->width, view);
+    const cm_frame frame = cm_posed_frame(&survey->posed, drawn);
+    cm_dispatch(isa, cm_warp_frame)(&frame, &warp, map->frames->height, map->frames->width, view);
     if (kind == REPAINTED)
         repaint(map->frames, &random, view);
     if (happens(&random, PATCH_SHARE))
         paint_patch(map->frames, &random, view);
+    const float gain = expf(cm_up_to(&random, EXPOSURE)), gamma = expf(cm_up_to(&random, GAMMA));
+    cm_dispatch(isa, cm_expose_picture)(view, size, gain, gamma);
+    cm_dispatch(isa, cm_normalize_picture)(view, size);
 }

@@ -16,15 +16,20 @@ TEST(a_map_is_made_described_and_used)
     EXPECT(COGMAP "map walk --threads 1 --set map.frames=64 -o site", 0,
            "from the 40 of 40 frames");
     EXPECT(COGMAP "info site", 0, "map");
-    EXPECT(COGMAP "localize site walk --threads 1 -o live.tum --revised later.tum --report out", 0,
-           "With odometry");
+    EXPECT(COGMAP "localize site walk --threads 1 -o live.tum --revised later.tum --report out "
+                  "--table live.csv",
+           0, "With odometry");
     ck_assert_uint_eq(lines_in("live.tum"), 40);
     ck_assert_uint_eq(lines_in("later.tum"), 40);
+    ck_assert_uint_eq(lines_in("live.csv"), 41);
+    ck_assert(strstr(read_text("live.csv"), "x,y,yaw,fix,map_frame,cov_xx"));
     ck_assert(strstr(read_text("out/report.html"), "Error over time"));
+    EXPECT(COGMAP "map walk --extend site --threads 1 --set map.frames=64 -o larger", 0,
+           "from the 80 of 80 frames");
 
     EXPECT(SIMULATE "--set walk.frames=40 --set walk.poses=false -o blind", 0, "");
-    EXPECT(COGMAP "map blind -o other", 1, "0 of 40 frames have a pose");
-    ck_assert(!exists("other"));
+    EXPECT(COGMAP "map blind --threads 1 --set map.frames=64 --set slam.frames=512 -o other", 0,
+           "from the 40 of 40 frames");
 }
 
 TEST(an_odometry_table_is_used_checked_and_never_overwritten)
@@ -39,7 +44,7 @@ TEST(an_odometry_table_is_used_checked_and_never_overwritten)
                   "--odometry odometry.csv -o a.tum",
            0, "With odometry");
     EXPECT(COGMAP "localize " STORED_MAP " walk --odometry short.csv -o b.tum", 1,
-           "2 rows, but there are 3 frames");
+           "has 2 rows, but walk has 3 frames");
     EXPECT(COGMAP "localize " STORED_MAP " walk --odometry odometry.csv -o odometry.csv", 1,
            "also an input");
     ck_assert_str_eq(read_text("odometry.csv"), table);

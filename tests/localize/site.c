@@ -44,6 +44,28 @@ cogmap_map *stored_map(const char *context_settings)
     return release_later(map);
 }
 
+cogmap_map *make_map(cogmap_dataset *dataset, cogmap_model *model, const char *settings)
+{
+    cogmap_map *map;
+    ASSERT_OK(cogmap_map_create(test_context(settings), dataset, model, test_config(settings), &map,
+                                &test_error));
+    return release_later(map);
+}
+
+const cogmap_result *describe(const cogmap_map *map)
+{
+    cogmap_result *description;
+    ASSERT_OK(cogmap_map_describe(map, &description, &test_error));
+    return release_later(description);
+}
+
+const cogmap_result *follow(const cogmap_map *map, const cogmap_dataset *walk)
+{
+    cogmap_result *track;
+    ASSERT_OK(cogmap_map_localize(map, walk, NULL, 0, NULL, &track, &test_error));
+    return release_later(track);
+}
+
 cogmap_localizer *new_localizer(const cogmap_map *map, const char *settings)
 {
     cogmap_localizer *localizer;

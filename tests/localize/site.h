@@ -24,6 +24,14 @@ cogmap_dataset *take_walk(const char *world, const char *settings);
 cogmap_dataset *drive_from(double x, size_t frames);
 
 cogmap_map *stored_map(const char *context_settings);
+// Options for a map that learns in a second, and for one that learns nothing.
+#define SMALL "map.width=8 map.hidden=32 map.places=128 map.frame_size=16 "
+#define TINY SMALL "map.frames=16 map.batch=8 "
+
+cogmap_map *make_map(cogmap_dataset *dataset, cogmap_model *model, const char *settings);
+const cogmap_result *describe(const cogmap_map *map);
+const cogmap_result *follow(const cogmap_map *map, const cogmap_dataset *walk);
+
 cogmap_localizer *new_localizer(const cogmap_map *map, const char *settings);
 
 void step_frame(cogmap_localizer *localizer, const cogmap_dataset *drive, size_t frame,

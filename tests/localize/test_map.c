@@ -3,36 +3,11 @@
 #include "site.h"
 #include "support/allocations.h"
 
-#define SMALL "map.width=8 map.hidden=32 map.places=128 map.frame_size=16 "
-#define TINY SMALL "map.frames=16 map.batch=8 "
-
-static cogmap_map *make_map(cogmap_dataset *dataset, cogmap_model *model, const char *settings)
-{
-    cogmap_map *map;
-    ASSERT_OK(cogmap_map_create(test_context(settings), dataset, model, test_config(settings), &map,
-                                &test_error));
-    return release_later(map);
-}
-
 static const cogmap_result *bytes_of(const cogmap_map *map)
 {
     cogmap_result *bytes;
     ASSERT_OK(cogmap_map_save_bytes(map, &bytes, &test_error));
     return release_later(bytes);
-}
-
-static const cogmap_result *describe(const cogmap_map *map)
-{
-    cogmap_result *description;
-    ASSERT_OK(cogmap_map_describe(map, &description, &test_error));
-    return release_later(description);
-}
-
-static const cogmap_result *follow(const cogmap_map *map, const cogmap_dataset *walk)
-{
-    cogmap_result *track;
-    ASSERT_OK(cogmap_map_localize(map, walk, NULL, 0, NULL, &track, &test_error));
-    return release_later(track);
 }
 
 // The same walk in another unit, and about another origin.
@@ -86,8 +61,7 @@ TEST(a_camera_that_never_turns_has_no_field_of_view_unless_told)
     ck_assert_double_nan(test_number(describe(make_map(drive, NULL, TINY)), "field_of_view"));
     const cogmap_map *told = make_map(drive, NULL, TINY "map.field_of_view=70");
     ck_assert_double_eq_tol(test_number(describe(told), "field_of_view"), 70, 1e-9);
-    ck_assert_double_eq_tol(told->site.motion_model.steps.mean.ahead * told->lattice.spacing, 1,
-                            1e-9);
+    ck_assert_double_eq_tol(told->site.motion_model.steps.mean.ahead, 1, 1e-9);
 }
 
 TEST(stepping_gives_the_same_bytes_and_leaves_an_earlier_map_alone)
@@ -154,11 +128,33 @@ TEST(a_saved_map_is_the_same_map_and_a_state_knows_its_own)
                  "localizer");
 }
 
+TEST(a_released_map_saves_and_loads_as_the_same_map)
+{
+    const cogmap_dataset *drive = drive_from(7, 8);
+    const cogmap_map *map = stored_map("");
+    cogmap_map *loaded;
+    ASSERT_OK(cogmap_map_save(map, "map", &test_error));
+    ASSERT_OK(cogmap_map_load(test_context(""), "map", &loaded, &test_error));
+    const cogmap_result *track = follow(release_later(loaded), drive);
+    assert_same_entry(track, follow(map, drive), "covariances");
+    ck_assert_int_eq(*(const int64_t *)test_array(track, "map_frames", COGMAP_INT64, 8), -1);
+}
+
+TEST(a_route_with_unusable_keyframes_is_refused)
+{
+    cogmap_map *map = make_map(drive_from(1, 20), NULL, TINY), *loaded;
+    ((int64_t *)map->route.keyframes)[map->route.keyframe_count - 1] = 20;
+    const cm_entry *bytes = bytes_of(map)->entries;
+    ASSERT_FAILS(
+        cogmap_map_load_bytes(map->context, bytes->data, bytes->count, &loaded, &test_error),
+        COGMAP_ERROR_FORMAT, "keyframes");
+}
+
 TEST(a_map_with_unusable_numbers_is_refused)
 {
-    cogmap_map *map = stored_map(""), *loaded;
+    cogmap_map *map = make_map(drive_from(1, 20), NULL, TINY), *loaded;
     const cm_site site = map->site;
-    const char *const complaints[] = {"spacing", "origin", "gait", "twice"};
+    const char *const complaints[] = {"spacing", "origin", "motion", "twice"};
     for (size_t i = 0; i < CM_COUNT(complaints); i++, map->site = site) {
         double *const numbers[] = {&map->site.spacing, map->site.origin,
                                    map->site.motion_model.steps.deviation};
@@ -183,8 +179,8 @@ TEST(what_cannot_be_mapped_is_named)
 {
     cogmap_context *context = test_context("");
     cogmap_dataset *drive = drive_from(1, 20);
-    ASSERT_FAILS(try_map(context, take_walk("corridor", "walk.frames=20 walk.poses=false"), ""),
-                 COGMAP_ERROR_ARGUMENT, "0 of 20 frames have a pose");
+    ASSERT_FAILS(try_map(context, drive_from(1, 7), ""), COGMAP_ERROR_ARGUMENT,
+                 "7 of 7 frames have a pose");
     ASSERT_FAILS(try_map(context, converted(drive_from(1, 20), 0, 3), ""), COGMAP_ERROR_ARGUMENT,
                  "same position");
     ASSERT_FAILS(try_map(context, converted(drive_from(1, 20), 1e200, 0), ""),

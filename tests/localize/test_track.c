@@ -88,6 +88,36 @@ TEST(true_poses_never_help_unless_their_odometry_is_passed)
                       "poses");
 }
 
+TEST(a_row_of_unknown_odometry_is_a_step_without_it)
+{
+    const cogmap_dataset *drive = drive_from(7, 12);
+    const cogmap_map *map = stored_map("");
+    for (size_t i = 3 * 5; i < 3 * 9; i++)
+        drive->odometry[i] = NAN;
+    cogmap_localizer *localizer = new_localizer(map, "");
+    for (size_t i = 0; i < 12; i++)
+        step_frame(localizer, drive, i, i < 5 || i >= 9);
+    double pose[3];
+    ASSERT_OK(cogmap_localizer_pose(localizer, 0, pose, NULL, &test_error));
+    const double *poses =
+        test_array(localize(map, drive, NULL, ""), "poses", COGMAP_FLOAT64, 12 * 3);
+    ck_assert_mem_eq(pose, poses + 3 * 11, sizeof pose);
+}
+
+// In feet, in metres for feet, and as it should be.
+TEST_EACH(odometry_in_another_unit_ends_tracking, 3)
+{
+    const double scale = (double[]){3.28, 1 / 3.28, 1}[_i];
+    const cogmap_dataset *drive = drive_from(7, 80);
+    for (size_t i = 0; i < 80; i++)
+        drive->odometry[3 * i] *= scale;
+    const cogmap_result *track = localize(stored_map(""), drive, NULL, "");
+    const int64_t *fixes = test_array(track, "fixes", COGMAP_INT64, 80);
+    for (size_t i = 30; i < 80; i++)
+        ck_assert_int_eq(fixes[i] == COGMAP_FIX_TRACKING, scale == 1);
+    ck_assert_double_eq_tol(log(test_number(track, "odometry_scale")), log(scale), 0.25);
+}
+
 TEST(nanosecond_stamps_survive_with_their_duplicates_and_gaps)
 {
     const int64_t times[] = {1305031102175304123, 1305031102175304123, 1305031102175304124,

@@ -25,7 +25,7 @@ export control_patches, control_pixels, control_shuffle, control_stack
 export System, adapt, infer_by_particles, infer_exactly, simulate
 export DDC, Filter, covariance, expectations, infer, max_entropy, state_density, state_mean
 export Slam
-export Localizer, Map, Surveyor, fix, hint!, hypotheses, localize, pose
+export Localizer, Map, Surveyor, extend, fix, hint!, hypotheses, localize, map_frame, pose
 
 # Other packages export names like these, so they need `Cogmap.` in front.
 public code, default_context, describe, from_bytes, isdone, load, options, progress, save, steps

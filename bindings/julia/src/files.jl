@@ -4,7 +4,8 @@
     save(path, x)
 
 Write a `Dataset`, `Model`, `Trainer`, `Surveyor`, `DDC`, `Map` or `Localizer`. For a `Result`, a path that ends
-in .json gets the scalars and texts, and one that ends in .npz the arrays.
+in .json gets the scalars and texts, and one that ends in .npz the arrays. What `localize` gives
+can also be a .csv table.
 """
 save(path::AbstractString, dataset::Dataset) = call(cogmap_dataset_save, dataset, path)
 save(path::AbstractString, model::Model) = call(cogmap_model_save, model, path)
@@ -26,7 +27,8 @@ end
 function save(path::AbstractString, result::Result)
     endswith(path, ".json") && return call(cogmap_result_save_json, whole(result), path)
     endswith(path, ".npz") && return call(cogmap_result_save_npz, whole(result), path)
-    throw(ArgumentError("the path of a Result must end in .json or .npz"))
+    endswith(path, ".csv") && return call(cogmap_result_save_track, whole(result), path)
+    throw(ArgumentError("the path of a Result must end in .json or .npz, or .csv for a track"))
 end
 
 """

@@ -15,6 +15,13 @@ describe(map::Map) = result_of(cogmap_map_describe, map)
 
 outline(map::Map) = "$(query(cogmap_map_places, map)) places"
 
+"A new map that has these frames too. The recordings of `map` are not needed."
+function extend(map::Map, dataset::Dataset; progress = stderr isa Base.TTY, options...)
+    arguments = map, dataset, configure("map_create", options)
+    surveyor = Surveyor(make(cogmap_surveyor, Long(cogmap_map_extend), arguments...))
+    return run_and_close(surveyor, progress)
+end
+
 """
     localize(map, dataset; odometry, options...)
 
@@ -50,14 +57,23 @@ Base.close(localizer::Localizer) = (close(reference_of(localizer)); close(locali
 outline(localizer::Localizer) = "$(steps(localizer)) steps, $(fix(localizer))"
 
 """
-    step!(localizer, frame; odometry, format)
+    step!(localizer, frame; odometry, time, format)
 
 Move by `odometry` (dx, dy, dyaw in the last step's body frame), and then weigh a frame of any
-size. Either may be `nothing`.
+size. Either may be `nothing`. A `time`, in nanoseconds, lets a camera with no odometry run at
+another rate than the map's.
 """
-function step!(localizer::Localizer, frame; odometry = nothing, format = nothing)
+function step!(
+    localizer::Localizer, frame; odometry = nothing, time::Union{Integer,Nothing} = nothing,
+    format = nothing,
+)
     seen = isnothing(frame) ? (nothing, 0, 0, 0, 0) : camera_frame(frame, format)
-    call(cogmap_localizer_step, localizer, seen..., optional(Float64, odometry, "odometry", 3))
+    moved = optional(Float64, odometry, "odometry", 3)
+    if isnothing(time)
+        call(cogmap_localizer_step, localizer, seen..., moved)
+    else
+        call(cogmap_localizer_step_at, localizer, time, seen..., moved)
+    end
     return localizer
 end
 
@@ -74,6 +90,9 @@ end
 
 "How far the present pose can be trusted: `:lost`, `:ambiguous` or `:tracking`."
 fix(localizer::Localizer) = fix_name(query(cogmap_localizer_fix, localizer))
+
+"The frame of the map's recordings that is nearest the present pose, counted from 1."
+map_frame(localizer::Localizer) = query(cogmap_localizer_map_frame, localizer) + 1
 
 "The likeliest x, y and yaw `lag` steps ago, as they now seem."
 function pose(localizer::Localizer; lag::Integer = 0)

@@ -112,6 +112,14 @@ end
     @test covariance(localizer)[1, 1] > 0
     @test repr(localizer) == "Localizer(2 steps, $(fix(localizer)))"
     @test Cogmap.steps(reset!(localizer)) == 0
+
+    foreach(i -> step!(localizer, dataset.frames[:, :, :, i]; time = dataset.times[i]), 1:3)
+    alone = localize(load("map", Map), dataset; localize_odometry = false)
+    @test map_frame(localizer) == alone.map_frames[3]
+    save("track.csv", alone)
+    @test split(readlines("track.csv")[4], ',')[7] == string(map_frame(localizer) - 1)
+    larger = extend(load("map", Map), dataset; frames = 64, progress = false)
+    @test Cogmap.describe(larger).posed_frames == 1200
 end
 
 @testset "spike times are counted against their tracking" begin

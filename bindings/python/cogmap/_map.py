@@ -19,6 +19,7 @@ from ._marshal import (
     PixelFormat,
     camera_frame,
     doubles,
+    nanoseconds,
     optional_doubles,
     pointer,
     signed,
@@ -64,12 +65,19 @@ class Map(Stored[raw.cogmap_map]):
     def localize(
         self, dataset: Dataset, odometry: ArrayLike | None = None, **options: Any
     ) -> Result:
-        """Localise every frame: poses, covariances, revised_poses. Options: localize.*, seed."""
+        """Localise every frame: poses, covariances, map_frames. Options: localize.*, seed."""
         frames = Dataset._of(dataset, "dataset")
         moves = optional_doubles(odometry, "odometry", "frames", 3)
         rows, config = 0 if moves is None else len(moves), configure("localizer_create", options)
         arguments = self._open, frames, pointer(moves), rows, config
         return result(self._workers.call(raw.cogmap_map_localize, *arguments))
+
+    def extend(self, dataset: Dataset, *, progress: bool = True, **options: Any) -> "Map":
+        """A new map that has these frames too. This one's own recordings are not needed."""
+        arguments = self._open, Dataset._of(dataset, "dataset"), configure("map_create", options)
+        surveyor = Surveyor.__new__(Surveyor)
+        surveyor._start(self._workers, self._workers.call(raw.cogmap_map_extend, *arguments))
+        return surveyor.run(progress=progress)
 
     def localizer(self, **options: Any) -> "Localizer":
         return Localizer(self, **options)
@@ -170,13 +178,21 @@ class Localizer(Handle[raw.cogmap_localizer]):
         frame: ArrayLike | None,
         odometry: ArrayLike | None = None,
         *,
+        time: ArrayLike | None = None,
         pixel_format: PixelFormat | None = None,
     ) -> None:
-        """Move by dx, dy, dyaw, and then weigh a uint8 frame of any size. Either may be None."""
+        """Move by dx, dy, dyaw, and then weigh a uint8 frame of any size. Either may be None.
+
+        A time, in nanoseconds, lets a camera with no odometry run at another rate than the map's.
+        """
         pixels = (None, 0, 0, 0, 0) if frame is None else camera_frame(frame, pixel_format)
         moved = pointer(optional_doubles(odometry, "odometry", 3))
         with self._lock:
-            raw.cogmap_localizer_step(self._open, *pixels, moved)
+            if time is None:
+                raw.cogmap_localizer_step(self._open, *pixels, moved)
+            else:
+                stamp = int(nanoseconds(np.atleast_1d(time), 1)[0])
+                raw.cogmap_localizer_step_at(self._open, stamp, *pixels, moved)
 
     def hint(
         self, pose: ArrayLike, position_deviation: float, yaw_deviation: float = math.pi / 8
@@ -216,6 +232,12 @@ class Localizer(Handle[raw.cogmap_localizer]):
         """How far the pose can be trusted: "lost", "ambiguous" or "tracking"."""
         with self._lock:
             return str(raw.cogmap_fix_name(raw.cogmap_localizer_fix(self._open)), "ascii")
+
+    @property
+    def map_frame(self) -> int:
+        """The frame of the map's recordings that is nearest the present pose."""
+        with self._lock:
+            return int(raw.cogmap_localizer_map_frame(self._open))
 
     @property
     def steps(self) -> int:

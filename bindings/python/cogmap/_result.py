@@ -113,6 +113,10 @@ class Result(Mapping[str, Any]):
         """Write the arrays."""
         raw.cogmap_result_save_npz(self._whole, text(path))
 
+    def save_csv(self, path: Path) -> None:
+        """Write what Map.localize found, with a row for each frame."""
+        raw.cogmap_result_save_track(self._whole, text(path))
+
 
 class Report:
     """A result as one self-contained page, which a notebook displays."""

@@ -125,6 +125,23 @@ def test_a_localizer_repeats_the_bulk_call_across_saving_and_pickling(site, walk
     assert localizer.steps == 9
 
 
+def test_timed_steps_and_the_table_give_the_bulk_calls_map_frames(site, walk, tmp_path):
+    few = cogmap.Dataset(walk.frames[:27:3], times=walk.times[:27:3])
+    track, localizer = site.localize(few), site.localizer()
+    for frame, time, nearest in zip(few.frames, few.times, track.map_frames, strict=True):
+        localizer.step(frame, time=time)
+        assert localizer.map_frame == nearest
+    assert_array_equal(localizer.covariance(), track.covariances[-1])
+    track.save_csv(tmp_path / "track.csv")
+    table = np.genfromtxt(tmp_path / "track.csv", delimiter=",", names=True)
+    assert_array_equal(table["map_frame"], track.map_frames)
+    assert_array_equal(table["cov_yyaw"], track.covariances[:, 1, 2])
+
+
+def test_an_extended_map_has_the_frames_of_both(site, walk):
+    assert site.extend(walk, frames=64).describe()["posed_frames"] == 2 * len(walk)
+
+
 def test_a_hinted_localizer_follows_odometry_without_frames(site):
     localizer = copy.copy(site).localizer(odometry_noise=0, turn_noise=0)
     localizer.hint([1, 2, np.pi / 2], 0.01, 0.001)

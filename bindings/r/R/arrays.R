@@ -58,11 +58,14 @@ as_pixels <- function(x, name, format, ...) {
 }
 
 # Call the step of a stream or a localiser.
-step_camera <- function(routine, x, frame, format, ...) {
-  if (is.null(frame)) return(.Call(routine, x, NULL, 0, 0, 0, 0, ...))
+step_camera <- function(routine, x, frame, format, ..., before = NULL) {
+  run <- function(...) {
+    if (is.null(before)) .Call(routine, x, ...) else .Call(routine, x, before, ...)
+  }
+  if (is.null(frame)) return(run(NULL, 0, 0, 0, 0, ...))
   pixels <- as_pixels(frame, "frame", format, "height", "width")
   shape <- pixels$shape
-  .Call(routine, x, pixels$bytes, shape[1], shape[2], shape[2] * shape[3], pixels$format, ...)
+  run(pixels$bytes, shape[1], shape[2], shape[2] * shape[3], pixels$format, ...)
 }
 
 # [sequence, step, size]. A matrix is one sequence, and a vector is one sequence of scalars.

@@ -4,6 +4,11 @@ cog_map <- function(dataset, model = NULL, ..., progress = interactive()) {
   run_and_close(cog_surveyor(dataset, model, ...), progress)
 }
 
+cog_extend <- function(map, dataset, ..., progress = interactive()) {
+  surveyor <- .Call(shim$cogmap_map_extend, map, dataset, configure("map_create", list(...)))
+  run_and_close(surveyor, progress)
+}
+
 cog_load_map <- function(path, context = cog_default_context()) {
   .Call(shim$cogmap_map_load, context, as_path(path))
 }
@@ -42,9 +47,16 @@ outline.cogmap_localizer <- function(x) {
   sprintf("%.0f steps, %s at %s", cog_steps(x), cog_fix(x), toString(signif(cog_pose(x), 4)))
 }
 
-cog_step.cogmap_localizer <- function(x, frame = NULL, odometry = NULL, format = NULL, ...) {
+cog_step.cogmap_localizer <- function(x, frame = NULL, odometry = NULL, format = NULL, time = NULL,
+                                      ...) {
   chkDots(...)
-  step_camera(shim$cogmap_localizer_step, x, frame, format, optional(odometry, "odometry", 3))
+  odometry <- optional(odometry, "odometry", 3)
+  if (is.null(time)) {
+    step_camera(shim$cogmap_localizer_step, x, frame, format, odometry)
+  } else {
+    stamp <- as_nanoseconds(as.numeric(time), 1)
+    step_camera(shim$cogmap_localizer_step_at, x, frame, format, odometry, before = stamp)
+  }
   invisible(x)
 }
 
@@ -60,6 +72,11 @@ cog_hint <- function(localizer, pose, position_deviation, yaw_deviation = pi / 8
 cog_fix <- function(localizer) {
   if (is.null(localizer)) refuse("`localizer` must be a cogmap_localizer, not NULL")
   .Call(shim$cogmap_fix_name, .Call(shim$cogmap_localizer_fix, localizer))
+}
+
+cog_map_frame <- function(localizer) {
+  if (is.null(localizer)) refuse("`localizer` must be a cogmap_localizer, not NULL")
+  .Call(shim$cogmap_localizer_map_frame, localizer) + 1
 }
 
 pose_axes <- c("x", "y", "yaw")

@@ -20,7 +20,7 @@ sole_entry <- function(handle, name) {
 # Entries in R's terms: indices from 1, flags as logicals, and times in seconds.
 translated <- function(handle, names = entry_names(handle)) {
   values <- entries(handle, names)
-  indices <- grepl("(^|[.])(rows|episode_starts|keyframes|revisits|components)$", names)
+  indices <- grepl("(^|[.])(rows|episode_starts|keyframes|revisits|components|map_frames)$", names)
   values[indices] <- lapply(values[indices], `+`, 1)
   flags <- endsWith(names, "is_place_unit")
   values[flags] <- lapply(values[flags], as.logical)
@@ -65,8 +65,10 @@ cog_save.cogmap_results <- function(x, path) {
     shim$cogmap_result_save_json
   } else if (all(endsWith(path, ".npz"))) {
     shim$cogmap_result_save_npz
+  } else if (all(endsWith(path, ".csv"))) {
+    shim$cogmap_result_save_track
   } else {
-    refuse("`path` must end in .json, for the scalars and texts, or .npz, for the arrays")
+    refuse("`path` must end in .json, for scalars and texts, .npz, for arrays, or .csv")
   }
   .Call(routine, handle_of(x), path)
   invisible(x)

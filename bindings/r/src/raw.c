@@ -1318,6 +1318,22 @@ static SEXP call_cogmap_localizer_step(SEXP r_localizer, SEXP r_pixels, SEXP r_h
     return R_NilValue;
 }
 
+static SEXP call_cogmap_localizer_step_at(SEXP r_localizer, SEXP r_time, SEXP r_pixels, SEXP r_height, SEXP r_width, SEXP r_stride, SEXP r_format, SEXP r_odometry)
+{
+    library_call call = {0};
+    cogmap_localizer *c_localizer = to_object(r_localizer, "localizer", &cogmap_localizer_kind, &call);
+    const int64_t c_time = to_integer(r_time, "time");
+    const uint8_t *c_pixels = to_array(r_pixels, "pixels", COGMAP_UINT8);
+    const size_t c_height = to_size(r_height, "height");
+    const size_t c_width = to_size(r_width, "width");
+    const size_t c_stride = to_size(r_stride, "stride");
+    const cogmap_pixel_format c_format = to_integer(r_format, "format");
+    const double *c_odometry = to_array(r_odometry, "odometry", COGMAP_FLOAT64);
+    begin_call(&call);
+    end_call(&call, cogmap_localizer_step_at(c_localizer, c_time, c_pixels, c_height, c_width, c_stride, c_format, c_odometry, &call.error));
+    return R_NilValue;
+}
+
 static SEXP call_cogmap_localizer_steps(SEXP r_localizer)
 {
     library_call call = {0};
@@ -1330,6 +1346,13 @@ static SEXP call_cogmap_localizer_fix(SEXP r_localizer)
     library_call call = {0};
     cogmap_localizer *c_localizer = to_object(r_localizer, "localizer", &cogmap_localizer_kind, &call);
     return Rf_ScalarReal(cogmap_localizer_fix(c_localizer));
+}
+
+static SEXP call_cogmap_localizer_map_frame(SEXP r_localizer)
+{
+    library_call call = {0};
+    cogmap_localizer *c_localizer = to_object(r_localizer, "localizer", &cogmap_localizer_kind, &call);
+    return Rf_ScalarReal(cogmap_localizer_map_frame(c_localizer));
 }
 
 static SEXP call_cogmap_fix_name(SEXP r_fix)
@@ -1375,6 +1398,16 @@ static SEXP call_cogmap_map_localize(SEXP r_map, SEXP r_dataset, SEXP r_odometry
     begin_call(&call);
     end_call(&call, cogmap_map_localize(c_map, c_dataset, c_odometry, c_rows, c_config, &made, &call.error));
     return from_object(made, &cogmap_result_kind, call.context);
+}
+
+static SEXP call_cogmap_result_save_track(SEXP r_track, SEXP r_path)
+{
+    library_call call = {0};
+    cogmap_result *c_track = to_object(r_track, "track", &cogmap_result_kind, &call);
+    const char *c_path = to_text(r_path, "path");
+    begin_call(&call);
+    end_call(&call, cogmap_result_save_track(c_track, c_path, &call.error));
+    return R_NilValue;
 }
 
 static SEXP call_cogmap_map_create(SEXP r_context, SEXP r_dataset, SEXP r_model, SEXP r_config)
@@ -1460,6 +1493,18 @@ static SEXP call_cogmap_surveyor_create(SEXP r_context, SEXP r_dataset, SEXP r_m
     cogmap_surveyor *made = NULL;
     begin_call(&call);
     end_call(&call, cogmap_surveyor_create(c_context, c_dataset, c_model, c_config, &made, &call.error));
+    return from_object(made, &cogmap_surveyor_kind, call.context);
+}
+
+static SEXP call_cogmap_map_extend(SEXP r_map, SEXP r_dataset, SEXP r_config)
+{
+    library_call call = {0};
+    cogmap_map *c_map = to_object(r_map, "map", &cogmap_map_kind, &call);
+    cogmap_dataset *c_dataset = to_object(r_dataset, "dataset", &cogmap_dataset_kind, &call);
+    cogmap_config *c_config = to_object(r_config, "config", &cogmap_config_kind, &call);
+    cogmap_surveyor *made = NULL;
+    begin_call(&call);
+    end_call(&call, cogmap_map_extend(c_map, c_dataset, c_config, &made, &call.error));
     return from_object(made, &cogmap_surveyor_kind, call.context);
 }
 
@@ -2125,12 +2170,15 @@ const R_CallMethodDef routines[] = {
     {"cogmap_localizer_reset", (DL_FUNC)call_cogmap_localizer_reset, 1},
     {"cogmap_localizer_hint", (DL_FUNC)call_cogmap_localizer_hint, 4},
     {"cogmap_localizer_step", (DL_FUNC)call_cogmap_localizer_step, 7},
+    {"cogmap_localizer_step_at", (DL_FUNC)call_cogmap_localizer_step_at, 8},
     {"cogmap_localizer_steps", (DL_FUNC)call_cogmap_localizer_steps, 1},
     {"cogmap_localizer_fix", (DL_FUNC)call_cogmap_localizer_fix, 1},
+    {"cogmap_localizer_map_frame", (DL_FUNC)call_cogmap_localizer_map_frame, 1},
     {"cogmap_fix_name", (DL_FUNC)call_cogmap_fix_name, 1},
     {"cogmap_localizer_pose", (DL_FUNC)call_cogmap_localizer_pose, 4},
     {"cogmap_localizer_hypotheses", (DL_FUNC)call_cogmap_localizer_hypotheses, 5},
     {"cogmap_map_localize", (DL_FUNC)call_cogmap_map_localize, 5},
+    {"cogmap_result_save_track", (DL_FUNC)call_cogmap_result_save_track, 2},
     {"cogmap_map_create", (DL_FUNC)call_cogmap_map_create, 4},
     {"cogmap_map_load", (DL_FUNC)call_cogmap_map_load, 2},
     {"cogmap_map_load_bytes", (DL_FUNC)call_cogmap_map_load_bytes, 3},
@@ -2139,6 +2187,7 @@ const R_CallMethodDef routines[] = {
     {"cogmap_map_places", (DL_FUNC)call_cogmap_map_places, 1},
     {"cogmap_map_describe", (DL_FUNC)call_cogmap_map_describe, 1},
     {"cogmap_surveyor_create", (DL_FUNC)call_cogmap_surveyor_create, 4},
+    {"cogmap_map_extend", (DL_FUNC)call_cogmap_map_extend, 3},
     {"cogmap_surveyor_load", (DL_FUNC)call_cogmap_surveyor_load, 3},
     {"cogmap_surveyor_trainer", (DL_FUNC)call_cogmap_surveyor_trainer, 1},
     {"cogmap_surveyor_step", (DL_FUNC)call_cogmap_surveyor_step, 1},

@@ -126,6 +126,13 @@ test_that("maps localise, and localisers go on after saving", {
   expect_gt(vcov(localizer)["x", "x"], 0)
   expect_output(print(localizer), paste("2 steps,", cog_fix(localizer)))
   expect_equal(cog_steps(cog_reset(localizer)), 0)
+
+  for (i in 1:3) cog_step(localizer, cog_frames(dataset, i), time = dataset$times[i])
+  alone <- cog_localize(loaded, dataset, localize.odometry = FALSE)
+  expect_equal(cog_map_frame(localizer), alone$map_frames[3])
+  cog_save(alone, table <- tempfile(fileext = ".csv"))
+  expect_equal(utils::read.csv(table)$map_frame + 1, as.numeric(alone$map_frames))
+  expect_equal(cog_describe(cog_extend(loaded, dataset, frames = 64))$posed_frames, 1200)
 })
 
 test_that("spike times are counted against their tracking", {

@@ -3,8 +3,9 @@
  * from examples of states and observations, and revises the past as it goes.
  *
  * A lag counts steps back from the last one taken, and a negative lag predicts. Sequences are
- * arrays of sequences x steps x size, in which an observation that is all NaN is a missing one. A
- * step's control is the one that led to it. An array whose size is 0 may be NULL.
+ * arrays of sequences x steps x size. NaN in an observation is a missing sensor, and in a training
+ * state or function makes that step's state unknown. A step's control is the one that led to it. An
+ * array whose size is 0 may be NULL.
  */
 #ifndef COGMAP_DDC_H
 #define COGMAP_DDC_H
@@ -50,9 +51,9 @@ COGMAP_API cogmap_status cogmap_ddc_save_bytes(const cogmap_ddc *ddc, cogmap_res
 
 /**
  * The scalars state_size, observation_size, control_size, function_size, code_size, lags, ahead and
- * weights, and each option as the text "options.KEY". "held_out.rmse" has a row for each lag in
- * "held_out.lags": the error of each state and then each function, on steps that were not learned
- * from. "held_out.baseline" is the error of always answering with the mean.
+ * weights, and each option as the text "options.KEY", with what the fit chose. "held_out.rmse" has
+ * a row for each lag in "held_out.lags": the error of each state and then each function, on steps
+ * that were not learned from. "held_out.baseline" is the error of always answering with the mean.
  */
 COGMAP_API cogmap_status cogmap_ddc_describe(const cogmap_ddc *ddc, cogmap_result **description,
                                              cogmap_error *error);
@@ -69,7 +70,8 @@ COGMAP_API cogmap_status cogmap_ddc_encode(const cogmap_ddc *ddc, size_t steps,
 /**
  * Run a fresh filter over each sequence. "mean" and "functions" are sequences x steps x (lags + 1)
  * x size: what the filter gives after each step at each lag from 0. "covariance" is added if asked
- * for. Can be cancelled.
+ * for. "surprise" and "out_of_range" are sequences x steps. To filter sequences of different
+ * lengths, pad their ends. Can be cancelled.
  */
 COGMAP_API cogmap_status cogmap_ddc_infer(const cogmap_ddc *ddc, size_t sequences, size_t steps,
                                           const double *observations, size_t observation_size,
@@ -111,8 +113,8 @@ COGMAP_API void cogmap_filter_release(cogmap_filter *filter);
 COGMAP_API void cogmap_filter_reset(cogmap_filter *filter);
 
 /**
- * Advance the belief by one observation: r_t = W (r_{t-1} (x) sigma(x_t)). NULL, with a count of 0,
- * is a step with no observation.
+ * Advance the belief by one observation. NULL, with a count of 0, is a step with none. Any of
+ * several sensors may be NaN, and is then missing; an observation that is one NaN is refused.
  *
  * Real time, unless ddc.update is formal: no allocation, lock or system call. On failure the belief
  * is unchanged.
@@ -128,6 +130,17 @@ COGMAP_API cogmap_status cogmap_filter_step_controlled(cogmap_filter *filter,
 
 /** Steps taken since the last reset. */
 COGMAP_API int64_t cogmap_filter_steps(const cogmap_filter *filter);
+
+/**
+ * How unexpected the last observation was: its normalised squared innovation, for each sensor. It
+ * averages 1 on data like the training data. NaN if there was no observation, or if the DDC was
+ * saved by version 0.1. Real time.
+ */
+COGMAP_API double cogmap_filter_surprise(cogmap_filter *filter);
+
+/** 1 if the last step lay outside what the DDC has learned, and so widened the covariance; else 0.
+ */
+COGMAP_API int32_t cogmap_filter_out_of_range(const cogmap_filter *filter);
 
 /**
  * The expected state `lag` steps ago, for a lag from -ddc.ahead to ddc.lags. A lag that reaches
@@ -152,7 +165,7 @@ COGMAP_API cogmap_status cogmap_filter_code(const cogmap_filter *filter, double 
                                             cogmap_error *error);
 
 /**
- * The maximum-entropy distribution of one dimension of the state, over equal bins from `low` to
+ * The distribution of one dimension of the state, over equal bins from `low` to
  * `high`. The end bins include whatever lies beyond them. Not real time.
  */
 COGMAP_API cogmap_status cogmap_filter_density(cogmap_filter *filter, int64_t lag, size_t dimension,

@@ -5,7 +5,7 @@
 // covariance asleep is the Fisher information, which turns the difference into a Newton step.
 #include <string.h>
 
-#include "ddc/ddc.h"
+#include "ddc/fit.h"
 #include "tensor/linalg.h"
 
 #define LONGEST_STEP 0.4 // by the Fisher information of one observation
@@ -51,7 +51,7 @@ static cogmap_status expect_scores(const adaptation *job, const cogmap_ddc *ddc,
     return COGMAP_OK;
 }
 
-static cogmap_status sleep_and_wake(const adaptation *job, const double *parameters, uint64_t seed,
+static cogmap_status sleep_and_wake(adaptation *job, const double *parameters, uint64_t seed,
                                     cogmap_error *error)
 {
     cm_sequences dreamt;
@@ -59,6 +59,9 @@ static cogmap_status sleep_and_wake(const adaptation *job, const double *paramet
     CM_OWNED cogmap_result *samples = dreamt.owner;
     CM_OWNED cogmap_ddc *ddc = NULL;
     CM_TRY(cm_ddc_fit(job->system->context, &job->params, seed, &dreamt, &ddc, error));
+    job->params.update = ddc->params.update; // the first round chooses the form for all
+    job->params.order = ddc->params.order;
+    job->params.temper = ddc->params.temper;
     CM_TRY(expect_scores(job, ddc, &dreamt, job->asleep, job->information, error));
     return expect_scores(job, ddc, &job->waking, job->awake, NULL, error);
 }

@@ -15,14 +15,15 @@ enum {
 
 cm_workspace cm_workspace_create(const cogmap_ddc *ddc, cm_arena *arena)
 {
-    const size_t units = CM_MAX(ddc->observed.sigma.units, ddc->unobserved.sigma.units);
-    const bool is_formal = ddc->observed.form == CM_UPDATE_FORMAL;
+    const size_t units =
+        CM_MAX(ddc->direct.observed.sigma.units, ddc->direct.unobserved.sigma.units);
+    const bool is_formal = ddc->direct.observed.form == CM_UPDATE_FORMAL;
     return (cm_workspace){
-        .projected = cm_new_vector(arena, ddc->observed.projection.units),
+        .projected = cm_new_vector(arena, ddc->direct.observed.projection.units),
         .sigma = cm_new_vector(arena, units),
         .matched = cm_new_vector(arena, units),
         .segments = CM_NEW(arena, cm_segment, FIXED_SEGMENTS + units),
-        .product = cm_new_vector(arena, ddc->observed.width),
+        .product = cm_new_vector(arena, ddc->direct.observed.width),
         .carried = cm_new_vector(arena, is_formal ? ddc->code.width : 0),
         .equations = CM_NEW(arena, double, is_formal ? (units + 1) * units : 0),
     };
@@ -101,8 +102,8 @@ void cm_add_neural_noise(const cogmap_ddc *ddc, float *units, size_t count, cm_r
 static cogmap_status solve_formally(const cogmap_ddc *ddc, const float *previous,
                                     cm_workspace *work, float *next, cogmap_error *error)
 {
-    const size_t units = ddc->observed.sigma.units, width = ddc->code.width;
-    const size_t stride = ddc->observed.width / units;
+    const size_t units = ddc->direct.observed.sigma.units, width = ddc->code.width;
+    const size_t stride = ddc->direct.observed.width / units;
     double *matrix = work->equations, *shares = matrix + units * units, total = 0;
     for (size_t i = 0; i < units; i++) {
         for (size_t j = 0; j < units; j++)
@@ -157,7 +158,7 @@ cogmap_status cm_belief_advance(const cogmap_ddc *ddc, const float *previous, co
                                 cogmap_error *error)
 {
     const cm_code *code = &ddc->code;
-    const cm_update *update = is_seen ? &ddc->observed : &ddc->unobserved;
+    const cm_update *update = is_seen ? &ddc->direct.observed : &ddc->direct.unobserved;
     const float *sensed = is_seen ? inputs : inputs + ddc->sizes.observation;
     cm_features_apply_kernel *apply_features = cm_dispatch(ddc->isa, cm_features_apply);
     apply_features(&update->projection, sensed, work->projected);
@@ -177,7 +178,7 @@ cogmap_status cm_belief_advance(const cogmap_ddc *ddc, const float *previous, co
     // A stuck sensor makes the update a fixed linear map, which can grow without bound.
     cm_limit_kernel *limit = cm_dispatch(ddc->isa, cm_limit);
     limit(is_solved ? next : work->product, code->low, code->high, code->width, next);
-    if (ddc->observed.form == CM_UPDATE_FORMAL)
+    if (ddc->direct.observed.form == CM_UPDATE_FORMAL)
         project_onto_simplex(next + code->carried, code->gamma.units);
     cm_add_neural_noise(ddc, next, code->size, random);
     next[code->size + CM_BELIEF_ONE] = 1;

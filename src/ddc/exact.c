@@ -208,6 +208,8 @@ cogmap_status cm_infer_exactly(const cogmap_system *system, const cm_sequences *
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "only linear systems and the tones can be inferred exactly; use particles");
     inference job = {.system = system, .sequences = *sequences};
+    CM_TRY(cm_sequences_check(sequences, system->sizes, error));
+    CM_TRY(cm_check_whole_observations(sequences, error));
     CM_TRY(cm_beliefs_create(sequences, system->sizes, lags, !is_linear, is_linear, &job.beliefs,
                              error));
     return cm_infer_in_parts(system->context, sequences->count, smooth_part, &job, &job.beliefs,

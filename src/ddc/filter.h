@@ -1,26 +1,51 @@
 #pragma once
 
-#include "ddc/belief.h"
-#include "ddc/readout.h"
+#include "ddc/ddc.h"
 
 struct cogmap_filter {
     cm_object object;
     const cogmap_ddc *ddc;
-    int64_t steps;
+    int64_t steps, gap;   // taken; and of those, the latest without an observation
+    uint64_t revision;    // rises by 1 with a step, and by `slots` when the beliefs are replaced
     size_t slots, newest; // of the ring of beliefs: one for each lag from 0, and one to write in
-    float *beliefs;
+    cogmap_type belief_type;
+    size_t belief_width, belief_bytes;
+    char *beliefs;
     cm_random random;
-    cm_workspace work;
-    float *inputs, *mean, *terms, *shape;
+    double *inputs; // of the last step, standardised; a missing sensor is NaN
+    size_t missing; // sensors
+    bool is_out_of_range;
+    double widening; // added to each variance, for what the form cannot know that it has missed
+    void *work;      // the form's
 };
 
-/** The belief held `lag` steps ago. */
-static inline float *cm_filter_belief(const cogmap_filter *filter, size_t lag)
+static inline size_t cm_filter_slot(const cogmap_filter *filter, size_t lag)
 {
-    const size_t slot = filter->newest + (lag > filter->newest ? filter->slots : 0) - lag;
-    return filter->beliefs + slot * filter->ddc->belief_width;
+    return filter->newest + (lag > filter->newest ? filter->slots : 0) - lag;
 }
 
-/** Check a lag, and say which read-out and beliefs answer for it. */
-cogmap_status cm_filter_query(const cogmap_filter *filter, int64_t lag, cm_query *query,
-                              cogmap_error *error);
+/** The belief held `lag` steps ago. */
+static inline void *cm_filter_belief(const cogmap_filter *filter, size_t lag)
+{
+    return filter->beliefs + cm_filter_slot(filter, lag) * filter->belief_bytes;
+}
+
+/** A step of checked sequences, counted through them all, with its observation or without. */
+cogmap_status cm_filter_take(cogmap_filter *filter, const cm_sequences *sequences, size_t step,
+                             bool is_withheld, cogmap_error *error);
+
+/** Write the entries of a code that hold the targets, now and at each lag. */
+static inline void cm_read_delay_line(cogmap_filter *filter, double *code)
+{
+    const cogmap_ddc *ddc = filter->ddc;
+    for (int64_t lag = 0; lag <= ddc->params.lags; lag++) {
+        double *targets = lag ? code + ddc->code.past + (lag - 1) * ddc->code.carried : code;
+        const bool is_taken = lag == 0 || lag < filter->steps;
+        for (size_t i = 0; i < ddc->code.carried; i++)
+            targets[i] = 0;
+        if (is_taken)
+            ddc->form->mean(filter, lag, targets);
+        if (is_taken && ddc->sizes.function)
+            ddc->form->functions(filter, lag, targets + ddc->sizes.state);
+    }
+}

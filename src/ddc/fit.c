@@ -1,205 +1,270 @@
-// Fitting, from start to end: place the features, choose the settings left open, sleep, read out.
+// Fitting, from start to end: try the forms on held-out data, keep the best, and calibrate it.
+#include "ddc/fit.h"
+
 #include <string.h>
 
-#include "ddc/readout.h"
-#include "ddc/sleep.h"
+#include "ddc/evaluation.h"
+#include "ddc/learning.h"
 
-typedef struct {
-    double scale, ridge;
-} setting;
+// A belief whose deviation is under a sixth of the prior's has one peak, if the noise is Gaussian.
+#define NARROW_LOSS (-3.3)
 
-// The first is taken without a trial. The others suit systems that are far from linear, and nearly
-// so.
-static const setting candidates[] = {{1.5, 10}, {4, 10}, {0.5, 10}, {0.5, 150}};
+// All of these are differences of loss, in which 0.02 is 1 % of RMSE.
+#define TEMPER_GAIN 0.01 // for which a temper is worth changing
+#define START_GAIN 0.05  // for which it is worth assuming how a sequence starts
+#define HOPELESS 1.0     // behind the best, which no temper, order or longer sleep makes up
+#define UNLIKELY 0.25 // behind the best, which a longer search for basis functions seldom makes up
+#define HANDICAP \
+    0.02 // of the second order; and of the forms that know their range and gaps less well
+#define CELL_HANDICAP 0.0006 // for each cell of the divisive form, whose steps are the slowest
 
 enum {
-    CLUSTERED_POINTS = 2000,
-    PROJECTED_POINTS = 16000,
-    DREAMT_WINDOWS = 3, // in a sequence, so that what a system drifts into is learned too
-    ROUNDS = 80,
-    TRIAL_ROUNDS = 20,
-    TRIAL_SAMPLES = 14000,
-    TRIAL_HELD_OUT = 8000,
-    TRIAL_LAG = 2 // further lags take more rounds to settle than a trial has
+    DREAMT_CHAINS = 3, // in a sequence, so that what a system drifts into is learned too
+    FEWEST_STARTS = 20,
+    FEW_SENSORS = 8,
+    MOST_HALVINGS = 12,
+    MOST_DIVISIVE_STATE = 6,
+    MOST_SECOND_ORDER_STATE = 16
 };
 
-// Up to `most` steps, spread evenly over those learned from.
-static cm_points spread_points(const cm_training_set *set, const float *values, size_t size,
-                               size_t most)
-{
-    const size_t steps = cm_steps_in(set, set->learned).end;
-    const size_t period = (steps / most) | 1; // odd, as a window's length seldom is
-    return (cm_points){values, cm_divide_up(steps, period), period * size};
-}
-
-static cogmap_status place_gamma(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error)
-{
-    const cm_points states = spread_points(set, set->targets, ddc->targets.size, CLUSTERED_POINTS);
-    return cm_features_place(&ddc->code.gamma, states, ddc->params.state_scale,
-                             ddc->params.centers == CM_CENTERS_BOX,
-                             cm_random_seeded(ddc->seed, "gamma", 0), error);
-}
-
-static cogmap_status place_sigma(cogmap_ddc *ddc, cm_update *update, size_t observed,
-                                 cm_points inputs, cm_points features, cm_arena *arena,
-                                 cogmap_error *error)
-{
-    const size_t present = ddc->targets.size + ddc->code.gamma.units;
-    inputs.values += ddc->sizes.observation - observed;
-    CM_TRY(cm_features_project(&update->projection, observed, inputs, features, present, error));
-    const size_t period = CM_MAX(cm_divide_up(inputs.count, CLUSTERED_POINTS), 1);
-    cm_points points = {inputs.values, cm_divide_up(inputs.count, period), period * inputs.stride};
-    if (update->projection.units) {
-        const size_t width = cm_padded(update->projection.units);
-        float *projected = CM_NEW(arena, float, cm_times(points.count, width));
-        CM_TRY(cm_arena_check(arena, error));
-        cm_features_apply_kernel *apply = cm_dispatch(ddc->isa, cm_features_apply);
-        for (size_t n = 0; n < points.count; n++)
-            apply(&update->projection, points.values + n * points.stride, projected + n * width);
-        points = (cm_points){projected, points.count, width};
-    }
-    return cm_features_place(&update->sigma, points, ddc->params.observation_scale,
-                             ddc->params.centers == CM_CENTERS_BOX,
-                             cm_random_seeded(ddc->seed, "sigma", observed), error);
-}
-
-static cogmap_status place_sigmas(cogmap_ddc *ddc, const cm_training_set *set, cm_arena *arena,
-                                  cogmap_error *error)
-{
-    const size_t steps = cm_steps_in(set, set->learned).end;
-    const size_t size = ddc->inputs.size, carried = ddc->targets.size;
-    const size_t stride = carried + cm_padded(ddc->code.gamma.units);
-    const size_t most = CM_MIN(steps, PROJECTED_POINTS);
-    float *inputs = CM_NEW(arena, float, cm_times(most, size));
-    float *features = CM_NEW(arena, float, cm_times(most, stride));
-    CM_TRY(cm_arena_check(arena, error));
-    cm_features_apply_kernel *apply = cm_dispatch(ddc->isa, cm_features_apply);
-    size_t count = 0;
-    for (size_t step = 0; step < steps && count < most; step++) {
-        if (!set->is_seen[step])
-            continue;
-        const float *targets = set->targets + step * carried;
-        memcpy(inputs + count * size, set->inputs + step * size, size * sizeof *inputs);
-        memcpy(features + count * stride, targets, carried * sizeof *features);
-        apply(&ddc->code.gamma, targets, features + count++ * stride + carried);
-    }
-    const cm_points seen = {inputs, count, size}, coded = {features, count, stride};
-    CM_TRY(place_sigma(ddc, &ddc->observed, ddc->sizes.observation, seen, coded, arena, error));
-    return place_sigma(ddc, &ddc->unobserved, 0, seen, coded, arena, error);
-}
-
-static void choose_support(cogmap_ddc *ddc, const cm_training_set *set)
-{
-    const size_t steps = cm_steps_in(set, set->learned).end, size = ddc->sizes.state;
-    cm_random random = cm_random_seeded(ddc->seed, "support", 0);
-    for (size_t n = 0; n < CM_SUPPORT_POINTS; n++)
-        memcpy(ddc->support + n * size,
-               set->targets + cm_random_below(&random, steps) * ddc->targets.size,
-               size * sizeof *ddc->support);
-}
-
-static void adopt(cogmap_ddc *ddc, setting chosen)
-{
-    ddc->params.state_scale = chosen.scale;
-    ddc->params.ridge = chosen.ridge;
-}
-
-// Short fits, each judged on the held-out windows.
 typedef struct {
-    const cogmap_ddc *ddc;
-    const cm_training_set *set;
-    setting settings[CM_COUNT(candidates)];
-    double losses[CM_COUNT(candidates)];
-} search;
+    cm_ddc_params params;
+    cm_effort effort;
+    cm_findings findings;
+    double loss; // with its handicap; infinite if the form does not suit the data
+} candidate;
 
-// The squared error of the targets that a delay line holds, now and at one lag.
-static double delay_line_loss(const cogmap_ddc *ddc, const cm_training_set *set,
-                              const cm_replay *replay)
+typedef struct {
+    cogmap_context *context;
+    const cm_ddc_params *asked;
+    uint64_t seed;
+    cm_split split;
+    candidate best;
+    cogmap_ddc *ddc;      // the best's
+    cogmap_error refusal; // why a form could not be fitted
+} selection;
+
+// Then the surprise form is Kalman's filter, which nothing can better.
+static bool is_exact(const candidate *c)
 {
-    const size_t size = ddc->targets.size, lags = (size_t)CM_MIN(ddc->params.lags, TRIAL_LAG);
-    const size_t oldest = lags ? ddc->code.past + (lags - 1) * size : 0;
-    double loss = 0;
-    for (size_t window = replay->windows.begin; window < replay->windows.end; window++)
-        for (size_t step = set->windows[window].begin + lags; step < set->windows[window].end;
-             step++) {
-            const float *belief = cm_replay_at(replay, step), *now = set->targets + step * size;
-            for (size_t i = 0; i < size; i++)
-                loss += pow(belief[i] - now[i], 2) +
-                        pow(belief[oldest + i] - (now - lags * size)[i], 2);
-        }
-    return loss;
+    return c->findings.is_linear && c->findings.is_gaussian && c->params.temper == 1;
 }
 
-static cogmap_status run_trial(void *data, size_t index, size_t count, cogmap_error *error)
+// Whether no fuller fit of the same kind would follow this one.
+static bool is_final(const candidate *c)
 {
-    (void)count;
-    search *job = data;
-    const cm_training_set *set = job->set;
-    CM_OWNED cogmap_ddc *ddc = NULL;
-    CM_TRY(cm_ddc_copy(job->ddc, &ddc, error));
-    adopt(ddc, job->settings[index]);
-    cm_arena *arena = &ddc->object.arena;
-    const cm_sleep_plan plan = {set->learned, CM_MIN(TRIAL_SAMPLES, (size_t)ddc->params.samples),
-                                TRIAL_ROUNDS, 1, 0};
-    cm_replay replay;
-    CM_TRY(place_gamma(ddc, set, error));
-    CM_TRY(cm_sleep(ddc, set, plan, error));
-    CM_TRY(cm_replay_create(ddc, set, cm_first_windows(set, set->held_out, TRIAL_HELD_OUT), 0,
-                            arena, &replay, error));
-    job->losses[index] = delay_line_loss(ddc, set, &replay);
+    return c->effort == CM_EFFORT_FULL || c->findings.is_linear ||
+           c->params.sensors == CM_SENSORS_DECODED;
+}
+
+static cogmap_status learn(const selection *s, candidate *c, cogmap_ddc **ddc, cogmap_error *error)
+{
+    CM_TRY(cm_ddc_create(s->context, &c->params, s->seed, s->split.sequences->sizes, ddc, error));
+    *(*ddc)->calibration.surprise = 1;
+    CM_TRY(cm_measure_scalings(*ddc, &s->split, error));
+    if (c->params.update == CM_UPDATE_DIVISIVE)
+        return cm_divisive_fit(*ddc, &s->split, error);
+    if (c->params.update != CM_UPDATE_SURPRISE)
+        return cm_direct_fit(*ddc, &s->split, c->effort == CM_EFFORT_TRIAL, error);
+    CM_TRY(cm_gaussian_fit(*ddc, &s->split, c->effort, &c->findings, error));
+    return (*ddc)->sizes.function ? cm_gaussian_fit_functions(*ddc, &s->split, error) : COGMAP_OK;
+}
+
+// Halve the temper, or else double it, for as long as that helps; then take the vertex of a
+// parabola through the last three losses.
+static cogmap_status choose_temper(cogmap_ddc *ddc, const cm_split *split, double *loss,
+                                   cogmap_error *error)
+{
+    double *temper = &ddc->params.temper, best = 1, factor = 0.5, behind = NAN, ahead = NAN;
+    for (int tries = 0; tries < MOST_HALVINGS; tries++) {
+        *temper = best * factor;
+        CM_TRY(cm_held_out_loss(ddc, split, &ahead, error));
+        if (ahead < *loss - TEMPER_GAIN) {
+            behind = *loss;
+            *loss = ahead;
+            best = *temper;
+        } else if (tries == 0) {
+            behind = ahead;
+            factor = 2;
+        } else {
+            break;
+        }
+    }
+    const double curvature = behind - 2 * *loss + ahead;
+    const double shift = best != 1 && curvature > 0 ? (behind - ahead) / (2 * curvature) : 0;
+    *temper = best * pow(factor, CM_CLAMP(shift, -1, 1));
     return COGMAP_OK;
 }
 
-static setting unless_asked(const cm_ddc_params *asked, setting candidate)
+static cogmap_status choose_start(cogmap_ddc *ddc, const cm_split *split, double *loss,
+                                  cogmap_error *error)
 {
-    return (setting){asked->state_scale > 0 ? asked->state_scale : candidate.scale,
-                     asked->ridge > 0 ? asked->ridge : candidate.ridge};
+    double known = INFINITY;
+    ddc->params.start = CM_START_KNOWN;
+    if (split->sequences->count >= FEWEST_STARTS)
+        CM_TRY(cm_held_out_loss(ddc, split, &known, error));
+    if (known < *loss - START_GAIN)
+        *loss = known;
+    else
+        ddc->params.start = CM_START_ANYWHERE;
+    return COGMAP_OK;
 }
 
-static cogmap_status choose_setting(cogmap_ddc *ddc, const cm_training_set *set,
-                                    const cm_ddc_params *asked, cogmap_error *error)
+static cogmap_status assess(selection *s, candidate *c, cogmap_error *error)
 {
-    if ((asked->state_scale > 0 && asked->ridge > 0) || asked->memory != CM_MEMORY_DELAY ||
-        asked->training != CM_TRAINING_CLOSED_FORM)
+    CM_OWNED cogmap_ddc *ddc = NULL;
+    CM_TRY(learn(s, c, &ddc, error));
+    CM_TRY(cm_held_out_loss(ddc, &s->split, &c->loss, error));
+    const bool is_gaussian = ddc->form == &cm_gaussian_form,
+               is_direct = ddc->form == &cm_direct_form;
+    // A trial that has many sensors to model is dear to tune, and only decides whether to search
+    // further.
+    const bool is_tuned = !is_direct && (is_final(c) || ddc->sizes.observation <= FEW_SENSORS);
+    if (is_tuned && is_gaussian && c->params.start == CM_START_AUTO)
+        CM_TRY(choose_start(ddc, &s->split, &c->loss, error));
+    if (is_tuned && s->asked->temper == 0 && !is_exact(c) && c->loss < s->best.loss + HOPELESS)
+        CM_TRY(choose_temper(ddc, &s->split, &c->loss, error));
+    c->loss += c->params.order == 2 ? HANDICAP : 0;
+    c->loss += is_gaussian ? 0 : HANDICAP + CELL_HANDICAP * (double)ddc->divisive.cells;
+    if (!(c->loss < s->best.loss) || (is_direct && c->effort == CM_EFFORT_TRIAL))
         return COGMAP_OK;
-    search job = {.ddc = ddc, .set = set};
-    for (size_t i = 0; i < CM_COUNT(candidates); i++)
-        job.settings[i] = unless_asked(asked, candidates[i]);
-    CM_TRY(cm_run_parts(ddc->context, CM_COUNT(candidates), run_trial, &job, error));
-    size_t best = 0;
-    for (size_t i = 1; i < CM_COUNT(candidates); i++)
-        best = job.losses[i] < job.losses[best] ? i : best;
-    adopt(ddc, job.settings[best]);
-    return place_gamma(ddc, set, error);
+    cm_release(s->ddc);
+    s->ddc = cm_retain(ddc);
+    s->best = *c;
+    s->best.params = ddc->params;
+    return COGMAP_OK;
 }
 
-static cogmap_status learn(cogmap_ddc *ddc, const cm_sequences *sequences, cogmap_error *error)
+static cogmap_status try_candidate(selection *s, candidate *c, cogmap_error *error)
 {
-    CM_SCRATCH(arena);
-    const cm_ddc_params asked = ddc->params;
-    adopt(ddc, unless_asked(&asked, candidates[0]));
+    cogmap_error failure;
+    const cogmap_status status = assess(s, c, &failure);
+    if (status == COGMAP_ERROR_MEMORY || status == COGMAP_ERROR_CANCELLED)
+        return CM_FAIL(error, status, "%s", failure.message);
+    if (status != COGMAP_OK) {
+        c->loss = INFINITY;
+        s->refusal = s->refusal.status == COGMAP_OK ? failure : s->refusal;
+    }
+    return COGMAP_OK;
+}
 
-    cm_training_set set;
-    CM_TRY(cm_sequences_check(sequences, ddc->sizes, error));
-    CM_TRY(cm_training_set_create(ddc, sequences, arena, &set, error));
-    CM_TRY(cm_code_make_memory(&ddc->code, ddc->seed, error));
-    CM_TRY(place_gamma(ddc, &set, error));
-    CM_TRY(place_sigmas(ddc, &set, arena, error));
-    choose_support(ddc, &set);
-    CM_TRY(choose_setting(ddc, &set, &asked, error));
-    const cm_sleep_plan plan = {set.learned, (size_t)asked.samples, ROUNDS, ddc->context->threads,
-                                asked.gaps};
-    CM_TRY(cm_sleep(ddc, &set, plan, error));
-    return cm_readouts_fit(ddc, &set, error);
+static candidate candidate_for(const selection *s, int update, cm_effort effort)
+{
+    candidate c = {*s->asked, effort, .loss = INFINITY};
+    c.params.update = update;
+    c.params.order = CM_MAX(c.params.order, 1);
+    c.params.temper = c.params.temper > 0 ? c.params.temper : 1;
+    return c;
+}
+
+// Try the first order and, unless the states are known to be Markov, the second. `c` becomes the
+// better.
+static cogmap_status try_orders(selection *s, candidate *c, bool is_markov, cogmap_error *error)
+{
+    CM_TRY(try_candidate(s, c, error));
+    if (is_markov || c->findings.is_markov || s->asked->order || c->params.order == 2 ||
+        !is_final(c) || !(c->loss < s->best.loss + HOPELESS) ||
+        s->split.sequences->sizes.state > MOST_SECOND_ORDER_STATE)
+        return COGMAP_OK;
+    candidate second = *c;
+    second.params.order = 2;
+    CM_TRY(try_candidate(s, &second, error));
+    *c = second.loss < c->loss ? second : *c;
+    return COGMAP_OK;
+}
+
+// Cheap fits come first, and say which costly ones have a chance.
+static cogmap_status try_forms(selection *s, cogmap_error *error)
+{
+    const cm_ddc_params *asked = s->asked;
+    const cm_step_sizes sizes = s->split.sequences->sizes;
+    const bool is_free = asked->update == CM_UPDATE_AUTO,
+               may_be_gaussian = asked->update != CM_UPDATE_DIVISIVE;
+    candidate modeled = candidate_for(s, CM_UPDATE_SURPRISE, CM_EFFORT_TRIAL), decoded = modeled;
+    decoded.params.sensors = CM_SENSORS_DECODED;
+    if (asked->observation_angles.count == 0)
+        modeled.params.observation_angles = cm_find_wrapping_sensors(&s->split);
+    if (may_be_gaussian &&
+        (asked->sensors == CM_SENSORS_AUTO ? cm_has_many_sensors(sizes)
+                                           : asked->sensors == CM_SENSORS_DECODED))
+        CM_TRY(try_orders(s, &decoded, false, error));
+    if (may_be_gaussian && asked->sensors != CM_SENSORS_DECODED)
+        CM_TRY(try_orders(s, &modeled, false, error));
+    if (is_exact(&s->best) && sizes.function == 0)
+        return COGMAP_OK;
+
+    candidate divisive = candidate_for(s, CM_UPDATE_DIVISIVE, CM_EFFORT_FULL);
+    if (!may_be_gaussian || (is_free && sizes.state <= MOST_DIVISIVE_STATE))
+        CM_TRY(try_orders(s, &divisive, modeled.findings.is_markov && modeled.params.order == 1,
+                          error));
+
+    const bool has_chance =
+        modeled.loss < s->best.loss + (modeled.findings.is_gaussian ? HOPELESS : UNLIKELY);
+    modeled.effort = CM_EFFORT_FULL;
+    if (has_chance && !modeled.findings.is_linear)
+        CM_TRY(try_orders(s, &modeled, false, error));
+    if (s->best.findings.is_gaussian && s->best.loss < NARROW_LOSS && sizes.function == 0)
+        return COGMAP_OK;
+
+    candidate direct = candidate_for(s, CM_UPDATE_BILINEAR, CM_EFFORT_TRIAL);
+    if (is_free)
+        CM_TRY(try_candidate(s, &direct, error));
+    direct.effort = CM_EFFORT_FULL;
+    return direct.loss < s->best.loss + UNLIKELY ? try_candidate(s, &direct, error) : COGMAP_OK;
+}
+
+// Fit what the choice did not need, or what the choice has changed.
+static cogmap_status finish(const selection *s, cogmap_ddc *ddc, cogmap_error *error)
+{
+    if (ddc->form == &cm_direct_form)
+        return cm_direct_fit_readouts(ddc, &s->split, error);
+    const bool has_changed = ddc->params.temper != 1 || ddc->params.start == CM_START_KNOWN;
+    return ddc->form == &cm_gaussian_form && ddc->sizes.function && has_changed
+               ? cm_gaussian_fit_functions(ddc, &s->split, error)
+               : COGMAP_OK;
+}
+
+// With the settings chosen and the errors measured, what was held out can be learned from too.
+static cogmap_status learn_from_all(selection *s, cogmap_ddc **ddc, cogmap_error *error)
+{
+    const cogmap_ddc *best = s->ddc;
+    const size_t slots = (size_t)(best->params.ahead + best->params.lags) + 1;
+    const size_t bytes =
+        cm_calibration_rows(&best->calibration) * best->sizes.state * sizeof(double);
+    CM_OWNED cogmap_ddc *final = NULL;
+    s->split.learned.end = s->split.held_out.end;
+    CM_TRY(learn(s, &s->best, &final, error));
+    if (final->form == &cm_direct_form)
+        CM_TRY(finish(s, final, error));
+    memcpy(final->held_out_rmse, best->held_out_rmse, slots * best->targets.size * sizeof(double));
+    memcpy(final->calibration.stretches, best->calibration.stretches, bytes);
+    memcpy(final->calibration.shrinks, best->calibration.shrinks, bytes);
+    *final->calibration.surprise = *best->calibration.surprise;
+    *ddc = cm_retain(final);
+    return COGMAP_OK;
 }
 
 cogmap_status cm_ddc_fit(cogmap_context *context, const cm_ddc_params *params, uint64_t seed,
                          const cm_sequences *sequences, cogmap_ddc **ddc, cogmap_error *error)
 {
-    cogmap_ddc *self;
-    CM_TRY(cm_ddc_create(context, params, seed, sequences->sizes, &self, error));
-    const cogmap_status status = learn(self, sequences, error);
-    return CM_DELIVER(status, self, ddc);
+    CM_TRY(cm_ddc_params_check(params, sequences->sizes, error));
+    CM_TRY(cm_sequences_check(sequences, sequences->sizes, error));
+    CM_SCRATCH(arena);
+    selection s = {context, params, seed, .best = {*params, CM_EFFORT_FULL, .loss = INFINITY}};
+    const bool is_direct = cm_is_direct(params->update);
+    CM_TRY(cm_split_create(params, seed, !is_direct, sequences, arena, &s.split, error));
+    const cogmap_status status =
+        is_direct ? learn(&s, &s.best, &s.ddc, error) : try_forms(&s, error);
+    CM_OWNED cogmap_ddc *best = s.ddc;
+    CM_TRY(status);
+    if (!best)
+        return CM_FAIL(error, s.refusal.status, "%s", s.refusal.message);
+    CM_TRY(finish(&s, best, error));
+    CM_TRY(cm_evaluate(best, &s.split, is_exact(&s.best), error));
+    if (s.split.is_scarce)
+        return learn_from_all(&s, ddc, error);
+    *ddc = cm_retain(best);
+    return COGMAP_OK;
 }
 
 cogmap_status cogmap_ddc_fit(cogmap_context *context, const cogmap_config *config, size_t sequences,
@@ -224,16 +289,27 @@ cogmap_status cogmap_ddc_fit(cogmap_context *context, const cogmap_config *confi
 }
 
 cogmap_status cm_ddc_dream(const cogmap_system *system, const double *parameters,
-                           const cm_ddc_params *params, size_t windows, uint64_t seed,
+                           const cm_ddc_params *params, size_t chains, uint64_t seed,
                            cm_sequences *samples, cogmap_error *error)
 {
-    const size_t total = (size_t)params->samples, steps = windows * cm_window_length(params, total);
+    const size_t total = (size_t)params->samples, steps = chains * cm_chain_length(params, total);
 
     // A stream of its own, so that no test set sampled with the same seed is learned from. The
     // seed is kept to 31 bits, which any language's generator accepts.
     cm_random random = cm_random_seeded(seed, "dream", 0);
-    return cm_system_sample(system, parameters, cm_divide_up(total, steps), steps,
-                            cm_random_bits(&random) >> 33, samples, error);
+    CM_TRY(cm_system_sample(system, parameters, cm_divide_up(total, steps), steps,
+                            cm_random_bits(&random) >> 33, samples, error));
+
+    // A recording may have gaps, but a simulator that gives NaN has gone wrong.
+    for (size_t step = 0; step < samples->count * steps; step++)
+        if (!cm_is_known(samples, step)) {
+            cm_release(samples->owner);
+            return CM_FAIL(
+                error, COGMAP_ERROR_ARGUMENT,
+                "sequence %zu, step %zu: the sampler gave a state or function that is NaN",
+                step / steps, step % steps);
+        }
+    return COGMAP_OK;
 }
 
 cogmap_status cogmap_ddc_fit_system(const cogmap_system *system, const cogmap_config *config,
@@ -244,7 +320,7 @@ cogmap_status cogmap_ddc_fit_system(const cogmap_system *system, const cogmap_co
     const cm_ddc_params params = cm_ddc_params_read(config);
     const uint64_t seed = cm_config_seed(config);
     cm_sequences dreamt;
-    CM_TRY(cm_ddc_dream(system, system->parameters, &params, DREAMT_WINDOWS, seed, &dreamt, error));
+    CM_TRY(cm_ddc_dream(system, system->parameters, &params, DREAMT_CHAINS, seed, &dreamt, error));
     const cogmap_status status = cm_ddc_fit(system->context, &params, seed, &dreamt, ddc, error);
     cm_release(dreamt.owner);
     return status;

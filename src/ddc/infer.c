@@ -1,12 +1,15 @@
 // Filtering and encoding whole sequences at once.
 #include <string.h>
 
-#include "ddc/ddc.h"
+#include "ddc/filter.h"
+#include "ddc/split.h"
 
 typedef struct {
     const cogmap_ddc *ddc;
     cm_sequences sequences;
     cm_beliefs beliefs;
+    double *surprises;
+    uint8_t *flags;
 } inference;
 
 static cogmap_status record_lags(const inference *job, cogmap_filter *filter, size_t step,
@@ -34,16 +37,13 @@ static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_e
     CM_TRY(cogmap_filter_create(job->ddc, &filter, error));
     const cm_range share = cm_share(job->sequences.count, part, parts);
     const cm_sequences *sequences = &job->sequences;
-    const cm_step_sizes sizes = sequences->sizes;
     for (size_t step = share.begin * sequences->steps; step < share.end * sequences->steps;
          step++) {
-        CM_TRY(cm_check_cancelled(job->ddc->context, error));
         if (step % sequences->steps == 0)
             cogmap_filter_reset(filter);
-        const double *observation = cm_observation_of(sequences, step);
-        CM_TRY(cogmap_filter_step_controlled(
-            filter, observation, observation ? sizes.observation : 0,
-            cm_step_of(sequences->controls, step, sizes.control), sizes.control, error));
+        CM_TRY(cm_filter_take(filter, sequences, step, false, error));
+        job->surprises[step] = cogmap_filter_surprise(filter);
+        job->flags[step] = filter->is_out_of_range;
         CM_TRY(record_lags(job, filter, step, error));
     }
     return COGMAP_OK;
@@ -53,8 +53,13 @@ cogmap_status cm_ddc_infer(const cogmap_ddc *ddc, const cm_sequences *sequences,
                            bool with_covariance, cm_beliefs *beliefs, cogmap_error *error)
 {
     inference job = {.ddc = ddc, .sequences = *sequences};
+    CM_TRY(cm_sequences_check(sequences, ddc->sizes, error));
     CM_TRY(cm_beliefs_create(sequences, ddc->sizes, (size_t)ddc->params.lags, true, with_covariance,
                              &job.beliefs, error));
+    const size_t shape[] = {sequences->count, sequences->steps};
+    job.surprises = cm_result_array(job.beliefs.owner, "surprise", COGMAP_FLOAT64, 2, shape);
+    job.flags = cm_result_array(job.beliefs.owner, "out_of_range", COGMAP_UINT8, 2, shape);
+    CM_TRY(cm_result_finish(job.beliefs.owner, COGMAP_OK, &job.beliefs.owner, error));
     return cm_infer_in_parts(ddc->context, sequences->count, filter_part, &job, &job.beliefs,
                              beliefs, error);
 }
@@ -83,20 +88,21 @@ cogmap_status cogmap_ddc_encode(const cogmap_ddc *ddc, size_t steps, const doubl
     CM_TRY(cm_check_size("state", states, state_size, ddc->sizes.state, error));
     CM_TRY(cm_check_size("functions", functions, function_size, ddc->sizes.function, error));
     CM_TRY(cm_check_size("array of codes", codes, count, cm_times(steps, size), error));
-    CM_TRY(cm_check_values("states", states, steps * state_size, error));
-    CM_TRY(cm_check_values("functions", functions, steps * function_size, error));
+    CM_TRY(cm_check_values("states", states, steps * state_size, false, error));
+    CM_TRY(cm_check_values("functions", functions, steps * function_size, false, error));
 
     CM_SCRATCH(arena);
     float *pair = cm_new_vector(arena, 3 * width + ddc->targets.size);
-    if (!pair)
-        return CM_OUT_OF_MEMORY(error);
+    double *row = CM_NEW(arena, double, ddc->targets.size);
+    CM_TRY(cm_arena_check(arena, error));
     float *scratch = pair + 2 * width, *targets = scratch + width;
     memcpy(pair, ddc->code.prior, size * sizeof *pair);
     for (size_t t = 0; t < steps; t++) {
         float *next = pair + (t + 1) % 2 * width;
-        cm_standardize(&ddc->targets, 0, states + t * state_size, state_size, targets);
-        cm_standardize(&ddc->targets, state_size, cm_step_of(functions, t, function_size),
-                       function_size, targets);
+        cm_standardize_targets(ddc, &(cm_sequences){.states = states, .functions = functions}, t,
+                               row);
+        for (size_t i = 0; i < ddc->targets.size; i++)
+            targets[i] = (float)(ddc->extrapolates ? row[i] : cm_bounded(&ddc->targets, i, row[i]));
         cm_code_advance(&ddc->code, pair + t % 2 * width, targets, scratch, next);
         for (size_t i = 0; i < size; i++)
             codes[t * size + i] = next[i];

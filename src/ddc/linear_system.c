@@ -69,10 +69,10 @@ cogmap_status cm_linear_system_prepare(cm_linear_system *linear, cm_step_sizes s
     linear->whitening = CM_NEW(arena, double, (m * m));
     CM_TRY(cm_arena_check(arena, error));
 
-    CM_TRY(cm_check_values("transition", linear->transition, n * n, error));
-    CM_TRY(cm_check_values("state noise", linear->state_noise, n * n, error));
-    CM_TRY(cm_check_values("emission", linear->emission, m * n, error));
-    CM_TRY(cm_check_values("observation noise", linear->observation_noise, m * m, error));
+    CM_TRY(cm_check_values("transition", linear->transition, n * n, false, error));
+    CM_TRY(cm_check_values("state noise", linear->state_noise, n * n, false, error));
+    CM_TRY(cm_check_values("emission", linear->emission, m * n, false, error));
+    CM_TRY(cm_check_values("observation noise", linear->observation_noise, m * m, false, error));
     CM_TRY(find_roots("state_noise", linear->state_noise, n, linear->state_root, NULL, error));
     CM_TRY(find_roots("observation_noise", linear->observation_noise, m, linear->observation_root,
                       linear->whitening, error));

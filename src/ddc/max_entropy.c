@@ -1,8 +1,9 @@
 // q(z) = q0(z) exp(eta . gamma(z)) / Z, where eta minimises the convex
 // log Z - eta . m + ridge |eta|^2 / 2, by Newton's method with backtracking.
+#include "ddc/max_entropy.h"
+
 #include <string.h>
 
-#include "ddc/filter.h"
 #include "tensor/linalg.h"
 
 #define SETTLED 1e-10    // the decrease that Newton's method expects
@@ -86,7 +87,7 @@ static cogmap_status minimize(const problem *p, cogmap_error *error)
 
 static cogmap_status check_base(const double *base, size_t points, cogmap_error *error)
 {
-    CM_TRY(cm_check_values("base", base, points, error));
+    CM_TRY(cm_check_values("base", base, points, false, error));
     double least = 0, total = 0;
     for (size_t n = 0; n < points; n++) {
         least = fmin(least, base[n]);
@@ -111,71 +112,47 @@ cogmap_status cogmap_max_entropy(const double *features, size_t points, size_t s
     if (!(ridge > 0 && isfinite(ridge)))
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the ridge is %g, but must be positive",
                        ridge);
-    CM_TRY(cm_check_values("features", features, points * size, error));
-    CM_TRY(cm_check_values("moments", moments, size, error));
+    CM_TRY(cm_check_values("features", features, points * size, false, error));
+    CM_TRY(cm_check_values("moments", moments, size, false, error));
     if (base)
         CM_TRY(check_base(base, points, error));
     return minimize(&(problem){features, base, moments, points, size, ridge, probabilities}, error);
 }
 
-// Weigh the support to meet the belief's gamma, its mean, and the variance of one dimension.
-static cogmap_status decode(cogmap_filter *filter, cm_query query, size_t dimension,
-                            cm_arena *arena, double *weights, cogmap_error *error)
+cogmap_status cm_decode_density(const cogmap_ddc *ddc, const float *expected_gamma,
+                                const cm_histogram *histogram, cogmap_error *error)
 {
-    const cogmap_ddc *ddc = filter->ddc;
     const size_t units = ddc->code.gamma.units, states = ddc->sizes.state;
-    const size_t size = units + states + 1;
+    const size_t size = units + states + 1, bins = histogram->bins;
+    CM_SCRATCH(arena);
     double *features = CM_NEW(arena, double, (CM_SUPPORT_POINTS * size));
-    double *moments = CM_NEW(arena, double, size);
+    double *moments = CM_NEW(arena, double, size),
+           *weights = CM_NEW(arena, double, CM_SUPPORT_POINTS);
     float *gamma = cm_new_vector(arena, units);
     CM_TRY(cm_arena_check(arena, error));
-    cm_read_mean(ddc, query, filter->mean);
-    cm_read_shape(ddc, query, filter->terms, filter->shape);
-    const double variance = cm_shape_variance(ddc, query.slot, filter->shape, dimension);
 
     // Each feature is taken less its expectation, which leaves moments of 0.
     for (size_t n = 0; n < CM_SUPPORT_POINTS; n++) {
-        const float *state = ddc->support + n * states;
+        const float *state = ddc->direct.support + n * states;
         double *row = features + n * size;
         cm_dispatch(ddc->isa, cm_features_apply)(&ddc->code.gamma, state, gamma);
         for (size_t i = 0; i < units; i++)
-            row[i] = gamma[i] - filter->shape[i];
+            row[i] = gamma[i] - expected_gamma[i];
         for (size_t i = 0; i < states; i++)
-            row[units + i] = state[i] - filter->mean[i];
-        row[size - 1] = pow(row[units + dimension], 2) - variance;
+            row[units + i] = state[i] - histogram->mean[i];
+        row[size - 1] = pow(row[units + histogram->dimension], 2) - histogram->variance;
     }
-    const problem p = {features, NULL, moments, CM_SUPPORT_POINTS, size, ddc->params.density_ridge,
-                       weights};
-    return minimize(&p, error);
-}
+    CM_TRY(minimize(&(problem){features, NULL, moments, CM_SUPPORT_POINTS, size,
+                               ddc->params.density_ridge, weights},
+                    error));
 
-cogmap_status cogmap_filter_density(cogmap_filter *filter, int64_t lag, size_t dimension,
-                                    double low, double high, double *probabilities, size_t bins,
-                                    cogmap_error *error)
-{
-    CM_REQUIRE(filter, error);
-    CM_REQUIRE(probabilities, error);
-    const cogmap_ddc *ddc = filter->ddc;
-    if (dimension >= ddc->sizes.state)
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the state has no dimension %zu: it has %zu",
-                       dimension, ddc->sizes.state);
-    if (bins == 0 || !(low < high && isfinite(high - low)))
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                       "a density needs at least one bin, and finite bounds with low below high");
-    cm_query query;
-    CM_TRY(cm_filter_query(filter, lag, &query, error));
-
-    CM_SCRATCH(arena);
-    double *weights = CM_NEW(arena, double, CM_SUPPORT_POINTS);
-    CM_TRY(decode(filter, query, dimension, arena, weights, error));
     for (size_t bin = 0; bin < bins; bin++)
-        probabilities[bin] = UNSEEN_MASS / (double)bins;
+        histogram->probabilities[bin] = UNSEEN_MASS / (double)bins;
     for (size_t n = 0; n < CM_SUPPORT_POINTS; n++) {
-        const double value =
-            ddc->targets.mean[dimension] +
-            ddc->targets.deviation[dimension] * ddc->support[n * ddc->sizes.state + dimension];
-        const double place = (value - low) / (high - low) * (double)bins;
-        probabilities[(size_t)fmin(fmax(place, 0), (double)(bins - 1))] +=
+        const double place =
+            (ddc->direct.support[n * states + histogram->dimension] - histogram->low) /
+            histogram->width;
+        histogram->probabilities[(size_t)fmin(fmax(place, 0), (double)(bins - 1))] +=
             (1 - UNSEEN_MASS) * weights[n];
     }
     return COGMAP_OK;

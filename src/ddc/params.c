@@ -1,6 +1,6 @@
 #include "ddc/params.h"
 
-#include "ddc/features.h"
+#include "ddc/divisive.h"
 #include "ddc/system.h"
 
 static const cm_option rows[] = {
@@ -36,9 +36,33 @@ static const cm_option rows[] = {
     CM_BOOL_OPTION(cm_ddc_params, linear_terms, true,
                    "Add the state itself to gamma, and to sigma the directions of the observation "
                    "that say most about it, on which sigma's units are then placed."),
-    CM_CHOICE_OPTION(cm_ddc_params, update, "bilinear", "bilinear|linear|hybrid|formal",
-                     "How the last belief and sigma make the next belief. Formal solves a linear "
-                     "system at each step, so it is not real time."),
+    CM_CHOICE_OPTION(cm_ddc_params, update, "auto",
+                     "bilinear|linear|hybrid|formal|surprise|divisive|auto",
+                     "How a belief and an observation make the next belief. Auto chooses surprise, "
+                     "divisive or bilinear on held-out data, unless an option that only the first "
+                     "four read is changed. Formal is not real time."),
+    CM_INTS_OPTION(cm_ddc_params, state_angles, "[]", 0, CM_MOST_DDC_SIZE,
+                   "The elements of the state, counted from 0, that are angles in radians."),
+    CM_INTS_OPTION(cm_ddc_params, observation_angles, "[]", 0, CM_MOST_DDC_SIZE,
+                   "The elements of the observation, counted from 0, that are angles in radians."),
+    CM_INT_OPTION(
+        cm_ddc_params, order, 0, 0, 2,
+        "With 2, a surprise or divisive update also tracks the state's velocity. 0 chooses "
+        "on held-out data."),
+    CM_INT_OPTION(cm_ddc_params, cells, 0, 0, CM_MOST_CELLS,
+                  "Cells that tile the states in a divisive update. 0 suits the data, up to 256."),
+    CM_REAL_OPTION(
+        cm_ddc_params, temper, 0, 0, 1e6,
+        "Weight of an observation against the prediction, in a surprise or divisive update. "
+        "Below 1 suits noise that lasts for several steps. 0 chooses it on held-out data."),
+    CM_CHOICE_OPTION(
+        cm_ddc_params, start, "auto", "auto|anywhere|known",
+        "Whether a surprise update expects its first state anywhere in the training data, or "
+        "where the training sequences began. Auto chooses on held-out data."),
+    CM_CHOICE_OPTION(
+        cm_ddc_params, sensors, "auto", "auto|modeled|decoded",
+        "Whether a surprise update learns each sensor's distribution, or reads the state from "
+        "all of them at once. Auto tries the second for more than 32 sensors."),
     CM_INT_OPTION(cm_ddc_params, gated_units, 0, 0, 4096,
                   "Entries of the belief that a bilinear update multiplies by sigma. 0 is those "
                   "about the present and the pairs."),
@@ -80,6 +104,20 @@ static const cm_setting formal[] = {
     {"ddc.observation_scale", "2"},  {"ddc.ridge", "10"},       {NULL, NULL},
 };
 
+// Whether an option that only the direct form reads has been changed.
+static bool tunes_direct_form(const cm_ddc_params *p)
+{
+    cm_ddc_params usual;
+    cm_options_defaults(&cm_ddc_options, &usual);
+    return p->memory != usual.memory || p->pairs != usual.pairs ||
+           p->state_features != usual.state_features ||
+           p->observation_features != usual.observation_features ||
+           p->observation_units != usual.observation_units ||
+           p->observation_scale != usual.observation_scale || p->centers != usual.centers ||
+           p->linear_terms != usual.linear_terms || p->gated_units != usual.gated_units ||
+           p->training != usual.training || p->ridge != usual.ridge || p->noise != usual.noise;
+}
+
 cm_ddc_params cm_ddc_params_read(const cogmap_config *config)
 {
     cm_ddc_params params;
@@ -88,11 +126,34 @@ cm_ddc_params cm_ddc_params_read(const cogmap_config *config)
                                : params.preset                   ? paper
                                                                  : NULL;
     cm_config_read(config, preset, &cm_ddc_options, &params);
+    if (params.update == CM_UPDATE_AUTO && tunes_direct_form(&params))
+        params.update = CM_UPDATE_BILINEAR;
     return params;
 }
 
-cogmap_status cm_ddc_params_check(const cm_ddc_params *params, cogmap_error *error)
+static cogmap_status check_angles(const char *part, const cm_list *angles, size_t size,
+                                  cogmap_error *error)
 {
+    for (size_t i = 0; i < angles->count; i++)
+        if (angles->values[i] >= (double)size)
+            return CM_FAIL(error, COGMAP_ERROR_OPTION,
+                           "ddc.%s_angles has %g, but the %s's elements are 0 to %zu", part,
+                           angles->values[i], part, size - 1);
+    return COGMAP_OK;
+}
+
+cogmap_status cm_ddc_params_check(const cm_ddc_params *params, cm_step_sizes sizes,
+                                  cogmap_error *error)
+{
+    CM_TRY(cm_check_step_sizes(sizes, CM_MOST_DDC_SIZE, error));
+    CM_TRY(check_angles("state", &params->state_angles, sizes.state, error));
+    CM_TRY(check_angles("observation", &params->observation_angles, sizes.observation, error));
+    if (!cm_is_direct(params->update) &&
+        (params->memory != CM_MEMORY_DELAY || params->pairs || params->noise > 0 ||
+         params->state_features != CM_FEATURES_TANH))
+        return CM_FAIL(error, COGMAP_ERROR_OPTION,
+                       "a surprise or divisive update takes no ddc.memory, ddc.pairs, ddc.noise or "
+                       "ddc.state_features");
     const bool is_delay = params->memory == CM_MEMORY_DELAY;
     if (params->update == CM_UPDATE_FORMAL &&
         (!is_delay || params->state_features != CM_FEATURES_BUMPS ||

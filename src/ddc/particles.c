@@ -130,6 +130,8 @@ cogmap_status cm_infer_by_particles(const cogmap_system *system, const cm_sequen
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "particles is %zu, but must be from 1 to %d",
                        particles, MOST_PARTICLES);
     inference job = {system, *sequences, cm_padded(particles), seed, {0}};
+    CM_TRY(cm_sequences_check(sequences, system->sizes, error));
+    CM_TRY(cm_check_whole_observations(sequences, error));
     CM_TRY(cm_beliefs_create(sequences, system->sizes, lags, false, false, &job.beliefs, error));
     return cm_infer_in_parts(system->context, sequences->count, filter_part, &job, &job.beliefs,
                              beliefs, error);

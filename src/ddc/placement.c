@@ -1,9 +1,9 @@
 // Placing a population's units where the data is.
 #include <float.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "ddc/features.h"
+#include "ddc/quantile.h"
 
 #define NARROWEST_BUMP 0.02
 #define SAME_POINT 1e-6 // a squared distance
@@ -86,12 +86,6 @@ static void scatter_in_box(clustering *c, cm_random *random)
     }
 }
 
-static int ascending(const void *a, const void *b)
-{
-    const double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 // The median distance to the nearest other centre. Discrete data puts several on one point.
 static double typical_spacing(clustering *c)
 {
@@ -106,12 +100,11 @@ static double typical_spacing(clustering *c)
         }
         c->distances[k] = least < DBL_MAX ? sqrt(least) : 1;
     }
-    qsort(c->distances, c->count, sizeof *c->distances, ascending);
-    return c->distances[c->count / 2];
+    return cm_quantile(c->distances, c->count, 0.5);
 }
 
 // -|v - c|^2 / 2 w^2 is affine in v, but for a term that normalising removes.
-static void set_bumps(cm_features *features, const double *centres, double width)
+void cm_features_set_bumps(cm_features *features, const double *centres, double width)
 {
     const size_t size = features->inputs, stride = cm_padded(features->units);
     for (size_t k = 0; k < features->units; k++) {
@@ -172,6 +165,7 @@ cogmap_status cm_features_place(cm_features *features, cm_points points, double 
     if (is_tanh)
         set_tanh(features, c.centres, scale, !in_box, &random);
     else
-        set_bumps(features, c.centres, fmax(typical_spacing(&c) / scale, NARROWEST_BUMP));
+        cm_features_set_bumps(features, c.centres,
+                              fmax(typical_spacing(&c) / scale, NARROWEST_BUMP));
     return COGMAP_OK;
 }

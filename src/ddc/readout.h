@@ -16,7 +16,7 @@ static inline size_t cm_slot_of(const cogmap_ddc *ddc, int64_t lag)
 
 static inline size_t cm_prior_slot(const cogmap_ddc *ddc)
 {
-    return ddc->readouts.slots - 1;
+    return ddc->direct.readouts.slots - 1;
 }
 
 /** A question put to a belief. For a step that is not past, `earlier` is the belief itself. */
@@ -44,9 +44,26 @@ void cm_read_shape(const cogmap_ddc *ddc, cm_query query, float *terms, float *s
 /** A state's variance by a shape, in standardised units. */
 double cm_shape_variance(const cogmap_ddc *ddc, size_t slot, const float *shape, size_t dimension);
 
-/** In the caller's units. */
+/** In standardised units too. */
 void cm_shape_covariance(const cogmap_ddc *ddc, size_t slot, const float *shape,
                          double *covariance);
 
-/** Fit every read-out to the updates as they are, and measure the held-out error. */
+static inline size_t cm_expectation_terms(const cogmap_ddc *ddc)
+{
+    return ddc->code.present + 1 + ddc->sizes.control;
+}
+
+/** Write the terms, and then the observation that a belief expects after the inputs' control. */
+void cm_expect_observation(const cogmap_ddc *ddc, const float *belief, const float *inputs,
+                           float *terms, float *expected);
+
+/** Fit every read-out to the updates as they are. */
 cogmap_status cm_readouts_fit(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error);
+
+/** Whether the belief holds a slot's mean as it is, so that its read-out has nothing to learn. */
+static inline bool cm_holds_mean(const cogmap_ddc *ddc, size_t slot)
+{
+    const cm_ddc_params *params = &ddc->params;
+    return ddc->code.is_delay && params->noise == 0 && params->update != CM_UPDATE_FORMAL &&
+           slot >= (size_t)params->ahead && slot != cm_prior_slot(ddc);
+}

@@ -9,9 +9,12 @@
 #define LARGEST_SQUARE 9.F // a squared error, in variances, beyond which a step would overshoot
 #define MEAN_LOG_SQUARE (-1.27F) // of a standard normal number
 #define LEAST_VARIANCE 1e-12
+#define LEAST_SENSOR_VARIANCE 1e-6
 
 enum {
     REPLAYED_STEPS = 30000,
+    EXPECTED_STEPS = 10000,
+    EXPECTED_VALUES = 4000000,
     SHAPE_EXAMPLES = 5000,
     SHAPE_PASSES = 4,
     FAINT_PASSES = 4
@@ -20,7 +23,7 @@ enum {
 typedef struct {
     cogmap_ddc *ddc;
     const cm_training_set *set;
-    cm_replay learned, held_out;
+    cm_replay learned;
 } fitting;
 
 typedef struct {
@@ -37,8 +40,9 @@ typedef struct {
     float *errors; // of the mean state: examples x state size
 } slot_fit;
 
-static void list_examples(const fitting *job, const cm_replay *replay, slot_fit *l)
+static void list_examples(const fitting *job, slot_fit *l)
 {
+    const cm_replay *replay = &job->learned;
     const cogmap_ddc *ddc = job->ddc;
     const bool is_prior = l->slot == cm_prior_slot(ddc);
     const int64_t lag = is_prior ? 0 : (int64_t)l->slot - ddc->params.ahead;
@@ -54,31 +58,16 @@ static void list_examples(const fitting *job, const cm_replay *replay, slot_fit 
     }
 }
 
-// A delay line already holds each past mean, learned from far more steps than are replayed here.
-static bool select_mean(const slot_fit *l)
-{
-    const cogmap_ddc *ddc = l->ddc;
-    const cm_ddc_params *params = &ddc->params;
-    const int64_t lag = (int64_t)l->slot - params->ahead;
-    if (params->memory != CM_MEMORY_DELAY || params->noise > 0 ||
-        params->update == CM_UPDATE_FORMAL || lag < 0)
-        return false;
-    const size_t size = ddc->targets.size, first = lag ? ddc->code.past + (lag - 1) * size : 0;
-    for (size_t i = 0; i < size; i++)
-        cm_mean_weights(&ddc->readouts, l->slot)[(first + i) * ddc->readouts.mean_width + i] = 1;
-    return true;
-}
-
 static cogmap_status regress_mean(const slot_fit *l, cm_arena *arena, cogmap_error *error)
 {
     const cogmap_ddc *ddc = l->ddc;
-    const size_t terms = ddc->readouts.mean_terms, width = ddc->readouts.mean_width;
+    const size_t terms = ddc->direct.readouts.mean_terms, width = ddc->direct.readouts.mean_width;
     cm_accumulator accumulator = cm_accumulator_create(ddc->isa, terms, width, arena);
     cm_regression regression = cm_regression_create(terms, width, arena);
     CM_TRY(cm_arena_check(arena, error));
 
     // Random memory holds old steps faintly, in directions that one damped solution would shrink.
-    float *weights = cm_mean_weights(&ddc->readouts, l->slot);
+    float *weights = cm_mean_weights(&ddc->direct.readouts, l->slot);
     const int passes = ddc->params.memory == CM_MEMORY_RANDOM ? FAINT_PASSES : 1;
     for (int pass = 0; pass < passes; pass++, accumulator.skips_gram = true) {
         CM_TRY(cm_check_cancelled(ddc->context, error));
@@ -110,7 +99,7 @@ static void thin_examples(slot_fit *l)
 
 static cogmap_status measure_typical_errors(const slot_fit *l, cm_arena *arena, cogmap_error *error)
 {
-    const cm_readouts *readouts = &l->ddc->readouts;
+    const cm_readouts *readouts = &l->ddc->direct.readouts;
     const size_t size = l->ddc->sizes.state;
     double *variances = readouts->variances + l->slot * size, least;
     double *correlations = readouts->correlations + l->slot * size * size;
@@ -136,7 +125,7 @@ static void write_shape_residuals(const slot_fit *l, size_t n, bool is_first, fl
 {
     const cogmap_ddc *ddc = l->ddc;
     const size_t units = ddc->code.gamma.units, size = ddc->sizes.state;
-    const double *typical = ddc->readouts.correlations + l->slot * size * size;
+    const double *typical = ddc->direct.readouts.correlations + l->slot * size * size;
     cm_dispatch(ddc->isa, cm_features_apply)(&ddc->code.gamma, l->examples[n].targets, l->gamma);
     for (size_t i = 0; i < units; i++)
         residuals[i] = l->gamma[i] - l->shape[i];
@@ -170,14 +159,14 @@ static cogmap_status calibrate(const slot_fit *l, cm_arena *arena, cogmap_error 
                        cm_shape_variance(l->ddc, l->slot, l->shape, i);
     }
     for (size_t i = 0; i < size; i++)
-        l->ddc->readouts.variances[l->slot * size + i] *= sums[i] / (double)l->count;
+        l->ddc->direct.readouts.variances[l->slot * size + i] *= sums[i] / (double)l->count;
     return COGMAP_OK;
 }
 
 static cogmap_status regress_shape(const slot_fit *l, cm_arena *arena, cogmap_error *error)
 {
     const cogmap_ddc *ddc = l->ddc;
-    const size_t terms = ddc->readouts.shape_terms, width = ddc->readouts.shape_width;
+    const size_t terms = ddc->direct.readouts.shape_terms, width = ddc->direct.readouts.shape_width;
     cm_accumulator accumulator = cm_accumulator_create(ddc->isa, terms, width, arena);
     cm_regression regression = cm_regression_create(terms, width, arena);
     CM_TRY(cm_arena_check(arena, error));
@@ -193,23 +182,9 @@ static cogmap_status regress_shape(const slot_fit *l, cm_arena *arena, cogmap_er
         }
         cm_regression_absorb(&regression, &accumulator);
         CM_TRY(cm_regression_solve(ddc->context, &regression, 1,
-                                   cm_shape_weights(&ddc->readouts, l->slot), error));
+                                   cm_shape_weights(&ddc->direct.readouts, l->slot), error));
     }
     return calibrate(l, arena, error);
-}
-
-static void measure_held_out(const slot_fit *l)
-{
-    const size_t size = l->ddc->targets.size;
-    double *rmse = l->ddc->held_out_rmse + l->slot * size;
-    for (size_t n = 0; n < l->count; n++) {
-        cm_read_mean(l->ddc, l->examples[n].query, l->mean);
-        for (size_t i = 0; i < size; i++)
-            rmse[i] +=
-                (l->examples[n].targets[i] - l->mean[i]) * (l->examples[n].targets[i] - l->mean[i]);
-    }
-    for (size_t i = 0; i < size; i++)
-        rmse[i] = sqrt(rmse[i] / (double)l->count) * l->ddc->targets.deviation[i];
 }
 
 static cogmap_status fit_slot(void *data, size_t slot, size_t slots, cogmap_error *error)
@@ -219,40 +194,71 @@ static cogmap_status fit_slot(void *data, size_t slot, size_t slots, cogmap_erro
     const fitting *job = data;
     cogmap_ddc *ddc = job->ddc;
     const cm_range learned = cm_steps_in(job->set, job->learned.windows);
-    const cm_range held_out = cm_steps_in(job->set, job->held_out.windows);
     slot_fit l = {
         .ddc = ddc,
         .slot = slot,
-        .examples = CM_NEW(arena, example,
-                           CM_MAX(learned.end - learned.begin, held_out.end - held_out.begin)),
-        .mean = cm_new_vector(arena, ddc->readouts.mean_width),
-        .terms = cm_new_vector(arena, ddc->readouts.shape_terms),
-        .shape = cm_new_vector(arena, ddc->readouts.shape_width),
+        .examples = CM_NEW(arena, example, learned.end - learned.begin),
+        .mean = cm_new_vector(arena, ddc->direct.readouts.mean_width),
+        .terms = cm_new_vector(arena, ddc->direct.readouts.shape_terms),
+        .shape = cm_new_vector(arena, ddc->direct.readouts.shape_width),
         .gamma = cm_new_vector(arena, ddc->code.gamma.units),
         .errors = CM_NEW(arena, float, (SHAPE_EXAMPLES * ddc->sizes.state)),
     };
     CM_TRY(cm_arena_check(arena, error));
-    list_examples(job, &job->learned, &l);
+    list_examples(job, &l);
     const bool is_prior = slot == cm_prior_slot(ddc); // whose standardised mean is 0
-    if (!is_prior && !select_mean(&l))
+    if (!is_prior && !cm_holds_mean(ddc, slot))
         CM_TRY(regress_mean(&l, arena, error));
     thin_examples(&l);
     CM_TRY(measure_typical_errors(&l, arena, error));
-    CM_TRY(regress_shape(&l, arena, error));
-    if (!is_prior) {
-        list_examples(job, &job->held_out, &l);
-        measure_held_out(&l);
+    return regress_shape(&l, arena, error);
+}
+
+// Regress each observation on the belief before it. A second pass finds what that leaves.
+static cogmap_status fit_expectation(const fitting *job, cogmap_error *error)
+{
+    cogmap_ddc *ddc = job->ddc;
+    const cm_training_set *set = job->set;
+    const size_t m = ddc->sizes.observation, terms = cm_expectation_terms(ddc);
+    const cm_range steps = cm_steps_in(set, job->learned.windows);
+    const size_t most = CM_MIN(steps.end, CM_MIN(EXPECTED_STEPS, EXPECTED_VALUES / m));
+    CM_SCRATCH(arena);
+    cm_accumulator accumulator = cm_accumulator_create(ddc->isa, terms, cm_padded(m), arena);
+    cm_regression regression = cm_regression_create(terms, cm_padded(m), arena);
+    double *residuals = CM_NEW(arena, double, (most * m));
+    float *expected = cm_new_vector(arena, m);
+    CM_TRY(cm_arena_check(arena, error));
+    size_t count = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        count = 0;
+        for (size_t step = 0, window = 0; step < steps.end && count < most; step++) {
+            window += step == set->windows[window].end;
+            if (!set->is_seen[step])
+                continue;
+            const float *inputs = set->inputs + step * ddc->inputs.size;
+            const float *before = step > set->windows[window].begin
+                                      ? cm_replay_at(&job->learned, step - 1)
+                                      : ddc->code.prior;
+            const cm_accumulator_row row = cm_accumulator_add(&accumulator);
+            cm_expect_observation(ddc, before, inputs, row.terms, expected);
+            for (size_t i = 0; i < m; i++)
+                residuals[count * m + i] = row.residuals[i] = inputs[i] - expected[i];
+            count++;
+        }
+        cm_regression_absorb(&regression, &accumulator);
+        if (pass == 0)
+            CM_TRY(cm_regression_solve(ddc->context, &regression, 1, ddc->direct.expected, error));
     }
-    return COGMAP_OK;
+    return cm_noise_measure(&ddc->direct.noise, residuals, count, LEAST_SENSOR_VARIANCE,
+                            &ddc->object.arena, error);
 }
 
 cogmap_status cm_readouts_fit(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error)
 {
     fitting job = {.ddc = ddc, .set = set};
     const cm_range learned = cm_first_windows(set, set->learned, REPLAYED_STEPS);
-    const cm_range held_out = cm_first_windows(set, set->held_out, REPLAYED_STEPS);
     CM_SCRATCH(arena);
     CM_TRY(cm_replay_create(ddc, set, learned, ddc->params.gaps, arena, &job.learned, error));
-    CM_TRY(cm_replay_create(ddc, set, held_out, 0, arena, &job.held_out, error));
-    return cm_run_parts(ddc->context, ddc->readouts.slots, fit_slot, &job, error);
+    CM_TRY(fit_expectation(&job, error));
+    return cm_run_parts(ddc->context, ddc->direct.readouts.slots, fit_slot, &job, error);
 }

@@ -45,22 +45,26 @@ cogmap_status cm_check_size(const char *what, const void *values, size_t count, 
 }
 
 cogmap_status cm_check_values(const char *what, const double *values, size_t count,
-                              cogmap_error *error)
+                              bool may_be_missing, cogmap_error *error)
 {
     for (size_t i = 0; i < count; i++)
-        if (!(fabs(values[i]) <= LARGEST_VALUE))
+        if (!(fabs(values[i]) <= LARGEST_VALUE) && !(may_be_missing && isnan(values[i])))
             return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                            "element %zu of the %s is %g, but must be finite and within %g of 0", i,
                            what, values[i], LARGEST_VALUE);
     return COGMAP_OK;
 }
 
-static bool is_all_nan(const double *values, size_t count)
+cogmap_status cm_check_whole_observations(const cm_sequences *sequences, cogmap_error *error)
 {
-    for (size_t i = 0; i < count; i++)
-        if (!isnan(values[i]))
-            return false;
-    return true;
+    const size_t size = sequences->sizes.observation;
+    for (size_t at = 0; at < sequences->count * sequences->steps * size; at++)
+        if (!isnan(sequences->observations[at]) != !isnan(sequences->observations[at - at % size]))
+            return CM_FAIL(
+                error, COGMAP_ERROR_ARGUMENT,
+                "sequence %zu, step %zu: the observation is partly NaN, which only a DDC can take",
+                at / size / sequences->steps, at / size % sequences->steps);
+    return COGMAP_OK;
 }
 
 static cogmap_status check_step(const cm_sequences *sequences, size_t step, cogmap_error *error)
@@ -76,9 +80,9 @@ static cogmap_status check_step(const cm_sequences *sequences, size_t step, cogm
                  {"functions", sequences->functions, sizes.function}};
     for (size_t i = 0; i < CM_COUNT(parts); i++) {
         const size_t size = parts[i].array ? parts[i].size : 0;
-        const double *values = cm_step_of(parts[i].array, step, size);
-        if (i > 0 || !is_all_nan(values, size))
-            CM_TRY(cm_check_values(parts[i].name, values, size, error));
+        const bool is_control = i == 1;
+        CM_TRY(cm_check_values(parts[i].name, cm_step_of(parts[i].array, step, size), size,
+                               !is_control, error));
     }
     return COGMAP_OK;
 }
@@ -112,7 +116,6 @@ cogmap_status cm_beliefs_create(const cm_sequences *sequences, cm_step_sizes siz
     if (lags > CM_MOST_LAGS)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "lags is %zu, and the limit is %d", lags,
                        CM_MOST_LAGS);
-    CM_TRY(cm_sequences_check(sequences, sizes, error));
     cogmap_result *result;
     CM_TRY(cm_result_create(&result, error));
     const size_t shape[] = {sequences->count, sequences->steps, lags + 1, sizes.state, sizes.state};

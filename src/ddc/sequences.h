@@ -42,7 +42,18 @@ static inline const double *cm_step_of(const double *array, size_t step, size_t 
     return size ? array + step * size : NULL;
 }
 
-/** NULL if it is missing. The sequences have been checked. */
+/** Whether a step's state and functions are all there. */
+static inline bool cm_is_known(const cm_sequences *sequences, size_t step)
+{
+    double sum = 0;
+    for (size_t i = 0; i < sequences->sizes.state; i++)
+        sum += sequences->states[step * sequences->sizes.state + i];
+    for (size_t i = 0; i < sequences->sizes.function; i++)
+        sum += sequences->functions[step * sequences->sizes.function + i];
+    return !isnan(sum);
+}
+
+/** NULL if it is missing. The sequences have been checked, and have no partial observation. */
 static inline const double *cm_observation_of(const cm_sequences *sequences, size_t step)
 {
     const double *observation = sequences->observations + step * sequences->sizes.observation;
@@ -57,9 +68,13 @@ cogmap_status cm_check_extent(size_t sequences, size_t steps, cogmap_error *erro
 cogmap_status cm_check_size(const char *what, const void *values, size_t count, size_t expected,
                             cogmap_error *error);
 
-/** Every value is finite, and small enough to be a measurement. */
+/** Every value is finite, and small enough to be a measurement; or is NaN, if it `may_be_missing`.
+ */
 cogmap_status cm_check_values(const char *what, const double *values, size_t count,
-                              cogmap_error *error);
+                              bool may_be_missing, cogmap_error *error);
+
+/** For the reference filters, an observation is missing wholly or not at all. */
+cogmap_status cm_check_whole_observations(const cm_sequences *sequences, cogmap_error *error);
 
 /** Check the sizes and values of the observations and controls, and of any states and functions. */
 cogmap_status cm_sequences_check(const cm_sequences *sequences, cm_step_sizes expected,
@@ -73,7 +88,7 @@ typedef struct {
     double *means, *functions, *covariances;
 } cm_beliefs;
 
-/** Check the sequences, and make zeroed beliefs: means, and the other arrays that are asked for. */
+/** Make zeroed beliefs about checked sequences: means, and the other arrays that are asked for. */
 cogmap_status cm_beliefs_create(const cm_sequences *sequences, cm_step_sizes sizes, size_t lags,
                                 bool with_functions, bool with_covariances, cm_beliefs *beliefs,
                                 cogmap_error *error);

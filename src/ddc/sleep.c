@@ -279,7 +279,7 @@ cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_training_set *set, cm_sleep_pla
     sleep_phase job = {.ddc = ddc,
                        .set = set,
                        .plan = plan,
-                       .updates = {&ddc->observed, &ddc->unobserved},
+                       .updates = {&ddc->direct.observed, &ddc->direct.unobserved},
                        .chain_count = cm_divide_up(samples, plan.rounds)};
     job.worker_count = CM_MIN(plan.threads, job.chain_count);
     CM_SCRATCH(arena);

@@ -3,7 +3,6 @@
 #include <zlib.h>
 
 #include "ddc/filter.h"
-#include "io/safetensors.h"
 
 #define DDC_KIND "ddc"
 #define STATE_KIND "filter_state"
@@ -17,9 +16,8 @@ static cogmap_status pack(const cogmap_ddc *ddc, cm_section *file, cogmap_error 
     cm_put_integer(*file, "observation_size", (int64_t)ddc->sizes.observation);
     cm_put_integer(*file, "control_size", (int64_t)ddc->sizes.control);
     cm_put_integer(*file, "function_size", (int64_t)ddc->sizes.function);
-    for (const cm_ddc_array *array = ddc->arrays; array < ddc->arrays + ddc->array_count; array++)
-        cm_put_tensor(*file, array->name, array->data, array->type,
-                      CM_SHAPE(array->rows, array->columns));
+    cogmap_ddc copy = *ddc; // as listing its arrays assigns them
+    cm_ddc_archive(&copy, &(cm_archive){CM_SAVING, .file = *file});
     return COGMAP_OK;
 }
 
@@ -42,21 +40,6 @@ cogmap_status cogmap_ddc_save_bytes(const cogmap_ddc *ddc, cogmap_result **bytes
     return cm_container_save_bytes(file, bytes, error);
 }
 
-// Copy a tensor, but only if all of it is finite.
-static cogmap_status load_array(cm_section file, const cm_ddc_array *array, cogmap_error *error)
-{
-    cm_entry entry = {.type = array->type, .count = array->rows * array->columns};
-    CM_TRY(cm_get_tensor(file, array->name, &entry.data, array->type,
-                         CM_SHAPE(array->rows, array->columns), error));
-    for (size_t i = 0; i < entry.count; i++)
-        if (!isfinite(cm_entry_value(&entry, i)))
-            return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: %s is not finite",
-                           cm_container_name(file), array->name);
-    if (entry.count)
-        memcpy(array->data, entry.data, entry.count * cm_type_size(array->type));
-    return COGMAP_OK;
-}
-
 // Releases the file.
 static cogmap_status unpack(cogmap_context *context, cm_section file, cogmap_ddc **ddc,
                             cogmap_error *error)
@@ -75,8 +58,9 @@ static cogmap_status unpack(cogmap_context *context, cm_section file, cogmap_ddc
     const cogmap_status status =
         cm_ddc_create(context, &params, (uint64_t)seed, sizes, &self, error);
     CM_TRY(cm_error_at(error, status, "%s", cm_container_name(file)));
-    for (size_t i = 0; i < self->array_count; i++)
-        CM_TRY(load_array(file, &self->arrays[i], error));
+    cm_archive archive = {CM_LOADING, &self->object.arena, file, .error = error};
+    cm_ddc_archive(self, &archive);
+    CM_TRY(archive.status);
     *ddc = cm_retain(self);
     return COGMAP_OK;
 }
@@ -106,9 +90,12 @@ cogmap_status cogmap_ddc_load_bytes(cogmap_context *context, const void *bytes, 
 // A belief means nothing under other weights, even of the same shape.
 static int64_t fingerprint(const cogmap_ddc *ddc)
 {
-    const cm_update *update = &ddc->observed;
-    return (int64_t)crc32_z(0, (const Bytef *)update->weights,
-                            update->terms * update->width * sizeof(float));
+    if (ddc->form == &cm_direct_form)
+        return (int64_t)crc32_z(0, (const Bytef *)ddc->direct.observed.weights,
+                                ddc->direct.observed.terms * ddc->direct.observed.width *
+                                    sizeof(float));
+    const size_t errors = (size_t)(ddc->params.ahead + ddc->params.lags + 1) * ddc->targets.size;
+    return (int64_t)crc32_z(0, (const Bytef *)ddc->held_out_rmse, errors * sizeof(double));
 }
 
 cogmap_status cogmap_filter_save_state(const cogmap_filter *filter, cogmap_result **bytes,
@@ -122,8 +109,13 @@ cogmap_status cogmap_filter_save_state(const cogmap_filter *filter, cogmap_resul
     cm_put_integer(file, "steps", filter->steps);
     cm_put_integer(file, "newest", (int64_t)filter->newest);
     cm_put_tensor(file, "random", &filter->random.state, COGMAP_INT64, CM_SHAPE(1));
-    cm_put_tensor(file, "beliefs", filter->beliefs, COGMAP_FLOAT32,
-                  CM_SHAPE(filter->slots, filter->ddc->belief_width));
+    cm_put_tensor(file, "beliefs", filter->beliefs, filter->belief_type,
+                  CM_SHAPE(filter->slots, filter->belief_width));
+    cm_put_integer(file, "gap", filter->gap);
+    cm_put_integer(file, "out_of_range", filter->is_out_of_range);
+    cm_put_real(file, "widening", filter->widening);
+    cm_put_tensor(file, "inputs", filter->inputs, COGMAP_FLOAT64,
+                  CM_SHAPE(filter->ddc->inputs.size));
     return cm_container_save_bytes(file, bytes, error);
 }
 
@@ -144,9 +136,27 @@ cogmap_status cogmap_filter_restore_state(cogmap_filter *filter, const void *byt
     CM_TRY(cm_get_integer(file, "steps", 0, INT64_MAX / 2, &steps, error));
     CM_TRY(cm_get_integer(file, "newest", 0, (int64_t)filter->slots - 1, &newest, error));
     CM_TRY(cm_copy_tensor(file, "random", &random.state, COGMAP_INT64, CM_SHAPE(1), error));
-    const cm_ddc_array beliefs = {"beliefs", filter->beliefs, COGMAP_FLOAT32, filter->slots,
-                                  filter->ddc->belief_width};
-    CM_TRY(load_array(file, &beliefs, error));
+    int64_t gap = 0, is_out_of_range = 0;
+    double widening = 0;
+    const double *inputs = NULL;
+    if (cm_find_text(file, "gap")) { // version 0.1 saved none of these
+        CM_TRY(cm_get_integer(file, "gap", 0, steps, &gap, error));
+        CM_TRY(cm_get_integer(file, "out_of_range", 0, 1, &is_out_of_range, error));
+        CM_TRY(cm_get_real(file, "widening", &widening, error));
+        CM_TRY(cm_get_tensor(file, "inputs", &inputs, COGMAP_FLOAT64,
+                             CM_SHAPE(filter->ddc->inputs.size), error));
+    }
+    CM_TRY(cm_copy_finite(file, "beliefs", filter->beliefs, filter->belief_type, filter->slots,
+                          filter->belief_width, error));
+    filter->missing = 0;
+    for (size_t i = 0; i < filter->ddc->inputs.size; i++) {
+        filter->inputs[i] = inputs ? inputs[i] : NAN;
+        filter->missing += i < filter->ddc->sizes.observation && isnan(filter->inputs[i]);
+    }
+    filter->gap = gap;
+    filter->is_out_of_range = is_out_of_range;
+    filter->widening = widening;
+    filter->revision += filter->slots;
     filter->steps = steps;
     filter->newest = (size_t)newest;
     filter->random = random;

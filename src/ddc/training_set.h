@@ -1,7 +1,7 @@
-// The training data: windows cut from the sequences, shuffled, standardised and laid end to end.
+// The direct form's training data: windows as long as a chain, standardised and laid end to end.
 #pragma once
 
-#include "ddc/ddc.h"
+#include "ddc/split.h"
 
 typedef struct {
     cm_range *windows;          // of steps: those to learn from, and then those held out
@@ -10,9 +10,8 @@ typedef struct {
     bool *is_seen;
 } cm_training_set;
 
-/** Also sets the DDC's scalings. The sequences have been checked. */
-cogmap_status cm_training_set_create(cogmap_ddc *ddc, const cm_sequences *sequences,
-                                     cm_arena *arena, cm_training_set *set, cogmap_error *error);
+cogmap_status cm_training_set_create(const cogmap_ddc *ddc, const cm_split *split, cm_arena *arena,
+                                     cm_training_set *set, cogmap_error *error);
 
 /** The steps of a run of windows. */
 static inline cm_range cm_steps_in(const cm_training_set *set, cm_range windows)
@@ -22,12 +21,6 @@ static inline cm_range cm_steps_in(const cm_training_set *set, cm_range windows)
 
 /** The first of the windows, up to the one that brings their steps to `steps`. */
 cm_range cm_first_windows(const cm_training_set *set, cm_range windows, size_t steps);
-
-/** The steps in each training window, which is longer than ddc.window if the lags need that. */
-size_t cm_window_length(const cm_ddc_params *params, size_t total_steps);
-
-/** Whether a chain's next observation is withheld, given whether its last one was. */
-bool cm_is_withheld(double share, bool was_withheld, cm_random *random);
 
 /** The belief after each step of some windows, each filtered from the prior. */
 typedef struct {

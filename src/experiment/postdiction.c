@@ -28,7 +28,6 @@ cogmap_status cm_postdiction_plan(cogmap_experiment *experiment, const char *sys
     if ((size_t)params.lags < least_lags)
         return CM_FAIL(error, COGMAP_ERROR_OPTION, "%s: the kind %s needs ddc.lags of at least %zu",
                        experiment->path, system, least_lags);
-    CM_TRY(cm_ddc_params_check(&params, error));
     cm_postdiction *self = experiment->state = cm_object_create(sizeof *self, destroy);
     if (!self)
         return CM_OUT_OF_MEMORY(error);
@@ -37,7 +36,8 @@ cogmap_status cm_postdiction_plan(cogmap_experiment *experiment, const char *sys
     self->output = cm_experiment_output(experiment, "ddc.safetensors");
     cm_experiment_add_stage(experiment, fit, self, "Fitting the DDC");
     cm_experiment_add_stage(experiment, test, self, "Testing the DDC");
-    return cogmap_system_create(experiment->context, system, &self->system, error);
+    CM_TRY(cogmap_system_create(experiment->context, system, &self->system, error));
+    return cm_ddc_params_check(&params, self->system->sizes, error);
 }
 
 void cm_postdiction_clear(cm_postdiction *self)

@@ -105,7 +105,7 @@ TEST(unusable_data_is_an_error_that_says_why)
     bad = set;
     bad.states = flat;
     ASSERT_FAILS(fit("", &bad, NULL, &ddc), refused, "states are constant");
-    flat[2 * 45 + 1] = NAN;
+    flat[2 * 45 + 1] = INFINITY;
     ASSERT_FAILS(fit("", &bad, NULL, &ddc), refused, "sequence 2, step 5: element 1 of the state");
     bad = set;
     bad.observations = flat + 1000;

@@ -5,8 +5,8 @@
     DDC(system; options...)
 
 A filter learned from sequences, which revises the past as it goes. Each argument is size × steps ×
-sequences, a matrix for one sequence, or a vector of matrices of any lengths. An observation that
-is all NaN or `missing` is a missing one. Options: ddc.*, seed.
+sequences, a matrix for one sequence, or a vector of matrices of any lengths. NaN or `missing` is a
+missing sensor, or an unknown state. Options: ddc.*, seed; those that list angles count from 0.
 """
 struct DDC <: Handle
     reference::Reference{cogmap_ddc}
@@ -19,7 +19,7 @@ steps_of(sequence) = last(size(sequence))
 "Sequences of the given lengths, as one array."
 function padded(sequences, name::String, lengths::Vector{Int64})
     sequences isa Ragged && length(sequences) == length(lengths) > 0 ||
-        throw(DimensionMismatch("$name must be a vector of sequences, one for each of the states'"))
+        throw(DimensionMismatch("$name must be a vector of sequences, as many as the others"))
     parts = [as_sequences(part, name, steps, 1) for (part, steps) in zip(sequences, lengths)]
     whole = zeros(size(first(parts), 1), maximum(lengths), length(parts))
     for (index, part) in enumerate(parts)
@@ -76,10 +76,24 @@ end
     infer(ddc, observations; controls, covariance = false)
 
 Run a fresh filter over each sequence. `mean` and `functions` are size × (lags + 1) × steps ×
-sequences, so `mean[:, 1, t, s]` is the belief about step `t` at step `t`.
+sequences, so `mean[:, 1, t, s]` is the belief about step `t` at step `t`. `surprise` and
+`out_of_range` are steps × sequences. For a vector of sequences of any lengths, each of these is a
+vector with an array for each.
 """
 function infer(ddc::DDC, observations; controls = nothing, covariance::Bool = false)
     return result_of(Long(cogmap_ddc_infer), ddc, observed(observations, controls)..., covariance)
+end
+
+function infer(ddc::DDC, observations::Ragged; controls = nothing, covariance::Bool = false)
+    lengths = Int64[steps_of(part) for part in observations]
+    whole = infer(
+        ddc, padded(observations, "observations", lengths);
+        controls = padded(controls, "controls", lengths), covariance,
+    )
+    unpadded(array) = map(eachslice(array; dims = ndims(array)), lengths) do part, steps
+        copy(selectdim(part, ndims(part), 1:steps))
+    end
+    return (; (Symbol(name) => unpadded(array) for (name, array) in whole)...)
 end
 
 "The distribution nearest to `base` under which `features` (size × points) have these `moments`."
@@ -120,7 +134,8 @@ outline(filter::Filter) = "$(steps(filter)) steps"
 """
     step!(filter, observation; control)
 
-Advance the belief. With `nothing` or `missing`, it is a step with no observation.
+Advance the belief. With `nothing` or `missing`, it is a step with no observation. Any of several
+sensors may be NaN or `missing`.
 """
 function step!(filter::Filter, observation; control = nothing)
     seen = counted(optional(Float64, coalesce(observation, nothing), "observation", "size"))
@@ -137,6 +152,12 @@ reset!(filter::Filter) = (query(cogmap_filter_reset, filter); filter)
 
 "The steps that a filter or a localiser has taken since it was last reset."
 steps(filter::Filter) = query(cogmap_filter_steps, filter)
+
+"The last observation's normalised squared innovation, which averages 1; NaN if there was none."
+surprise(filter::Filter) = query(cogmap_filter_surprise, filter)
+
+"Whether the last step lay outside what the DDC has learned."
+out_of_range(filter::Filter) = query(cogmap_filter_out_of_range, filter) != 0
 
 "An array of this size, filled by a function whose last arguments are it and its length."
 function filled(size::Tuple, f::F, arguments::Vararg{Any,N}) where {F,N}

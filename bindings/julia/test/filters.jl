@@ -66,3 +66,18 @@ end
 end
 
 @test max_entropy([0 1], [0.25]) ≈ [0.75, 0.25] atol = 1e-3
+
+@testset "ragged sequences with missing sensors are inferred as each alone" begin
+    states = cumsum(randn(Xoshiro(1), 1, 100, 40); dims = 2)
+    seen = Array{Union{Missing,Float64}}(states .+ randn(Xoshiro(2), 2, 100, 40))
+    seen[1, 1:3:end, :] .= missing
+    walk_ddc = DDC(states, seen; lags = 1)
+    ragged = infer(walk_ddc, [seen[:, 1:7, 1], seen[:, 1:20, 2]])
+    @test ragged.mean[1] == infer(walk_ddc, seen[:, 1:7, 1]).mean[:, :, :, 1]
+    filter = step!(Filter(walk_ddc), seen[:, 1, 2])
+    @test Cogmap.surprise(filter) == ragged.surprise[2][1]
+    @test !Cogmap.out_of_range(filter)
+    @test state_mean(step!(filter, [500, missing])) ≈ [500] atol = 1
+    bounded = DDC(states, states; lags = 0, update = "divisive")
+    @test Cogmap.out_of_range(step!(Filter(bounded), 500))
+end

@@ -47,6 +47,10 @@ def pad(sequences: Sequences, name: str) -> tuple[Doubles, list[int]]:
     return array, lengths
 
 
+def unpad(array: Doubles, lengths: list[int]) -> list[Doubles]:
+    return [part[:length] for part, length in zip(array, lengths, strict=True)]
+
+
 def recordings(
     states: Sequences, lengths: ArrayLike | None, **others: Sequences | None
 ) -> list[Any]:
@@ -94,8 +98,8 @@ class DDC(Stored[raw.cogmap_ddc]):
     ) -> Self:
         """Learn from recordings, or from a System or a sampler in place of `states`.
 
-        Each array is (sequences, steps, size), or a list of (steps, size) of any lengths. An
-        observation that is all NaN is missing. `functions` are any other quantities whose
+        Each array is (sequences, steps, size), or a list of (steps, size) of any lengths. NaN is
+        a missing sensor, or an unknown state. `functions` are any other quantities whose
         expectations the filter should give.
         """
         if self._config is None:
@@ -138,14 +142,25 @@ class DDC(Stored[raw.cogmap_ddc]):
 
     def infer(
         self,
-        observations: ArrayLike,
-        controls: ArrayLike | None = None,
+        observations: Sequences,
+        controls: Sequences | None = None,
         *,
         covariance: bool = False,
     ) -> Result:
-        """Filter whole sequences: mean and functions are (sequences, steps, lags + 1, size)."""
-        arguments = self._open, *observed(observations, controls), bool(covariance)
-        return result(self._workers.call(raw.cogmap_ddc_infer, *arguments))
+        """Filter whole sequences: mean and functions are (sequences, steps, lags + 1, size).
+
+        surprise and out_of_range are (sequences, steps). If the sequences' lengths differ, each of
+        these is a list with an array for each sequence.
+        """
+        seen, steps = pad(observations, "observations")
+        steered, its_steps = (None, steps) if controls is None else pad(controls, "controls")
+        arguments = self._open, *observed(seen, steered), bool(covariance)
+        if its_steps != steps:
+            raise ArgumentError("each sequence must have as many controls as observations")
+        beliefs = result(self._workers.call(raw.cogmap_ddc_infer, *arguments))
+        if len(set(steps)) == 1:
+            return beliefs
+        return Result({name: unpad(array, steps) for name, array in beliefs.items()})
 
     def encode(self, states: ArrayLike, functions: ArrayLike | None = None) -> Doubles:
         """The temporal code of one sequence of known states: (steps, code_size)."""
@@ -201,7 +216,7 @@ class Filter(Handle[raw.cogmap_filter]):
         self._held = raw.cogmap_filter_create(self._ddc._open)
 
     def step(self, observation: ArrayLike | None, control: ArrayLike | None = None) -> None:
-        """Advance by one observation, or by None for a missing one."""
+        """Advance by one observation, or by None for none. Any of several sensors may be NaN."""
         with self._lock:
             seen = self._observation.holding(observation)
             if control is None:
@@ -245,6 +260,18 @@ class Filter(Handle[raw.cogmap_filter]):
         """Steps taken since the last reset."""
         with self._lock:
             return int(raw.cogmap_filter_steps(self._open))
+
+    @property
+    def surprise(self) -> float:
+        """The last observation's normalised squared innovation, which averages 1; NaN for none."""
+        with self._lock:
+            return float(raw.cogmap_filter_surprise(self._open))
+
+    @property
+    def out_of_range(self) -> bool:
+        """Whether the last step lay outside what the DDC has learned."""
+        with self._lock:
+            return bool(raw.cogmap_filter_out_of_range(self._open))
 
     def reset(self) -> None:
         with self._lock:

@@ -135,3 +135,34 @@ def test_reference_filters_match_a_closed_form():
 def test_max_entropy_meets_a_mean_with_a_geometric_distribution():
     probabilities = cogmap.max_entropy([[0], [1], [2]], [10 / 7])
     assert_allclose(probabilities, np.array([1, 2, 4]) / 7, atol=1e-3)
+
+
+def test_ragged_sequences_with_missing_sensors_are_inferred_as_each_alone():
+    rng = np.random.default_rng(0)
+    states = rng.normal(size=(40, 100, 1)).cumsum(axis=1)
+    seen = states + rng.normal(size=(40, 100, 2))
+    states[:, 40:50], seen[:, ::3, 0] = np.nan, np.nan
+    ddc = cogmap.DDC(lags=1).fit(states, seen)
+    ragged = ddc.infer([seen[0, :7], seen[1, :20]])
+    assert [len(part) for part in ragged.mean] == [7, 20]
+    assert_array_equal(ragged.mean[0], ddc.infer(seen[:1, :7]).mean[0])
+    belief = estimate(ddc, seen[1, 0])
+    assert belief.surprise == ragged.surprise[1][0]
+    belief.step([500, np.nan])
+    assert belief.surprise > 1000
+    assert belief.mean()[0] == pytest.approx(500, abs=1)  # as the dynamics are linear
+
+
+def test_a_step_beyond_the_training_data_is_flagged():
+    ddc = cogmap.DDC(**QUICK).fit(noisy_copies)
+    assert [estimate(ddc, seen).out_of_range for seen in (1.0, 50.0)] == [False, True]
+
+
+def test_a_declared_angle_wraps():
+    rng = np.random.default_rng(0)
+    angles = (0.3 + 0.05 * rng.normal(size=(20, 200, 1))).cumsum(axis=1)
+    seen = angles + 0.2 * rng.normal(size=angles.shape)
+    ddc = cogmap.DDC(lags=0, state_angles=[0], observation_angles=[0]).fit(angles, seen)
+    means = ddc.infer(seen).mean[:, :, 0]
+    assert np.abs(means).max() <= np.pi
+    assert np.angle(np.exp(1j * (means - angles))).std() < 0.11  # Kalman's is 0.094

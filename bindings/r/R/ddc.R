@@ -6,7 +6,7 @@ is_ragged <- function(x) is.list(x) && !is.data.frame(x)
 padded <- function(x, name, lengths) {
   if (is.null(x)) return(NULL)
   if (!is_ragged(x) || length(x) != length(lengths) || length(x) == 0) {
-    refuse("`%s` must be a list of sequences, with one for each of the states' sequences", name)
+    refuse("`%s` must be a list of sequences, as many as the others", name)
   }
   size <- NCOL(x[[1]])
   whole <- array(0, c(length(x), max(lengths), size))
@@ -63,7 +63,20 @@ cog_encode.cogmap_ddc <- function(x, states, functions = NULL, ...) {
   )
 }
 
+# One array of sequences, as a list of arrays of the given lengths.
+unpadded <- function(x, lengths) {
+  rest <- dim(x)[-(1:2)]
+  dim(x) <- c(dim(x)[1:2], prod(rest))
+  lapply(seq_along(lengths), function(i) array(x[i, seq_len(lengths[i]), ], c(lengths[i], rest)))
+}
+
 cog_infer <- function(ddc, observations, controls = NULL, covariance = FALSE) {
+  if (is_ragged(observations)) {
+    lengths <- vapply(observations, NROW, 0)
+    seen <- padded(observations, "observations", lengths)
+    whole <- cog_infer(ddc, seen, padded(controls, "controls", lengths), covariance)
+    return(lapply(unclass(whole), unpadded, lengths))
+  }
   arguments <- c(list(ddc), observed(observations, controls), list(covariance))
   do.call(result_of, c(list(shim$cogmap_ddc_infer), arguments))
 }
@@ -117,6 +130,10 @@ vcov.cogmap_filter <- function(object, lag = 0, ...) {
   size <- attr(object, "state_size")
   .Call(shim$cogmap_filter_covariance, object, lag, c(size, size), size^2)
 }
+
+cog_surprise <- function(filter) .Call(shim$cogmap_filter_surprise, filter)
+
+cog_out_of_range <- function(filter) .Call(shim$cogmap_filter_out_of_range, filter) != 0
 
 cog_functions <- function(filter, lag = 0) {
   size <- attr(filter, "function_size")

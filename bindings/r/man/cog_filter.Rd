@@ -4,6 +4,8 @@
 \alias{mean.cogmap_filter}
 \alias{vcov.cogmap_filter}
 \alias{cog_functions}
+\alias{cog_surprise}
+\alias{cog_out_of_range}
 \alias{cog_code}
 \alias{cog_density}
 \alias{cog_save_state}
@@ -18,6 +20,8 @@ cog_filter(ddc)
 \method{mean}{cogmap_filter}(x, lag = 0, ...)
 \method{vcov}{cogmap_filter}(object, lag = 0, ...)
 cog_functions(filter, lag = 0)
+cog_surprise(filter)
+cog_out_of_range(filter)
 cog_code(filter)
 cog_density(filter, low, high, bins = 64, lag = 0, dimension = 1)
 cog_save_state(filter)
@@ -26,7 +30,8 @@ cog_restore_state(filter, state)
 \arguments{
   \item{ddc}{A DDC; see \code{\link{cog_ddc}}.}
   \item{x, object, filter}{A filter.}
-  \item{observation}{A numeric vector, or \code{NULL} for a step with none.}
+  \item{observation}{A numeric vector, or \code{NULL} for a step with none. Any of several
+    sensors may be \code{NA}.}
   \item{control}{A numeric vector, if the DDC was fitted with controls.}
   \item{\dots}{Not used.}
   \item{lag}{Steps back from the last one taken. A negative lag predicts.}
@@ -37,7 +42,9 @@ cog_restore_state(filter, state)
 \value{
 \code{mean} gives the expected state, \code{vcov} the covariance of its error,
 \code{cog_functions} the expectations of the functions, \code{cog_code} the belief itself, and
-\code{cog_density} a probability for each bin.
+\code{cog_density} a probability for each bin. \code{cog_surprise} gives the last
+observation's normalised squared innovation, which averages 1, and \code{cog_out_of_range} whether
+the last step lay outside what the DDC has learned.
 }
 \examples{
 system <- cog_linear_system(0.9, 0.2, 1, 1)

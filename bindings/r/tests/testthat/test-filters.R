@@ -74,3 +74,18 @@ test_that("a sampler is seeded by the library, and its conditions come through",
 test_that("the maximum-entropy distribution meets its moments", {
   expect_equal(cog_max_entropy(0:1, 0.25), c(0.75, 0.25), tolerance = 1e-3)
 })
+
+test_that("ragged sequences with missing sensors are inferred as each alone", {
+  set.seed(1)
+  states <- replicate(40, matrix(cumsum(rnorm(100))), simplify = FALSE)
+  seen <- lapply(states, function(z) cbind(z + c(NA, rnorm(99)), z + rnorm(100)))
+  walk_ddc <- cog_ddc(states, seen, lags = 1)
+  ragged <- cog_infer(walk_ddc, list(seen[[1]][1:7, ], seen[[2]][1:20, ]))
+  expect_equal(ragged$mean[[1]][, , 1], cog_infer(walk_ddc, seen[[1]][1:7, ])$mean[1, , , 1])
+  filter <- cog_step(cog_filter(walk_ddc), seen[[2]][1, ])
+  expect_equal(cog_surprise(filter), ragged$surprise[[2]][1])
+  expect_false(cog_out_of_range(filter))
+  expect_equal(c(mean(cog_step(filter, c(500, NA)))), 500, tolerance = 0.01)
+  bounded <- cog_ddc(states, states, lags = 0, update = "divisive")
+  expect_true(cog_out_of_range(cog_step(cog_filter(bounded), 500)))
+})

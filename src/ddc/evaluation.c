@@ -1,0 +1,295 @@
+#include "ddc/evaluation.h"
+
+#include <string.h>
+
+#include "ddc/filter.h"
+#include "ddc/quantile.h"
+
+#define SHARED_ERROR \
+    0.25 // of the mean error, added to each target's: one that is exact gains no more
+#define INTERVAL 3.8415 // the square of the half-width of a 95 % interval, in deviations
+#define LEAST_COVERAGE 0.94
+#define MOST_COVERAGE 0.96
+#define LEAST_SHRINK 0.05
+#define EVIDENCE 3.0 // standard errors, for a mean to be shrunk
+
+enum {
+    SCORED_STEPS = 12000,
+    FEWEST_SCORED_STEPS = 2000,
+    SCORED_VALUES = 72000,
+    SCORED_READINGS = 3000,
+    CALIBRATING_READINGS = 2500,
+    SETTLING_PART = 10, // of a window, which is not scored
+    GAP_RUNS = 400,
+    COSTLY_CELLS = 128, // beyond which fewer gaps are run, as they are beyond
+    COSTLY_STATE = 16,
+    SHORTEST_RUN_IN = 30,
+    LONGEST_RUN_IN = 140,
+    FEWEST_READINGS = 30
+};
+
+// A filter that is compared with the truth.
+typedef struct {
+    const cogmap_ddc *ddc;
+    const cm_split *split;
+    cogmap_filter *filter;
+    double *truth, *estimate, *covariance;
+} trial;
+
+static cogmap_status begin_trial(const cogmap_ddc *ddc, const cm_split *split, cm_arena *arena,
+                                 trial *t, cogmap_filter **filter, cogmap_error *error)
+{
+    CM_TRY(cogmap_filter_create(ddc, filter, error));
+    *t = (trial){ddc,
+                 split,
+                 *filter,
+                 CM_NEW(arena, double, ddc->targets.size),
+                 CM_NEW(arena, double, ddc->targets.size),
+                 CM_NEW(arena, double, (ddc->sizes.state * ddc->sizes.state))};
+    return cm_arena_check(arena, error);
+}
+
+// After `step` of a window, read the targets at a lag, and their truth. False if that is not known.
+static bool read_lag(const trial *t, cm_range window, size_t step, int64_t lag)
+{
+    const cogmap_ddc *ddc = t->ddc;
+    const size_t about = step - (size_t)lag;
+    if (lag >= t->filter->steps || about >= window.end || !cm_is_known(t->split->sequences, about))
+        return false;
+    cm_standardize_targets(ddc, t->split->sequences, about, t->truth);
+    ddc->form->mean(t->filter, lag, t->estimate);
+    if (ddc->sizes.function)
+        ddc->form->functions(t->filter, lag, t->estimate + ddc->sizes.state);
+    return true;
+}
+
+static double error_of(const trial *t, size_t i)
+{
+    return cm_difference(t->ddc->targets.is_angle[i], t->estimate[i], t->truth[i]);
+}
+
+// A large state costs more a step, and also says more.
+static size_t affordable_steps(const cogmap_ddc *ddc)
+{
+    return CM_CLAMP(SCORED_VALUES / ddc->sizes.state, FEWEST_SCORED_STEPS, SCORED_STEPS);
+}
+
+// The held-out windows, up to the one that brings their steps to `most`; and those steps.
+static cm_range first_held_out(const cm_split *split, size_t most, size_t *steps)
+{
+    cm_range windows = {split->held_out.begin, split->held_out.begin};
+    for (*steps = 0; windows.end < split->held_out.end && *steps < most; windows.end++)
+        *steps += split->windows[windows.end].end - split->windows[windows.end].begin;
+    return windows;
+}
+
+cogmap_status cm_held_out_loss(const cogmap_ddc *ddc, const cm_split *split, double *loss,
+                               cogmap_error *error)
+{
+    const size_t size = ddc->targets.size;
+    CM_SCRATCH(arena);
+    CM_OWNED cogmap_filter *filter = NULL;
+    double *squares = CM_NEW(arena, double, size), count = 0, total = 0;
+    trial t;
+    CM_TRY(begin_trial(ddc, split, arena, &t, &filter, error));
+    size_t steps;
+    const cm_range windows = first_held_out(split, affordable_steps(ddc), &steps);
+    const size_t period = (steps / SCORED_READINGS) | 1;
+    for (const cm_range *w = split->windows + windows.begin; w < split->windows + windows.end;
+         w++) {
+        cogmap_filter_reset(filter);
+        for (size_t step = w->begin; step < w->end; step++) {
+            CM_TRY(cm_filter_take(filter, split->sequences, step, false, error));
+            // Revising costs more than stepping, so it is asked for less often.
+            const size_t turn = step % (3 * period);
+            if (step - w->begin < (w->end - w->begin) / SETTLING_PART || turn % period != 0 ||
+                !read_lag(&t, *w, step, turn == 0 ? ddc->params.lags : 0))
+                continue;
+            for (size_t i = 0; i < size; i++)
+                squares[i] += pow(error_of(&t, i), 2);
+            count++;
+        }
+    }
+    for (size_t i = 0; i < size; i++)
+        total += squares[i] /= fmax(count, 1);
+    *loss = 0;
+    for (size_t i = 0; i < size; i++)
+        *loss += log(squares[i] + SHARED_ERROR * total / (double)size + 1e-20) / (double)size;
+    return COGMAP_OK;
+}
+
+// What was believed of one dimension of the state, at one lead.
+typedef struct {
+    double mean, error, variance;
+} reading;
+
+// For each row of the calibration, `capacity` readings of each dimension.
+typedef struct {
+    size_t size, capacity, *counts;
+    reading *readings;
+} record;
+
+static reading *readings_of(const record *r, size_t row, size_t dimension)
+{
+    return r->readings + (row * r->size + dimension) * r->capacity;
+}
+
+static void note(const trial *t, int64_t lag, size_t row, const record *r)
+{
+    if (r->counts[row] == r->capacity)
+        return;
+    t->ddc->form->covariance(t->filter, lag, t->covariance);
+    for (size_t i = 0; i < r->size; i++)
+        readings_of(r, row, i)[r->counts[row]] = (reading){
+            t->estimate[i], error_of(t, i), t->covariance[i * r->size + i] + t->filter->widening};
+    r->counts[row]++;
+}
+
+static cogmap_status follow_held_out(const trial *t, const record *r, double *counts,
+                                     cogmap_error *error)
+{
+    const cogmap_ddc *ddc = t->ddc;
+    const int64_t ahead = ddc->params.ahead, lags = ddc->params.lags;
+    const size_t size = ddc->targets.size;
+    size_t steps;
+    const cm_range windows = first_held_out(t->split, 2 * affordable_steps(ddc), &steps);
+    const size_t period = cm_divide_up(steps, CALIBRATING_READINGS) | 1;
+    double surprise = 0, sensors = 0;
+    for (const cm_range *w = t->split->windows + windows.begin; w < t->split->windows + windows.end;
+         w++) {
+        cogmap_filter_reset(t->filter);
+        for (size_t step = w->begin; step < w->end; step++) {
+            CM_TRY(cm_filter_take(t->filter, t->split->sequences, step, false, error));
+            if (step % period != 0)
+                continue;
+            if (t->filter->gap == 0 && !t->filter->is_out_of_range) {
+                surprise += ddc->form->surprise(t->filter);
+                sensors += (double)(ddc->sizes.observation - t->filter->missing);
+            }
+            for (int64_t lag = -ahead; lag <= lags; lag++) {
+                if (!read_lag(t, *w, step, lag))
+                    continue;
+                for (size_t i = 0; i < size; i++)
+                    ddc->held_out_rmse[(size_t)(lag + ahead) * size + i] += pow(error_of(t, i), 2);
+                counts[lag + ahead]++;
+                if (r->capacity && lag >= t->filter->gap)
+                    note(t, lag, (size_t)(lags - lag + t->filter->gap), r);
+            }
+        }
+    }
+    *ddc->calibration.surprise = r->capacity && surprise > 0 ? surprise / sensors : 1;
+    return COGMAP_OK;
+}
+
+// Filter for a while from the start of a window, or within it, and then go without observations for
+// as long as the sequence lasts. With plenty of data, having learned from a window hardly helps in
+// it.
+static cogmap_status follow_gaps(const trial *t, const record *r, cogmap_error *error)
+{
+    const cm_split *split = t->split;
+    const cm_sequences *sequences = split->sequences;
+    const size_t first = split->is_scarce ? split->held_out.begin : 0,
+                 count = split->held_out.end - first;
+    const size_t longest = LONGEST_RUN_IN + (size_t)cm_gap_knot(CM_GAP_KNOTS - 1);
+    const bool is_costly =
+        t->ddc->divisive.cells > COSTLY_CELLS || t->ddc->sizes.state > COSTLY_STATE;
+    const size_t runs =
+        CM_MIN(is_costly ? GAP_RUNS * 5 / 8 : GAP_RUNS, split->steps / SHORTEST_RUN_IN);
+    cm_random random = cm_random_seeded(t->ddc->seed, "gaps", 0);
+    for (size_t run = 0; run < runs; run++) {
+        cm_range steps = split->windows[first + run % count];
+        const size_t sequence = steps.begin / sequences->steps;
+        steps.begin +=
+            cm_random_below(&random, CM_MAX(steps.end - steps.begin, longest) - longest + 1);
+        steps.end = sequence * sequences->steps + cm_sequence_length(sequences, sequence);
+        const size_t wanted =
+            SHORTEST_RUN_IN + cm_random_below(&random, LONGEST_RUN_IN - SHORTEST_RUN_IN);
+        const size_t run_in = CM_MIN(wanted, cm_divide_up(steps.end - steps.begin, 3));
+        cogmap_filter_reset(t->filter);
+        for (size_t step = steps.begin, knot = 0; step < steps.end && knot < CM_GAP_KNOTS; step++) {
+            const bool is_withheld = step >= steps.begin + run_in;
+            CM_TRY(cm_filter_take(t->filter, sequences, step, is_withheld, error));
+            for (; is_withheld && knot < CM_GAP_KNOTS && cm_gap_knot(knot) <= t->filter->gap;
+                 knot++)
+                if (cm_gap_knot(knot) == t->filter->gap && read_lag(t, steps, step, 0))
+                    note(t, 0, t->ddc->calibration.lags + 1 + knot, r);
+        }
+    }
+    return COGMAP_OK;
+}
+
+// Regress the error on the mean.
+static double find_shrink(const cm_scaling *scaling, size_t i, const reading *readings,
+                          size_t count)
+{
+    double products = 0, squares = 0, variance = 0;
+    for (const reading *r = readings; r < readings + count; r++) {
+        const double mean = cm_bounded(scaling, i, r->mean);
+        products += mean * r->error;
+        squares += mean * mean;
+        variance += pow(mean * r->error, 2);
+    }
+    const bool is_clear = products > EVIDENCE * sqrt(variance) && products > LEAST_SHRINK * squares;
+    return is_clear && !scaling->is_angle[i] ? fmin(products / squares, 1) : 0;
+}
+
+// The variance should be the mean squared error, as far as its 95 % interval then holds about that.
+static double find_stretch(const cm_scaling *scaling, size_t i, const reading *readings,
+                           size_t count, double shrink, double *squares)
+{
+    double mean = 0;
+    for (size_t n = 0; n < count; n++) {
+        const double error = readings[n].error - shrink * cm_bounded(scaling, i, readings[n].mean);
+        squares[n] = error * error / ((1 - shrink) * readings[n].variance + shrink + 1e-300);
+        mean += squares[n] / (double)count;
+    }
+    const double least = cm_quantile(squares, count, LEAST_COVERAGE) / INTERVAL;
+    const double most = squares[(size_t)(MOST_COVERAGE * (double)count)] / INTERVAL;
+
+    // A discrete state is mostly known exactly, and yet its rare errors must count.
+    return sqrt(CM_CLAMP(fmax(CM_CLAMP(mean, least, most), fmin(mean, 1) / 2), 1e-12, 1e100)) - 1;
+}
+
+// A row with too few readings repeats the one before it.
+static void set_calibration(const cogmap_ddc *ddc, const record *r, double *scratch)
+{
+    const cm_calibration *c = &ddc->calibration;
+    for (size_t row = 0, at = 0; row < cm_calibration_rows(c); row++)
+        for (size_t i = 0; i < r->size; i++, at++) {
+            const reading *readings = readings_of(r, row, i);
+            if (r->counts[row] >= FEWEST_READINGS) {
+                c->shrinks[at] =
+                    row > c->lags ? find_shrink(&ddc->targets, i, readings, r->counts[row]) : 0;
+                c->stretches[at] = find_stretch(&ddc->targets, i, readings, r->counts[row],
+                                                c->shrinks[at], scratch);
+            } else if (row > 0) {
+                c->shrinks[at] = c->shrinks[at - r->size];
+                c->stretches[at] = c->stretches[at - r->size];
+            }
+        }
+}
+
+cogmap_status cm_evaluate(cogmap_ddc *ddc, const cm_split *split, bool is_exact,
+                          cogmap_error *error)
+{
+    const size_t n = ddc->sizes.state, rows = cm_calibration_rows(&ddc->calibration);
+    const size_t slots = (size_t)(ddc->params.ahead + ddc->params.lags) + 1,
+                 size = ddc->targets.size;
+    const size_t capacity = is_exact ? 0 : CALIBRATING_READINGS;
+    CM_SCRATCH(arena);
+    CM_OWNED cogmap_filter *filter = NULL;
+    const record r = {n, capacity, CM_NEW(arena, size_t, rows),
+                      CM_NEW(arena, reading, (rows * n * capacity))};
+    double *counts = CM_NEW(arena, double, slots), *scratch = CM_NEW(arena, double, capacity);
+    trial t;
+    CM_TRY(begin_trial(ddc, split, arena, &t, &filter, error));
+    CM_TRY(follow_held_out(&t, &r, counts, error));
+    for (size_t at = 0; at < slots * size; at++)
+        ddc->held_out_rmse[at] = sqrt(ddc->held_out_rmse[at] / fmax(counts[at / size], 1)) *
+                                 ddc->targets.deviation[at % size];
+    if (is_exact)
+        return COGMAP_OK;
+    CM_TRY(follow_gaps(&t, &r, error));
+    set_calibration(ddc, &r, scratch);
+    return COGMAP_OK;
+}

@@ -212,6 +212,10 @@ cogmap_filter_step_controlled(filter, observation, count, control, control_count
     @ccall gc_safe=true libcogmap.cogmap_filter_step_controlled(filter::Ptr{cogmap_filter}, observation::Ptr{Float64}, count::Csize_t, control::Ptr{Float64}, control_count::Csize_t, error::Ptr{cogmap_error})::cogmap_status
 cogmap_filter_steps(filter) =
     @ccall gc_safe=true libcogmap.cogmap_filter_steps(filter::Ptr{cogmap_filter})::Int64
+cogmap_filter_surprise(filter) =
+    @ccall gc_safe=true libcogmap.cogmap_filter_surprise(filter::Ptr{cogmap_filter})::Float64
+cogmap_filter_out_of_range(filter) =
+    @ccall gc_safe=true libcogmap.cogmap_filter_out_of_range(filter::Ptr{cogmap_filter})::Int32
 cogmap_filter_mean(filter, lag, mean, count, error) =
     @ccall gc_safe=true libcogmap.cogmap_filter_mean(filter::Ptr{cogmap_filter}, lag::Int64, mean::Ptr{Float64}, count::Csize_t, error::Ptr{cogmap_error})::cogmap_status
 cogmap_filter_covariance(filter, lag, covariance, count, error) =

@@ -782,6 +782,20 @@ static SEXP call_cogmap_filter_steps(SEXP r_filter)
     return Rf_ScalarReal(cogmap_filter_steps(c_filter));
 }
 
+static SEXP call_cogmap_filter_surprise(SEXP r_filter)
+{
+    library_call call = {0};
+    cogmap_filter *c_filter = to_object(r_filter, "filter", &cogmap_filter_kind, &call);
+    return Rf_ScalarReal(cogmap_filter_surprise(c_filter));
+}
+
+static SEXP call_cogmap_filter_out_of_range(SEXP r_filter)
+{
+    library_call call = {0};
+    cogmap_filter *c_filter = to_object(r_filter, "filter", &cogmap_filter_kind, &call);
+    return Rf_ScalarReal(cogmap_filter_out_of_range(c_filter));
+}
+
 static SEXP call_cogmap_filter_mean(SEXP r_filter, SEXP r_lag, SEXP r_mean, SEXP r_count)
 {
     library_call call = {0};
@@ -2122,6 +2136,8 @@ const R_CallMethodDef routines[] = {
     {"cogmap_filter_step", (DL_FUNC)call_cogmap_filter_step, 3},
     {"cogmap_filter_step_controlled", (DL_FUNC)call_cogmap_filter_step_controlled, 5},
     {"cogmap_filter_steps", (DL_FUNC)call_cogmap_filter_steps, 1},
+    {"cogmap_filter_surprise", (DL_FUNC)call_cogmap_filter_surprise, 1},
+    {"cogmap_filter_out_of_range", (DL_FUNC)call_cogmap_filter_out_of_range, 1},
     {"cogmap_filter_mean", (DL_FUNC)call_cogmap_filter_mean, 4},
     {"cogmap_filter_covariance", (DL_FUNC)call_cogmap_filter_covariance, 4},
     {"cogmap_filter_functions", (DL_FUNC)call_cogmap_filter_functions, 4},

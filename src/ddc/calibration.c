@@ -1,6 +1,6 @@
 #include "ddc/calibration.h"
 
-void cm_calibration_archive(cm_calibration *calibration, cm_archive *archive)
+void cm_calibration_archive(cm_ddc_calibration *calibration, cm_archive *archive)
 {
     const size_t rows = cm_calibration_rows(calibration), size = calibration->size;
     CM_ARCHIVE(archive, "calibration", "stretches", calibration->stretches, rows, size);
@@ -14,7 +14,7 @@ typedef struct {
     double share;
 } place;
 
-static place place_of(const cm_calibration *calibration, int64_t lead)
+static place place_of(const cm_ddc_calibration *calibration, int64_t lead)
 {
     if (lead >= 0)
         return (place){(calibration->lags - (size_t)lead) * calibration->size, 0, 0};
@@ -32,8 +32,8 @@ static double look_up(const double *table, place at, size_t i)
     return (1 - at.share) * table[at.entry + i] + at.share * table[at.entry + at.next + i];
 }
 
-void cm_calibrate_mean(const cm_calibration *calibration, const cm_scaling *scaling, int64_t lead,
-                       double *mean)
+void cm_correct_mean(const cm_ddc_calibration *calibration, const cm_scaling *scaling, int64_t lead,
+                     double *mean)
 {
     const place at = place_of(calibration, lead);
     for (size_t i = 0; i < calibration->size; i++)
@@ -41,7 +41,7 @@ void cm_calibrate_mean(const cm_calibration *calibration, const cm_scaling *scal
 }
 
 // As the mean gives way to the prior's, so does the variance.
-void cm_calibrate_covariance(const cm_calibration *calibration, int64_t lead, double *covariance)
+void cm_correct_covariance(const cm_ddc_calibration *calibration, int64_t lead, double *covariance)
 {
     const size_t n = calibration->size;
     const place at = place_of(calibration, lead);

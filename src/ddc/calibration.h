@@ -22,20 +22,20 @@ typedef struct {
     double *stretches; // of each standard deviation, less 1
     double *shrinks;   // the share of each mean that gives way to the prior's
     double *surprise;  // one number: a sensor's usual surprise; 0 in a DDC that is older than this
-} cm_calibration;
+} cm_ddc_calibration;
 
-static inline size_t cm_calibration_rows(const cm_calibration *calibration)
+static inline size_t cm_calibration_rows(const cm_ddc_calibration *calibration)
 {
     return calibration->lags + 1 + CM_GAP_KNOTS;
 }
 
-static inline bool cm_is_calibrated(const cm_calibration *calibration)
+static inline bool cm_is_calibrated(const cm_ddc_calibration *calibration)
 {
     return *calibration->surprise > 0;
 }
 
-void cm_calibration_archive(cm_calibration *calibration, cm_archive *archive);
+void cm_calibration_archive(cm_ddc_calibration *calibration, cm_archive *archive);
 
-void cm_calibrate_mean(const cm_calibration *calibration, const cm_scaling *scaling, int64_t lead,
-                       double *mean);
-void cm_calibrate_covariance(const cm_calibration *calibration, int64_t lead, double *covariance);
+void cm_correct_mean(const cm_ddc_calibration *calibration, const cm_scaling *scaling, int64_t lead,
+                     double *mean);
+void cm_correct_covariance(const cm_ddc_calibration *calibration, int64_t lead, double *covariance);

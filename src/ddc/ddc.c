@@ -87,7 +87,7 @@ cogmap_status cm_ddc_create(cogmap_context *context, const cm_ddc_params *params
         plan_scaling(sizes.observation + sizes.control, &params->observation_angles, arena);
     self->code = plan_code(self->isa, params, sizes.state, self->targets.size);
     self->belief_width = cm_padded(self->code.size + CM_BELIEF_EXTRAS) + CM_PADDING;
-    self->calibration = (cm_calibration){.size = sizes.state, .lags = (size_t)params->lags};
+    self->calibration = (cm_ddc_calibration){.size = sizes.state, .lags = (size_t)params->lags};
     self->form = params->update == CM_UPDATE_SURPRISE   ? &cm_gaussian_form
                  : params->update == CM_UPDATE_DIVISIVE ? &cm_divisive_form
                                                         : &cm_direct_form;

@@ -27,7 +27,7 @@ struct cogmap_ddc {
     cm_direct direct;  // only the form's own is set
     cm_gaussian gaussian;
     cm_divisive divisive;
-    cm_calibration calibration;
+    cm_ddc_calibration calibration;
     double *held_out_rmse; // a row of targets for each lag
 };
 

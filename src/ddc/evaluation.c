@@ -253,7 +253,7 @@ static double find_stretch(const cm_scaling *scaling, size_t i, const reading *r
 // A row with too few readings repeats the one before it.
 static void set_calibration(const cogmap_ddc *ddc, const record *r, double *scratch)
 {
-    const cm_calibration *c = &ddc->calibration;
+    const cm_ddc_calibration *c = &ddc->calibration;
     for (size_t row = 0, at = 0; row < cm_calibration_rows(c); row++)
         for (size_t i = 0; i < r->size; i++, at++) {
             const reading *readings = readings_of(r, row, i);

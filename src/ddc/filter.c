@@ -166,7 +166,7 @@ static void read_mean(cogmap_filter *filter, int64_t lag, double *mean)
     const cogmap_ddc *ddc = filter->ddc;
     ddc->form->mean(filter, lag, mean);
     if (lag < filter->gap)
-        cm_calibrate_mean(&ddc->calibration, &ddc->targets, lag - filter->gap, mean);
+        cm_correct_mean(&ddc->calibration, &ddc->targets, lag - filter->gap, mean);
 }
 
 static void read_covariance(cogmap_filter *filter, int64_t lag, double *covariance)
@@ -175,7 +175,7 @@ static void read_covariance(cogmap_filter *filter, int64_t lag, double *covarian
     const size_t n = ddc->sizes.state;
     ddc->form->covariance(filter, lag, covariance);
     if (filter->steps)
-        cm_calibrate_covariance(&ddc->calibration, lag - filter->gap, covariance);
+        cm_correct_covariance(&ddc->calibration, lag - filter->gap, covariance);
     for (size_t i = 0; i < n; i++)
         if (ddc->targets.low[i] < ddc->targets.high[i])
             covariance[i * n + i] += filter->widening;

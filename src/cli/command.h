@@ -78,8 +78,9 @@ bool cli_is_same_file(const char *a, const char *b);
 cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, size_t count,
                               cogmap_dataset **dataset, cogmap_error *error);
 
-/** Finish a slam under a progress bar. */
-cogmap_status cli_find_poses(cogmap_slam *slam, cogmap_result **result, cogmap_error *error);
+/** Finish a slam under a progress bar, and say what it found. */
+cogmap_status cli_find_poses(const cli_call *call, cogmap_slam *slam, cogmap_result **result,
+                             cogmap_error *error);
 
 /** Load one and, unless camera.size is set, have recordings read at a size that suits it. */
 cogmap_status cli_load_model(const cli_call *call, const char *path, cogmap_model **model,

@@ -10,6 +10,23 @@ enum {
     EXTEND
 };
 
+// The surveyor would do the same by itself, but with no progress bar and no word of how it went.
+static cogmap_status supply_poses(cli_call *call, cogmap_dataset **dataset, cogmap_error *error)
+{
+    CLI_OWNED(result) facts = NULL;
+    CLI_TRY(cogmap_dataset_describe(*dataset, &facts, error));
+    if (2 * cli_number(facts, "posed_frames") >= cli_number(facts, "frames"))
+        return COGMAP_OK;
+    CLI_OWNED(slam) slam = NULL;
+    CLI_OWNED(result) found = NULL;
+    CLI_OWNED(dataset) unposed = *dataset;
+    *dataset = NULL;
+    CLI_TRY(cogmap_config_set(call->config, "slam.anchors", "true", error));
+    CLI_TRY(cogmap_slam_create(call->context, unposed, call->config, &slam, error));
+    CLI_TRY(cli_find_poses(call, slam, &found, error));
+    return cogmap_slam_dataset(slam, dataset, error);
+}
+
 static cogmap_status open_survey(cli_call *call, cogmap_surveyor **surveyor, cogmap_error *error)
 {
     CLI_OWNED(model) model = NULL;
@@ -23,6 +40,8 @@ static cogmap_status open_survey(cli_call *call, cogmap_surveyor **surveyor, cog
     if (call->flags[FROM]) // when resuming too, so that the frames are those of the first run
         CLI_TRY(cli_load_model(call, call->flags[FROM], &model, error));
     CLI_TRY(cli_read_frames(call, call->operands, call->operand_count, &dataset, error));
+    if (!base)
+        CLI_TRY(supply_poses(call, &dataset, error));
 
     if (call->flags[CLI_RESUME])
         return cogmap_surveyor_load(call->context, call->flags[CLI_RESUME], dataset, surveyor,
@@ -41,7 +60,6 @@ static cogmap_status map_bytes(void *maker, cogmap_result **file, cogmap_error *
 
 static cogmap_status save_map(void *maker, const cli_call *call, cogmap_error *error)
 {
-
     CLI_OWNED(map) map = NULL;
     CLI_OWNED(result) facts = NULL;
     CLI_TRY(cogmap_surveyor_map(maker, &map, error));
@@ -72,8 +90,9 @@ const cli_command cli_map = {
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .output = "MAP",
-    .summary = "Learn a map from frames with poses.",
-    .details = "The poses of all recordings must share one frame of reference. "
+    .summary = "Learn a map from frames, with poses or without.",
+    .details = "Poses that are given must share one frame of reference. If most are missing, they "
+               "are found first, as by `cogmap slam`. "
                "A data set will do in place of a recording. Ctrl-C saves a checkpoint. Under "
                "`mpirun -n N`, the ranks share each batch.",
     .reads = "dataset_import map_create",

@@ -4,6 +4,7 @@
 #include "command.h"
 #include "owned.h"
 #include "progress.h"
+#include "ranks.h"
 #include "results.h"
 
 enum {
@@ -11,7 +12,18 @@ enum {
     REPORT
 };
 
-cogmap_status cli_find_poses(cogmap_slam *slam, cogmap_result **result, cogmap_error *error)
+// Episodes are the recordings only if none was split, or was a data set of several.
+static void name_strays(const cli_call *call, const cogmap_result *result)
+{
+    size_t episodes;
+    const int64_t *components = cli_data(result, "components", &episodes);
+    for (size_t i = 0; i < episodes && episodes == call->operand_count; i++)
+        if (components[i] != 0)
+            cli_note("%s could not be joined to %s", call->operands[i], call->operands[0]);
+}
+
+cogmap_status cli_find_poses(const cli_call *call, cogmap_slam *slam, cogmap_result **result,
+                             cogmap_error *error)
 {
     int64_t frames, total;
     cogmap_slam_progress(slam, &frames, &total);
@@ -23,7 +35,12 @@ cogmap_status cli_find_poses(cogmap_slam *slam, cogmap_result **result, cogmap_e
         cli_progress_update(&progress, frames, NAN);
     }
     cli_progress_end(&progress);
-    return status == COGMAP_OK ? cogmap_slam_result(slam, result, error) : status;
+    CLI_TRY(status);
+    CLI_TRY(cogmap_slam_result(slam, result, error));
+    if (cli_rank() == 0)
+        puts(cli_data(*result, "summary", NULL));
+    name_strays(call, *result);
+    return COGMAP_OK;
 }
 
 static cogmap_status write_outputs(const cli_call *call, cogmap_slam *slam,
@@ -47,16 +64,6 @@ static cogmap_status write_outputs(const cli_call *call, cogmap_slam *slam,
     return COGMAP_OK;
 }
 
-// Episodes are the recordings only if none was split, or was a data set of several.
-static void name_strays(const cli_call *call, const cogmap_result *result)
-{
-    size_t episodes;
-    const int64_t *components = cli_data(result, "components", &episodes);
-    for (size_t i = 0; i < episodes && episodes == call->operand_count; i++)
-        if (components[i] != 0)
-            cli_note("%s could not be joined to %s", call->operands[i], call->operands[0]);
-}
-
 static cogmap_status find_poses(cli_call *call, cogmap_error *error)
 {
     for (size_t flag = DATASET; flag <= REPORT; flag++)
@@ -67,11 +74,8 @@ static cogmap_status find_poses(cli_call *call, cogmap_error *error)
     CLI_OWNED(result) result = NULL;
     CLI_TRY(cli_read_frames(call, call->operands, call->operand_count, &dataset, error));
     CLI_TRY(cogmap_slam_create(call->context, dataset, call->config, &slam, error));
-    CLI_TRY(cli_find_poses(slam, &result, error));
-    CLI_TRY(write_outputs(call, slam, result, error));
-    puts(cli_data(result, "summary", NULL));
-    name_strays(call, result);
-    return COGMAP_OK;
+    CLI_TRY(cli_find_poses(call, slam, &result, error));
+    return write_outputs(call, slam, result, error);
 }
 
 const cli_command cli_slam = {

@@ -43,9 +43,23 @@ static cm_values revisit_ends(cm_group slam, size_t end, size_t axis)
     return cm_values_from(ends, ends ? count : 0);
 }
 
-static cm_plot ground_plot(cm_group slam, const char *title)
+// Of the closed track and the true one together.
+static cm_values shared_extent(cm_group slam)
 {
-    cm_plot plot = cm_map_plot(slam.page, title, (cm_values){0});
+    double *extent = CM_NEW(slam.page->arena, double, 4);
+    for (size_t axis = 0; extent && axis < 2; axis++) {
+        cm_span span = CM_EMPTY_SPAN;
+        cm_span_cover(&span, cm_values_column(cm_group_entry(slam, "poses"), axis));
+        cm_span_cover(&span, cm_values_column(cm_group_entry(slam, "true_poses"), axis));
+        const double margin = (span.high - span.low) / 30;
+        extent[2 * axis] = span.low - margin, extent[2 * axis + 1] = span.high + margin;
+    }
+    return cm_values_from(extent, extent && cm_group_entry(slam, "true_poses") ? 4 : 0);
+}
+
+static cm_plot ground_plot(cm_group slam, const char *title, cm_values extent)
+{
+    cm_plot plot = cm_map_plot(slam.page, title, extent);
     if (CM_NUMBER(slam, "has_unit") == 0 && !cm_group_entry(slam, "true_poses"))
         plot.x.label = "x (no unit)", plot.y.label = "y (no unit)";
     return plot;
@@ -66,7 +80,7 @@ static void draw_tracks(cm_group slam)
     cm_page_paragraph(slam.page, "%s The camera's field of view was found to be %.0f degrees.",
                       cm_entry_text(cm_group_entry(slam, "summary")),
                       CM_NUMBER(slam, "field_of_view"));
-    cm_plot plot = ground_plot(slam, "Dead reckoning and revisits");
+    cm_plot plot = ground_plot(slam, "Dead reckoning and revisits", (cm_values){0});
     cm_plot_add(&plot, (cm_mark){CM_SEGMENTS, revisit_ends(slam, 0, 0), revisit_ends(slam, 0, 1),
                                  revisit_ends(slam, 1, 0), revisit_ends(slam, 1, 1),
                                  .label = "The same place", .colour = CM_ORANGE, .size = 0.4});
@@ -74,14 +88,14 @@ static void draw_tracks(cm_group slam)
     plot.caption = error_caption(slam, "dead_reckoning_error");
     cm_page_plot(slam.page, &plot);
 
-    plot = ground_plot(slam, "With loops closed");
+    plot = ground_plot(slam, "With loops closed", shared_extent(slam));
     cm_plot_add(&plot, track_mark(slam, "poses", NULL, CM_BLUE));
     plot.caption = error_caption(slam, "error");
     cm_page_plot(slam.page, &plot);
 
     if (!cm_group_entry(slam, "true_poses"))
         return;
-    plot = ground_plot(slam, "The true track");
+    plot = ground_plot(slam, "The true track", shared_extent(slam));
     cm_plot_add(&plot, track_mark(slam, "true_poses", NULL, CM_BLACK));
     plot.caption = "Used only to score the others.";
     cm_page_plot(slam.page, &plot);

@@ -5,6 +5,8 @@
 #include "analysis/statistics.h"
 #include "slam/keyframes.h"
 
+#define STEP_NOISE 0.008
+
 enum {
     RUN_LENGTH = 64,
     MOST_RUNS = 48,
@@ -150,7 +152,8 @@ static double measure_sideways(const calibrator *self)
         sizes[i] = (float)fabs(self->pairs[i].motion.step.left);
     return self->sampled_pairs < MOST_PAIRS
                ? 0
-               : CM_CLAMP(10 * cm_quantile(sizes, self->sampled_pairs, 0.25), 0.04, 0.5);
+               : CM_CLAMP(12 * (cm_quantile(sizes, self->sampled_pairs, 0.25) - STEP_NOISE), 0.04,
+                          0.5);
 }
 
 cogmap_status cm_calibrate_camera(cogmap_context *context, const cogmap_dataset *dataset,

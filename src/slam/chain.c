@@ -2,20 +2,20 @@
 
 #include "analysis/statistics.h"
 
-#define RADIANS(degrees) ((degrees)*CM_PI / 180)
-#define SQUARE(x) ((x) * (x))
-
 // Deviations. Shifts are in strides.
-#define IMAGE_SHIFT 0.03
-#define IMAGE_TURN RADIANS(0.2)
+#define IMAGE_SHIFT 0.05
+#define IMAGE_TURN (0.2 * CM_DEGREE)
 #define ODOMETRY_SHIFT 0.1 // these two where the image cannot measure them
-#define ODOMETRY_TURN RADIANS(2)
+#define ODOMETRY_TURN (2 * CM_DEGREE)
 #define FINEST_SHIFT 0.01
-#define FINEST_TURN RADIANS(0.05)
-#define UNSEEN_SHIFT 0.4 // of a step that nothing measured, from the usual one
-#define UNSEEN_TURN RADIANS(15.)
+#define FINEST_TURN (0.05 * CM_DEGREE)
+#define LEAST_VEER (0.12 * CM_DEGREE) // in a stride
+#define UNSEEN_SHIFT 0.4              // of a step that nothing measured, from the usual one
+#define UNSEEN_TURN (15 * CM_DEGREE)
 
+#define REVISIT_SPREAD 0.3    // how much faster a revisit's error grows with doubt than a step's
 #define LEAST_IMAGE_STEP 0.03 // shorter ones say nothing of the unit
+#define CLEAR_FIT 0.7         // of a good one
 #define OUTLIER 3.5           // deviations
 
 enum {
@@ -75,16 +75,16 @@ static cm_step in_chain_unit(const cm_chain *chain, cm_step image)
 
 double cm_chain_doubt(const cm_chain *chain, double fit)
 {
-    return 1 + pow(1.4 * chain->good_fit / fmax(fit, 0.01), 3.);
+    return 1 + pow(chain->good_fit / fmax(fit, 0.01), 3);
 }
 
 cm_edge cm_chain_edge(const cm_chain *chain, size_t from, size_t to, const cm_image_motion *motion)
 {
     const double doubt = cm_chain_doubt(chain, motion->fit);
-    const double spread = to - from > 1 ? 1 + .3 * doubt : 1;
+    const double spread = to - from > 1 ? 1 + REVISIT_SPREAD * doubt : 1;
     return (cm_edge){from, to, in_chain_unit(chain, motion->step),
-                     SQUARE(IMAGE_SHIFT * chain->stride * doubt * spread),
-                     SQUARE(IMAGE_TURN * doubt * pow(spread, .5))};
+                     cm_square(IMAGE_SHIFT * chain->stride * doubt * spread),
+                     cm_square(IMAGE_TURN * doubt * sqrt(spread))};
 }
 
 static void gather_steps(linker *self, const cogmap_dataset *dataset,
@@ -121,9 +121,9 @@ static cogmap_status judge_images(linker *self, cogmap_error *error)
         matches += step->image.shift > 0 && step->image.fit > CM_CHANCE_FIT;
         note(self, step->image.shift > 0, step->image.fit);
     }
-    chain->good_fit = fmax(0.7 * quantile_or(self, 0.75, 0), CM_CHANCE_FIT);
+    chain->good_fit = fmax(quantile_or(self, 0.75, 0), CM_CHANCE_FIT / CLEAR_FIT);
     for (evidence *step = self->steps; step < end; step++)
-        step->is_clear = step->image.shift > 0 && step->image.fit > chain->good_fit;
+        step->is_clear = step->image.shift > 0 && step->image.fit > CLEAR_FIT * chain->good_fit;
     if (changes < FEWEST_KEYFRAMES)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the frames are constant, or nearly so: the view moves on %zu times, and a "
@@ -158,7 +158,7 @@ static void find_unit(linker *self)
     for (const evidence *step = self->steps; step < end; step++)
         note(self,
              step->is_clear && cm_step_is_known(step->odometry) &&
-                 fabs(step->image.step.turn) > RADIANS(4),
+                 fabs(step->image.step.turn) > 4 * CM_DEGREE,
              step->odometry.turn / step->image.step.turn);
     const double trust = (double)self->sampled / (double)(self->sampled + FEWEST_TO_COMPARE);
     const double ratio = quantile_or(self, 0.5, 1);
@@ -184,6 +184,30 @@ static double disagreement(const linker *self, const evidence *step, int part)
 {
     const cm_step image = in_chain_unit(self->chain, step->image.step);
     return step->is_clear ? part_of(step->odometry, part) - part_of(image, part) : NAN;
+}
+
+// Unequal wheels make odometry veer steadily. It is taken out only where it is far more than the
+// image's own bias could be.
+static void straighten_odometry(linker *self)
+{
+    evidence *end = self->steps + self->chain->count;
+    for (const evidence *step = self->steps; step < end; step++)
+        note(self,
+             isfinite(disagreement(self, step, TURN)) &&
+                 step->odometry.ahead > self->chain->stride / 2,
+             disagreement(self, step, TURN) / step->odometry.ahead);
+    const size_t count = self->sampled;
+    if (count < FEWEST_TO_COMPARE) {
+        self->sampled = 0;
+        return;
+    }
+    const double low = cm_quantile(self->sample, count, 0.25),
+                 high = cm_quantile(self->sample, count, 0.75);
+    const double veer = quantile_or(self, 0.5, 0),
+                 doubt = OUTLIER * (high - low) / sqrt((double)count);
+    if (fabs(veer) > fmax(doubt, LEAST_VEER / self->chain->stride))
+        for (evidence *step = self->steps; step < end; step++)
+            step->odometry.turn -= veer * step->odometry.ahead;
 }
 
 // The two errors are independent, so the odometry's variance is its covariance with the
@@ -215,44 +239,46 @@ static noise compare_witnesses(linker *self, int part, noise otherwise)
     return (noise){odometry * changes.count / frames, total - odometry};
 }
 
-// How much of the image's word is taken; and the variance that is left.
-static double blend(double disagreement, double variance, double image_variance, double *left)
+// The share of a second measurement that is taken, which lowers the first's variance.
+static double blend(double *variance, double other_variance)
 {
-    const double sum = variance + image_variance;
-    const bool is_used = sum > 0 && SQUARE(disagreement) < SQUARE(OUTLIER) * sum;
-    const double share = is_used ? variance / sum : 0;
-    *left = variance * (1 - share);
+    const double share = *variance > 0 ? *variance / (*variance + other_variance) : 0;
+    *variance *= 1 - share;
     return share;
 }
 
-static cm_edge fuse(const linker *self, size_t keyframe)
+// The image's lengths are left out, as their errors run on for many steps.
+static cm_edge by_odometry(const linker *self, size_t keyframe)
 {
     const cm_chain *chain = self->chain;
     const evidence *step = &self->steps[keyframe];
-    cm_edge image = cm_chain_edge(chain, keyframe - 1, keyframe, &step->image);
-    cm_edge edge = {keyframe - 1, keyframe, self->usual, SQUARE(UNSEEN_SHIFT * chain->stride),
-                    SQUARE(UNSEEN_TURN)};
-    cm_step gap = {0};
-    if (cm_step_is_known(step->odometry)) {
-        const double doubt = SQUARE(cm_chain_doubt(chain, step->image.fit) /
-                                    cm_chain_doubt(chain, 1.3 * chain->good_fit));
-        edge.step = step->odometry;
-        edge.shift_variance = self->noises[SHIFT].odometry * step->frames;
-        edge.turn_variance = self->noises[TURN].odometry * step->frames;
-        image.shift_variance = self->noises[SHIFT].image * doubt * 1e4;
-        image.turn_variance = self->noises[TURN].image * doubt * 1.;
-        gap = cm_pose_between(cm_step_as_pose(edge.step), cm_step_as_pose(image.step));
-        image.turn_variance += SQUARE(0.15 * gap.left / chain->image_unit);
+    cm_edge edge = {keyframe - 1, keyframe, step->odometry,
+                    self->noises[SHIFT].odometry * step->frames,
+                    self->noises[TURN].odometry * step->frames};
+    const double doubt =
+        cm_chain_doubt(chain, step->image.fit) / cm_chain_doubt(chain, chain->good_fit);
+    const double image_variance = self->noises[TURN].image * cm_square(doubt);
+    const double gap = cm_wrap_angle(step->image.step.turn * chain->image_turn - edge.step.turn);
+    if (fabs(gap) < OUTLIER * sqrt(edge.turn_variance + image_variance))
+        edge.step.turn += gap * blend(&edge.turn_variance, image_variance);
+    return edge;
+}
+
+// Where the frames do not align, the camera most likely went on as usual.
+static cm_edge by_image(const linker *self, size_t keyframe)
+{
+    const cm_image_motion *motion = &self->steps[keyframe].image;
+    cm_edge image = cm_chain_edge(self->chain, keyframe - 1, keyframe, motion);
+    cm_edge edge = {keyframe - 1, keyframe, self->usual,
+                    cm_square(UNSEEN_SHIFT * self->chain->stride), cm_square(UNSEEN_TURN)};
+    if (motion->fit < CM_CHANCE_FIT) { // chance favours large turns, which leave little overlap
+        image.turn_variance += cm_square(image.step.turn / 2);
+        self->chain->unmeasured += motion->shift > 0;
     }
-    const double shift =
-        blend(length_of(gap), edge.shift_variance, image.shift_variance, &edge.shift_variance);
-    const double turn =
-        blend(gap.turn, edge.turn_variance, image.turn_variance, &edge.turn_variance);
-    edge.step.ahead += shift * (image.step.ahead - edge.step.ahead);
-    edge.step.left += shift * (image.step.left - edge.step.left);
-    edge.step.turn += turn * cm_wrap_angle(image.step.turn - edge.step.turn);
-    edge.shift_variance += SQUARE(FINEST_SHIFT * chain->stride);
-    edge.turn_variance += SQUARE(FINEST_TURN);
+    const double share = blend(&edge.shift_variance, image.shift_variance);
+    edge.step.ahead += share * (image.step.ahead - edge.step.ahead);
+    edge.step.left += share * (image.step.left - edge.step.left);
+    edge.step.turn = image.step.turn * blend(&edge.turn_variance, image.turn_variance);
     return edge;
 }
 
@@ -271,38 +297,21 @@ cogmap_status cm_link_keyframes(const cogmap_dataset *dataset, const cm_tracked_
     gather_steps(&self, dataset, frames, uses_odometry);
     CM_TRY(judge_images(&self, error));
     find_unit(&self);
-    self.noises[SHIFT] =
-        compare_witnesses(&self, SHIFT, (noise){SQUARE(ODOMETRY_SHIFT * chain->stride), INFINITY});
-    self.noises[TURN] = compare_witnesses(&self, TURN, (noise){SQUARE(ODOMETRY_TURN), INFINITY});
+    straighten_odometry(&self);
+    self.noises[SHIFT] = compare_witnesses(
+        &self, SHIFT, (noise){cm_square(ODOMETRY_SHIFT * chain->stride), INFINITY});
+    self.noises[TURN] = compare_witnesses(&self, TURN, (noise){cm_square(ODOMETRY_TURN), INFINITY});
 
     for (size_t i = 0; i < dataset->count; i++)
         if (!cm_step_is_known(chain->offsets[i]))
             chain->offsets[i] = in_chain_unit(chain, frames[i].motion.step);
     for (cm_keyframe *at = chain->keyframes; at < chain->keyframes + chain->count; at++)
         if (at->follows) {
-            at->arrival = fuse(&self, (size_t)(at - chain->keyframes));
+            at->arrival =
+                (at->has_odometry ? by_odometry : by_image)(&self, (size_t)(at - chain->keyframes));
+            at->arrival.shift_variance += cm_square(FINEST_SHIFT * chain->stride);
+            at->arrival.turn_variance += cm_square(FINEST_TURN);
             at->reckoned = cm_pose_compose(at[-1].reckoned, at->arrival.step);
         }
     return COGMAP_OK;
-}
-
-// What the offsets miss the next keyframe by is spread evenly over the frames between.
-void cm_chain_interpolate(const cm_chain *chain, const cm_pose *keyframes, cm_pose *frames)
-{
-    for (size_t k = 0; k < chain->count; k++) {
-        const size_t last = chain->keyframes[k].frame;
-        const cm_pose end = keyframes[k];
-        frames[last] = (cm_pose){end.x, end.y, cm_wrap_angle(end.yaw)};
-        if (!chain->keyframes[k].follows)
-            continue;
-        const size_t first = chain->keyframes[k - 1].frame;
-        const cm_pose reached = cm_pose_compose(keyframes[k - 1], chain->offsets[last]);
-        for (size_t i = first + 1; i < last; i++) {
-            const double share = (double)(i - first) / (double)(last - first);
-            const cm_pose at = cm_pose_compose(keyframes[k - 1], chain->offsets[i]);
-            frames[i] =
-                (cm_pose){at.x + share * (end.x - reached.x), at.y + share * (end.y - reached.y),
-                          cm_wrap_angle(at.yaw + share * cm_wrap_angle(end.yaw - reached.yaw))};
-        }
-    }
 }

@@ -4,6 +4,11 @@
 #include "slam/keyframes.h"
 #include "slam/pose_graph.h"
 
+static inline double cm_square(double x)
+{
+    return x * x;
+}
+
 typedef struct {
     size_t frame, episode;
     bool follows; // another keyframe of its episode; if so, the rest of this describes the step
@@ -20,7 +25,8 @@ typedef struct {
     bool has_unit;                 // the odometry's; if not, the stride is 1
     double stride;                 // the usual distance between keyframes
     double image_unit, image_turn; // what the image's lengths and turns are multiplied by
-    double good_fit;
+    double good_fit;               // which a quarter of the steps reach
+    size_t unmeasured;             // steps with no odometry, whose frames did not align
 } cm_chain;
 
 /** The arrays are in the arena. Fails if the frames show no motion. */
@@ -33,6 +39,3 @@ double cm_chain_doubt(const cm_chain *chain, double fit);
 
 /** An alignment of two keyframes, in the chain's unit. */
 cm_edge cm_chain_edge(const cm_chain *chain, size_t from, size_t to, const cm_image_motion *motion);
-
-/** Every frame's pose, from its keyframes'. */
-void cm_chain_interpolate(const cm_chain *chain, const cm_pose *keyframes, cm_pose *frames);

@@ -13,7 +13,7 @@ enum {
 static double field_of_view(const cogmap_slam *slam)
 {
     const double ratio = slam->verdict.graph.turn_gain / fabs(slam->chain.image_turn);
-    return 2 * atan(1 / (slam->camera.focal_length * ratio)) * 180 / CM_PI;
+    return 2 * atan(1 / (slam->camera.focal_length * ratio)) / CM_DEGREE;
 }
 
 static void list_components(const cogmap_slam *slam, int64_t *components)
@@ -34,8 +34,8 @@ static void name_strays(const cogmap_slam *slam, const int64_t *components, cm_t
     if (strays > MOST_NAMED)
         cm_text_printf(text, " and %zu more", strays - MOST_NAMED);
     if (strays > 0)
-        cm_text_printf(text, ". No revisit links them to it, so they are set beside it, in no "
-                             "true relation.");
+        cm_text_printf(text,
+                       ". What no revisit links is set beside the rest, in no true relation.");
 }
 
 static const char *summarize(const cogmap_slam *slam, const int64_t *components, cm_arena *arena)
@@ -53,6 +53,11 @@ static const char *summarize(const cogmap_slam *slam, const int64_t *components,
                        " At %zu keyframes the view is that of a place which the motion rules out, "
                        "as in twin rooms or the laps of a world that wraps; those loops stay open.",
                        verdict->lookalikes);
+    if (slam->chain.unmeasured * 5 > slam->chain.count)
+        cm_text_printf(&text,
+                       " In %zu steps the frames had too little in common, and the usual step was "
+                       "assumed; more frames a second, or odometry, would help.",
+                       slam->chain.unmeasured);
     name_strays(slam, components, &text);
     if (slam->trajectory.anchors > 0)
         cm_text_printf(&text, " Given poses anchor it at %zu keyframes.", slam->trajectory.anchors);
@@ -108,11 +113,10 @@ cogmap_status cogmap_slam_result(cogmap_slam *slam, cogmap_result **result, cogm
     return cm_result_finish(answer, COGMAP_OK, result, error);
 }
 
-static double lay_on_truth(const cogmap_slam *slam, const cm_pose *poses, const cm_pose *truth,
+static double lay_on_truth(const cm_pose *poses, const cm_pose *truth, size_t count, double scale,
                            const char *name, cogmap_result *result)
 {
-    const size_t count = slam->dataset->count;
-    const cm_similarity fit = cm_fit_similarity(poses, truth, count, slam->trajectory.has_unit, 0);
+    const cm_similarity fit = cm_fit_similarity(poses, truth, count, scale, 0);
     cm_pose *laid = cm_result_array(result, name, COGMAP_FLOAT64, CM_SHAPE(count, 3));
     for (size_t i = 0; laid && i < count; i++)
         laid[i] = cm_similarity_apply(&fit, poses[i]);
@@ -128,11 +132,14 @@ cogmap_status cm_slam_score(cogmap_slam *slam, const cogmap_dataset *truth, cogm
     CM_TRY(cogmap_slam_result(slam, &answer, error));
     const cm_pose *poses = (const cm_pose *)truth->poses;
     cm_result_copy(answer, "true_poses", poses, COGMAP_FLOAT64, CM_SHAPE(truth->count, 3));
+    const cm_trajectory *found = &slam->trajectory;
+    const double scale =
+        found->has_unit ? 1 : cm_fit_similarity(found->poses, poses, truth->count, 0, 0).scale;
     cm_result_real(answer, "error",
-                   lay_on_truth(slam, slam->trajectory.poses, poses, "poses", answer));
+                   lay_on_truth(found->poses, poses, truth->count, scale, "poses", answer));
     cm_result_real(
         answer, "dead_reckoning_error",
-        lay_on_truth(slam, slam->trajectory.dead_reckoning, poses, "dead_reckoning", answer));
+        lay_on_truth(found->dead_reckoning, poses, truth->count, scale, "dead_reckoning", answer));
     return cm_result_finish(answer, COGMAP_OK, result, error);
 }
 

@@ -3,9 +3,9 @@
 #include "slam/similarity.h"
 
 #define ANCHOR_SHIFT 0.05 // strides, as are the next two
-#define LEAST_BASELINE 2  // from which anchors give the scale
+#define LEAST_BASELINE 3  // from which anchors give the scale
 #define GAP 20            // between components
-#define ANCHOR_TURN (CM_PI / 180)
+#define ANCHOR_TURN CM_DEGREE
 
 typedef struct {
     const cm_chain *chain;
@@ -18,11 +18,32 @@ typedef struct {
     cm_similarity to_output; // the graph stays in its own unit, and near the origin
 } placer;
 
+// What the offsets miss the next keyframe by is spread evenly over the frames between.
+static void interpolate(const cm_chain *chain, const cm_pose *keyframes, cm_pose *frames)
+{
+    for (size_t k = 0; k < chain->count; k++) {
+        const size_t last = chain->keyframes[k].frame;
+        const cm_pose end = keyframes[k];
+        frames[last] = (cm_pose){end.x, end.y, cm_wrap_angle(end.yaw)};
+        if (!chain->keyframes[k].follows)
+            continue;
+        const size_t first = chain->keyframes[k - 1].frame;
+        const cm_pose reached = cm_pose_compose(keyframes[k - 1], chain->offsets[last]);
+        for (size_t i = first + 1; i < last; i++) {
+            const double share = (double)(i - first) / (double)(last - first);
+            const cm_pose at = cm_pose_compose(keyframes[k - 1], chain->offsets[i]);
+            frames[i] =
+                (cm_pose){at.x + share * (end.x - reached.x), at.y + share * (end.y - reached.y),
+                          cm_wrap_angle(at.yaw + share * cm_wrap_angle(end.yaw - reached.yaw))};
+        }
+    }
+}
+
 static size_t choose_anchors(placer *self, const cogmap_dataset *dataset)
 {
     const cm_chain *chain = self->chain;
     size_t count = 0;
-    cm_chain_interpolate(chain, self->poses, self->frames);
+    interpolate(chain, self->poses, self->frames);
     for (size_t k = 0; k < chain->count; k++) {
         const size_t end = k + 1 < chain->count ? chain->keyframes[k + 1].frame : dataset->count;
         size_t frame = chain->keyframes[k].frame;
@@ -35,8 +56,29 @@ static size_t choose_anchors(placer *self, const cogmap_dataset *dataset)
     return count;
 }
 
-// A scale of 0 is fitted. The fit's is 0 if the component has no anchor.
-static cm_similarity fit_component(const placer *self, size_t root, double scale)
+// From anchors that follow each other, between which the track has drifted least. 0 if none do.
+static double measure_scale(const placer *self)
+{
+    const cm_pose *found = self->found, *given = self->given;
+    const size_t *components = self->verdict->components;
+    double found_length = 0, given_length = 0;
+    for (size_t k = 0, last = SIZE_MAX; k < self->chain->count; k++) {
+        if (isnan(given[k].x))
+            continue;
+        if (last != SIZE_MAX && components[last] == components[k]) {
+            const double length = hypot(found[k].x - found[last].x, found[k].y - found[last].y);
+            if (length < LEAST_BASELINE * self->chain->stride)
+                continue;
+            found_length += length;
+            given_length += hypot(given[k].x - given[last].x, given[k].y - given[last].y);
+        }
+        last = k;
+    }
+    return given_length > 0 ? given_length / found_length : 0;
+}
+
+// Its scale is 0 if the component has no anchor.
+static cm_similarity fit_component(const placer *self, size_t root)
 {
     const size_t count = self->chain->count;
     bool is_anchored = false;
@@ -45,40 +87,25 @@ static cm_similarity fit_component(const placer *self, size_t root, double scale
             self->verdict->components[k] == root ? self->given[k] : (cm_pose){NAN, NAN, NAN};
         is_anchored |= !isnan(self->wanted[k].x);
     }
-    return is_anchored ? cm_fit_similarity(self->found + root, self->wanted + root, count - root,
-                                           scale, self->chain->stride)
+    return is_anchored ? cm_fit_similarity(self->found + root, self->wanted + root, count - root, 1,
+                                           self->chain->stride)
                        : (cm_similarity){0};
 }
 
-static cm_pose in_graph_unit(const placer *self, cm_pose pose)
+static void lay_on_anchors(placer *self, double scale)
 {
-    const cm_similarity *by = &self->to_output;
-    return (cm_pose){(pose.x - by->origin.x) / by->scale, (pose.y - by->origin.y) / by->scale,
-                     pose.yaw};
-}
-
-// Returns whether the anchors gave the scale.
-static bool lay_on_anchors(placer *self)
-{
-    const size_t count = self->chain->count, *components = self->verdict->components;
-    cm_similarity widest = {.scale = 1, .spread = LEAST_BASELINE * self->chain->stride};
-    bool gives_scale = false;
-    for (size_t root = 0; root < count; root++) {
-        const cm_similarity fit = components[root] == root ? fit_component(self, root, 0) : widest;
-        if (fit.spread > widest.spread)
-            widest = fit, gives_scale = true;
-    }
+    cm_pose *given = self->given;
     size_t first = 0;
-    while (isnan(self->given[first].x))
+    while (isnan(given[first].x))
         first++;
-    self->to_output =
-        (cm_similarity){{self->given[first].x, self->given[first].y, 0}, .scale = widest.scale};
-    for (size_t k = 0; k < count; k++)
-        self->given[k] = in_graph_unit(self, self->given[k]);
-    for (size_t root = 0; root < count; root++)
-        if (components[root] == root)
-            self->moves[root] = fit_component(self, root, 1);
-    return gives_scale;
+    const cm_pose origin = {given[first].x, given[first].y, 0};
+    self->to_output = (cm_similarity){origin, scale};
+    for (size_t k = 0; k < self->chain->count; k++)
+        given[k] = (cm_pose){(given[k].x - origin.x) / scale, (given[k].y - origin.y) / scale,
+                             given[k].yaw};
+    for (size_t root = 0; root < self->chain->count; root++)
+        if (self->verdict->components[root] == root)
+            self->moves[root] = fit_component(self, root);
 }
 
 static void add_anchor_edges(const placer *self)
@@ -132,7 +159,7 @@ static void place_free_components(const placer *self, double *left, double *righ
 static void write_frames(const placer *self, const cm_pose *keyframes, size_t count,
                          cm_pose *frames)
 {
-    cm_chain_interpolate(self->chain, keyframes, frames);
+    interpolate(self->chain, keyframes, frames);
     for (size_t i = 0; i < count; i++)
         frames[i] = cm_similarity_apply(&self->to_output, frames[i]);
 }
@@ -160,7 +187,9 @@ cogmap_status cm_place_frames(const cogmap_context *context, const cogmap_datase
         CM_TRY(cm_optimize_graph(context, &verdict->graph, error));
     trajectory->anchors = anchored ? choose_anchors(&self, dataset) : 0;
     if (trajectory->anchors > 0) {
-        trajectory->has_unit |= lay_on_anchors(&self);
+        const double scale = measure_scale(&self);
+        trajectory->has_unit |= scale > 0;
+        lay_on_anchors(&self, scale > 0 ? scale : 1);
         add_anchor_edges(&self);
         CM_TRY(cm_optimize_graph(context, &verdict->graph, error));
     }

@@ -13,6 +13,8 @@
 #define LEAST_DAMPING 1e-12 // of a usual edge's stiffness; it also holds a free graph in place
 #define SETTLED 1e-4        // the fall in the squared error of an edge
 #define LEAST_REVISIT_FACTOR 0.25
+#define SHARED_SHIFT 8 // successive revisits err alike, so this many weigh as one
+#define SHARED_TURN 4
 
 enum {
     MOST_ITERATIONS = 24
@@ -72,8 +74,10 @@ static void calibrate_revisits(optimizer *self)
     }
     if (count > 0)
         self->revisit_factor = (squares){
-            fmax(cm_quantile(self->sample, count, 0.5) / 1.386, LEAST_REVISIT_FACTOR) * 8.,
-            fmax(cm_quantile(self->sample + count, count, 0.5) / 0.455, LEAST_REVISIT_FACTOR) * 2.};
+            fmax(cm_quantile(self->sample, count, 0.5) / 1.386, LEAST_REVISIT_FACTOR) *
+                SHARED_SHIFT,
+            fmax(cm_quantile(self->sample + count, count, 0.5) / 0.455, LEAST_REVISIT_FACTOR) *
+                SHARED_TURN};
 }
 
 static void add_edge(optimizer *self, size_t index)
@@ -91,8 +95,8 @@ static void add_edge(optimizer *self, size_t index)
     const double shift_error =
         shift * (off.x * off.x + off.y * off.y) / (self->width * self->width);
     if (edge->from != CM_ORIGIN) {
-        turn /= 1 + turn_error + (is_revisit ? 0.1 * shift_error : 0);
-        shift /= 1 + shift_error + (is_revisit ? 1. * turn_error : 0);
+        turn /= 1 + turn_error;
+        shift /= 1 + shift_error + (is_revisit ? turn_error : 0);
     }
 
     const cm_pose at = graph->poses[edge->to];
@@ -189,7 +193,7 @@ cogmap_status cm_optimize_graph(const cogmap_context *context, cm_pose_graph *gr
         if (iteration > 1)
             calibrate_revisits(&self);
         CM_TRY(linearize(&self, error));
-        const double fall = take_step(&self, iteration > 1 && 1);
+        const double fall = take_step(&self, iteration > 1);
         if (self.width == NARROWEST_LOSS && fall < SETTLED * (double)graph->edge_count)
             break;
         self.width = fmax(self.width / 2, NARROWEST_LOSS);

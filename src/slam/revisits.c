@@ -7,7 +7,7 @@
 #include "tensor/gemm.h"
 
 enum {
-    NEIGHBOUR = 4, // a revisit is more alike than keyframes this far apart usually are
+    NEIGHBOUR = 4, // a revisit is more alike than a quarter of the keyframes this far apart
     BAND_GROWTH = 3,
     MOST_BANDS = 32,
     LONGEST_SCAN = 8192, // of a longer band, each block of queries scans a different sample

@@ -28,7 +28,7 @@ cm_similarity cm_fit_similarity(const cm_pose *from, const cm_pose *to, size_t c
         scale = cabs(product) > 0 ? cabs(product) / squares : 1;
     const double yaw = carg(product + scale * lever * lever * headings);
     const double complex origin = to_centre - scale * cexp(yaw * I) * from_centre;
-    return (cm_similarity){{creal(origin), cimag(origin), yaw}, scale, sqrt(squares)};
+    return (cm_similarity){{creal(origin), cimag(origin), yaw}, scale};
 }
 
 double cm_similarity_error(const cm_similarity *by, const cm_pose *from, const cm_pose *to,

@@ -6,7 +6,6 @@
 typedef struct {
     cm_pose origin; // where the origin goes
     double scale;
-    double spread; // the root of the summed squared distances of `from` from its centre
 } cm_similarity;
 
 /**

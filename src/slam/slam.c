@@ -11,7 +11,7 @@ enum {
     RUN_LENGTH = 256,
     CODE_SIDE = 32,
     UNITS_FOR_EACH_THREAD = 4,
-    FRAMES_FOR_EACH_KEYFRAME = 100,
+    FRAMES_FOR_EACH_KEYFRAME = 40,
     LEAST_TRAINING = 40000,
     MOST_TRAINING = 300000
 };
@@ -39,7 +39,7 @@ static const cm_option slam_rows[] = {
     CM_REAL_OPTION(cm_slam_params, field_of_view, 0, 0, 170,
                    "Degrees from the frame's left to its right; 0 to find it."),
     CM_INT_OPTION(cm_slam_params, frames, 0, 0, 1000000000,
-                  "Frames to train the code on; 0 for 100 a keyframe, from 40,000 to 300,000."),
+                  "Frames to train the code on; 0 for 40 a keyframe, from 40,000 to 300,000."),
 };
 const cm_option_table cm_slam_options = CM_OPTION_TABLE("slam", slam_rows);
 
@@ -74,7 +74,7 @@ static cogmap_status share_out(cogmap_slam *self, cm_task *task)
 static cogmap_status calibrate(cogmap_slam *self, cogmap_error *error)
 {
     cm_arena *arena = &self->object.arena;
-    const double view = self->params.field_of_view * CM_PI / 180;
+    const double view = self->params.field_of_view * CM_DEGREE;
     CM_TRY(cm_calibrate_camera(self->context, self->dataset, view > 0 ? 1 / tan(view / 2) : 0,
                                &self->camera, error));
     self->frames = CM_NEW(arena, cm_tracked_frame, self->dataset->count);

@@ -6,16 +6,13 @@
 #include "core/elimination.h"
 #include "slam/spanning_tree.h"
 
-#define RADIANS(degrees) ((degrees)*CM_PI / 180)
-#define SQUARE(x) ((x) * (x))
-
 // Deviations. Shifts are in strides.
 #define MATCH_SHIFT 0.8 // between two accounts of one pose that agree
-#define MATCH_TURN RADIANS(4)
+#define MATCH_TURN (4 * CM_DEGREE)
 #define DRIFT_SHIFT 0.05 // added to each step's, for errors that do not average out
-#define DRIFT_TURN RADIANS(0.7)
+#define DRIFT_TURN (0.7 * CM_DEGREE)
 #define DRIFT_GAIN 0.05
-#define UNAIDED 3      // times the drift, with no odometry
+#define UNAIDED 3.     // times the drift, with no odometry
 #define BIAS_STEPS 100 // over a longer way, a bias outgrows the noise
 
 // Squared Mahalanobis distances.
@@ -24,7 +21,7 @@
 #define IMPOSSIBLE 50.
 
 // Evidence and freedom, as logarithms of odds.
-#define PERFECT_MATCH 3.
+#define PERFECT_MATCH 3.5
 #define CONVINCING 6.
 #define MOST_EVIDENCE 16.
 #define NARROW_GATE 3.
@@ -32,14 +29,9 @@
 
 enum {
     WINDOW = 12, // keyframes either way
+    TIE_REACH = 2,
     LAST_ROUNDS = 3
 };
-
-typedef struct {
-    const cm_revisit *revisit;
-    double evidence;
-    bool is_accepted;
-} candidate;
 
 typedef struct {
     double distance; // squared, Mahalanobis
@@ -48,22 +40,35 @@ typedef struct {
 } gate;
 
 typedef struct {
+    const cm_revisit *revisit;
+    double evidence;
+    gate gate; // as of this round
+    bool is_accepted;
+} candidate;
+
+/** What is known of a keyframe. */
+typedef struct {
+    double repeats_at; // the least mismatch of a place that looks like it, or like a neighbour
+    bool is_lookalike; // in this round
+    bool is_tied;      // by an accepted revisit, its own or a close neighbour's
+} standing;
+
+typedef struct {
     const cm_chain *chain;
     const cm_revisit *revisits;
     candidate *candidates;
     size_t count;
     cm_spanning_tree tree;
     cm_edge *loose; // the graph's edges, with variances that allow for drift
-    size_t edge_count;
-    bool *is_lookalike;
-    double *repeats_at; // for each keyframe, the least mismatch of a place that looks like it
-    double anywhere;    // the freedom of a gate that rules nothing out
+    size_t edge_count, accepted, lookalikes;
+    standing *standings;
+    double anywhere; // the freedom of a gate that rules nothing out
 } verifier;
 
 static double mismatch(const cm_chain *chain, cm_pose a, cm_pose b)
 {
-    return (SQUARE(a.x - b.x) + SQUARE(a.y - b.y)) / SQUARE(MATCH_SHIFT * chain->stride) +
-           SQUARE(cm_wrap_angle(a.yaw - b.yaw) / MATCH_TURN);
+    return (cm_square(a.x - b.x) + cm_square(a.y - b.y)) / cm_square(MATCH_SHIFT * chain->stride) +
+           cm_square(cm_wrap_angle(a.yaw - b.yaw) / MATCH_TURN);
 }
 
 static bool are_near(const cm_chain *chain, size_t a, size_t b, size_t reach)
@@ -72,30 +77,38 @@ static bool are_near(const cm_chain *chain, size_t a, size_t b, size_t reach)
            chain->keyframes[a].episode == chain->keyframes[b].episode;
 }
 
-static cm_range window_of(const cm_chain *chain, size_t keyframe)
+static cm_range window_of(const cm_chain *chain, size_t keyframe, size_t reach)
 {
-    return (cm_range){keyframe - CM_MIN(keyframe, WINDOW),
-                      CM_MIN(keyframe + WINDOW + 1, chain->count)};
+    return (cm_range){keyframe - CM_MIN(keyframe, reach),
+                      CM_MIN(keyframe + reach + 1, chain->count)};
 }
 
-static double weigh(const verifier *self, const cm_edge *edge)
+// Dead reckoning relates places along one track; the tree relates any that it has tied together.
+static cm_pose pose_of(const verifier *self, size_t keyframe, bool by_tree)
+{
+    return by_tree ? self->tree.nodes[keyframe].pose : self->chain->keyframes[keyframe].reckoned;
+}
+
+static double weigh(const verifier *self, const cm_edge *edge, bool by_tree)
 {
     const cm_chain *chain = self->chain;
     const cm_keyframe *keyframes = chain->keyframes;
-    const cm_pose claimed = cm_pose_compose(keyframes[edge->from].reckoned, edge->step);
-    const cm_range window = window_of(chain, edge->to);
+    const cm_tree_node *nodes = self->tree.nodes;
+    const cm_pose claimed = cm_pose_compose(pose_of(self, edge->from, by_tree), edge->step);
+    const cm_range window = window_of(chain, edge->to, WINDOW);
     double evidence = 0;
     for (size_t i = window.begin * CM_MOST_REVISITS; i < window.end * CM_MOST_REVISITS; i++) {
         const cm_edge *other = &self->revisits[i].edge;
         if (self->revisits[i].fit == 0 || !are_near(chain, other->to, edge->to, WINDOW) ||
-            !are_near(chain, other->from, edge->from, 2 * WINDOW))
+            !(by_tree ? nodes[other->from].root == nodes[edge->from].root
+                      : are_near(chain, other->from, edge->from, 2 * WINDOW)))
             continue;
         const cm_pose implied = cm_pose_compose(
-            cm_pose_compose(keyframes[other->from].reckoned, other->step),
+            cm_pose_compose(pose_of(self, other->from, by_tree), other->step),
             cm_pose_between(keyframes[other->to].reckoned, keyframes[edge->to].reckoned));
         if (mismatch(chain, claimed, implied) < AGREES)
             evidence += PERFECT_MATCH * fmin((self->revisits[i].fit - CM_CHANCE_FIT) /
-                                                 (1.4 * chain->good_fit - CM_CHANCE_FIT),
+                                                 (chain->good_fit - CM_CHANCE_FIT),
                                              1);
     }
     return fmin(evidence, MOST_EVIDENCE);
@@ -103,8 +116,8 @@ static double weigh(const verifier *self, const cm_edge *edge)
 
 static cm_edge loosen(const cm_chain *chain, cm_edge edge, double drift)
 {
-    edge.shift_variance += SQUARE(drift * DRIFT_SHIFT * chain->stride);
-    edge.turn_variance += SQUARE(drift * DRIFT_TURN) + SQUARE(DRIFT_GAIN * edge.step.turn);
+    edge.shift_variance += cm_square(drift * DRIFT_SHIFT * chain->stride);
+    edge.turn_variance += cm_square(drift * DRIFT_TURN) + cm_square(DRIFT_GAIN * edge.step.turn);
     return edge;
 }
 
@@ -125,7 +138,7 @@ static gate gate_of(const verifier *self, const cm_edge *edge)
         return (gate){0, self->anywhere, INFINITY};
     size_t steps;
     const cm_matrix3 drift = cm_tree_covariance(&self->tree, edge->from, edge->to, &steps);
-    const double shift = SQUARE(MATCH_SHIFT * self->chain->stride), turn = SQUARE(MATCH_TURN);
+    const double shift = cm_square(MATCH_SHIFT * self->chain->stride), turn = cm_square(MATCH_TURN);
     const double own_shift = shift + edge->shift_variance, own_turn = turn + edge->turn_variance;
     cm_matrix3 spread = {{{own_shift, 0, 0}, {0, own_shift, 0}, {0, 0, own_turn}}};
     cm_matrix3_add(&spread, 1 + (double)steps / BIAS_STEPS, &drift);
@@ -141,44 +154,68 @@ static gate gate_of(const verifier *self, const cm_edge *edge)
 
 static void mark_lookalike(verifier *self, size_t keyframe, double mismatch)
 {
-    const cm_range window = window_of(self->chain, keyframe);
-    self->is_lookalike[keyframe] = true;
+    const cm_range window = window_of(self->chain, keyframe, WINDOW);
+    self->lookalikes += !self->standings[keyframe].is_lookalike;
+    self->standings[keyframe].is_lookalike = true;
     for (size_t i = window.begin; i < window.end; i++)
         if (are_near(self->chain, i, keyframe, WINDOW))
-            self->repeats_at[i] = fmin(self->repeats_at[i], mismatch);
+            self->standings[i].repeats_at = fmin(self->standings[i].repeats_at, mismatch);
+}
+
+static void examine(verifier *self, bool weighs_again)
+{
+    self->lookalikes = 0;
+    for (size_t i = 0; i < self->chain->count; i++)
+        self->standings[i].is_lookalike = false;
+    for (candidate *at = self->candidates; at < self->candidates + self->count; at++) {
+        if (at->is_accepted)
+            continue;
+        const cm_edge *edge = &at->revisit->edge;
+        if (weighs_again)
+            at->evidence = fmax(at->evidence, weigh(self, edge, true));
+        at->gate = gate_of(self, edge);
+        if (at->gate.distance > IMPOSSIBLE && at->evidence > CONVINCING) {
+            mark_lookalike(self, edge->from, at->gate.mismatch);
+            mark_lookalike(self, edge->to, at->gate.mismatch);
+        }
+    }
 }
 
 // A view that is known to occur in two places may only move the graph towards the nearer. Otherwise
-// the laps of an endless corridor would be closed, once enough drift allowed it.
-static bool is_safe(const verifier *self, const candidate *at, gate way, double margin)
+// the laps of an endless corridor would be closed, once enough drift allowed it. But a stretch that
+// is still loose when the rest has closed has more likely strayed than found a twin.
+static bool is_safe(const verifier *self, const candidate *at, double margin, bool seeks_strays)
 {
-    const cm_edge *edge = &at->revisit->edge;
-    if (way.mismatch < AGREES && way.freedom < NARROW_GATE)
+    const standing *from = &self->standings[at->revisit->edge.from];
+    const standing *to = &self->standings[at->revisit->edge.to];
+    const double repeats_at = fmin(from->repeats_at, to->repeats_at);
+    const bool is_stray = seeks_strays && !(from->is_tied && to->is_tied);
+    if (at->gate.mismatch < AGREES && at->gate.freedom < NARROW_GATE)
         return true;
-    const double repeats_at = fmin(self->repeats_at[edge->from], self->repeats_at[edge->to]);
-    if (isfinite(repeats_at) && (way.freedom == self->anywhere || way.mismatch > repeats_at / 4))
+    if (isfinite(repeats_at) &&
+        (at->gate.freedom == self->anywhere || (at->gate.mismatch > repeats_at / 4 && !is_stray)))
         return false;
-    return way.distance < PLAUSIBLE && at->evidence - way.freedom > margin;
+    return at->gate.distance < PLAUSIBLE && at->evidence - at->gate.freedom > margin;
 }
 
-static void run_round(verifier *self, gate *gates, double margin)
+static void mark_tied(verifier *self, size_t keyframe)
 {
-    for (size_t i = 0; i < self->count; i++) {
-        const candidate *at = &self->candidates[i];
-        if (at->is_accepted)
-            continue;
-        gates[i] = gate_of(self, &at->revisit->edge);
-        if (gates[i].distance > IMPOSSIBLE && at->evidence > CONVINCING) {
-            mark_lookalike(self, at->revisit->edge.from, gates[i].mismatch);
-            mark_lookalike(self, at->revisit->edge.to, gates[i].mismatch);
-        }
-    }
+    const cm_range window = window_of(self->chain, keyframe, TIE_REACH);
+    for (size_t i = window.begin; i < window.end; i++)
+        self->standings[i].is_tied = true;
+}
+
+static void accept_safest(verifier *self, double margin, bool seeks_strays)
+{
     const size_t before = self->edge_count;
     for (candidate *at = self->candidates; at < self->candidates + self->count; at++)
-        if (!at->is_accepted && is_safe(self, at, gates[at - self->candidates], margin)) {
+        if (!at->is_accepted && is_safe(self, at, margin, seeks_strays)) {
             at->is_accepted = true;
             self->loose[self->edge_count++] = loosen(self->chain, at->revisit->edge, UNAIDED);
         }
+    for (size_t i = before; i < self->edge_count; i++)
+        mark_tied(self, self->loose[i].from), mark_tied(self, self->loose[i].to);
+    self->accepted += self->edge_count - before;
     if (self->edge_count > before)
         cm_tree_span(&self->tree, self->loose, self->edge_count);
 }
@@ -192,13 +229,13 @@ static cogmap_status pronounce(const verifier *self, cm_arena *arena, cm_verdict
                              .edges = CM_NEW(arena, cm_edge, self->edge_count + chain->count),
                              .turn_gain = 1},
                             .components = CM_NEW(arena, size_t, chain->count),
-                            .candidates = self->count};
+                            .candidates = self->count,
+                            .lookalikes = self->lookalikes};
     CM_TRY(cm_arena_check(arena, error));
     cm_pose_graph *graph = &verdict->graph;
     for (size_t i = 0; i < chain->count; i++) {
         graph->poses[i] = self->tree.nodes[i].pose;
         verdict->components[i] = self->tree.nodes[i].root;
-        verdict->lookalikes += self->is_lookalike[i];
         if (chain->keyframes[i].follows)
             graph->edges[graph->edge_count++] = chain->keyframes[i].arrival;
     }
@@ -216,32 +253,32 @@ cogmap_status cm_verify_revisits(const cogmap_context *context, const cm_chain *
 {
     CM_SCRATCH(scratch);
     const size_t slots = revisits ? CM_MOST_REVISITS * chain->count : 0;
-    gate *gates = CM_NEW(scratch, gate, slots);
     verifier self = {chain,
                      revisits,
                      CM_NEW(scratch, candidate, slots),
                      .tree =
                          cm_tree_create(scratch, chain->count, chain->count + slots, chain->stride),
                      .loose = CM_NEW(scratch, cm_edge, chain->count + slots),
-                     .is_lookalike = CM_NEW(scratch, bool, chain->count),
-                     .repeats_at = CM_NEW(scratch, double, chain->count),
+                     .standings = CM_NEW(scratch, standing, chain->count),
                      .anywhere = log((double)chain->count) + 2};
     CM_TRY(cm_arena_check(scratch, error));
     for (size_t i = 0; i < chain->count; i++)
-        self.repeats_at[i] = INFINITY;
+        self.standings[i].repeats_at = INFINITY;
     for (size_t i = 0; i < slots; i++)
         if (revisits[i].fit > 0)
             self.candidates[self.count++] =
-                (candidate){&revisits[i], .evidence = weigh(&self, &revisits[i].edge)};
+                (candidate){&revisits[i], .evidence = weigh(&self, &revisits[i].edge, false)};
     for (const cm_keyframe *at = chain->keyframes; at < chain->keyframes + chain->count; at++)
         if (at->follows)
             self.loose[self.edge_count++] =
                 loosen(chain, at->arrival, at->has_odometry ? 1 : UNAIDED);
     cm_tree_span(&self.tree, self.loose, self.edge_count);
 
-    for (int round = (int)(MOST_EVIDENCE / ROUND_STEP); round > -LAST_ROUNDS; round--) {
+    for (int round = (int)(MOST_EVIDENCE / ROUND_STEP); round > -2 * LAST_ROUNDS; round--) {
         CM_TRY(cm_check_cancelled(context, error));
-        run_round(&self, gates, CM_MAX(round, 0) * ROUND_STEP);
+        examine(&self, round <= 0);
+        accept_safest(&self, CM_MAX(round, 0) * ROUND_STEP,
+                      round <= -LAST_ROUNDS && self.accepted >= 2 * self.lookalikes);
     }
     return pronounce(&self, arena, verdict, error);
 }

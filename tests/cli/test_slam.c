@@ -15,3 +15,10 @@ TEST(slam_writes_a_trajectory_a_data_set_and_a_report)
     EXPECT(COGMAP "slam walk" QUICKLY "--set slam.odometry=false -o track.tum", 0, "no unit");
     EXPECT(COGMAP "slam walk -o track.tum --dataset walk", 1, "also an input");
 }
+
+TEST(a_map_needs_no_poses)
+{
+    EXPECT(WALK "-o walk", 0, "");
+    EXPECT(COGMAP "map walk" QUICKLY "--set map.frames=64 -o site", 0, "No loop closed");
+    EXPECT(COGMAP "localize site walk --threads 1 -o live.tum", 0, "40 poses");
+}

@@ -19,6 +19,7 @@ SHORTER = {
     "simulate forest": "walk.frames=1500",
     "train out/long.data": "train.frames=20 --set train.batch=1",
     "train": "train.frames=3000",
+    "slam": "slam.frames=5000",
     "map": "map.frames=5000",
     "analyze": "decoder.epochs=1",
 }

@@ -71,7 +71,7 @@ static double distance(cm_pose a, cm_pose b)
     return hypot(a.x - b.x, a.y - b.y);
 }
 
-TEST_EACH(a_loop_closes_and_its_twin_rooms_stay_apart, 1)
+TEST_EACH(a_loop_closes_and_its_twin_rooms_stay_apart, 2)
 {
     cogmap_dataset *laps = follow_loop(0, CM_COUNT(loop));
     const cogmap_result *result = score(laps, _i ? BRIEFLY "slam.odometry=false" : BRIEFLY);
@@ -140,13 +140,12 @@ TEST(recordings_are_joined_where_they_overlap_and_named_where_they_do_not)
     for (size_t i = 0; i < all->count; i++)
         if (i < stray.begin || i >= stray.end)
             ck_assert_double_gt(distance(poses[i], poses[stray.begin]), 10);
-    ck_assert_double_eq_tol(distance(poses[0], poses[all->count - 1]), 50, 4);
+    ck_assert_double_eq_tol(distance(poses[0], poses[stray.end]), 15.5, 2);
 }
 
-TEST_EACH(a_few_poses_anchor_the_rest_in_their_coordinates, 1)
+TEST_EACH(a_few_poses_anchor_the_rest_in_their_coordinates, 2)
 {
-    cogmap_dataset *truth = walk("forest", NOISY "walk.frames=80 seed=3");
-    cogmap_dataset *few = walk("forest", NOISY "walk.frames=80 seed=3"), *posed;
+    cogmap_dataset *truth = follow_loop(0, 6), *few = follow_loop(0, 6), *posed;
     for (size_t i = 0; i < few->count; i++) {
         truth->poses[3 * i] += 5.4e6;
         const cm_pose known = cm_dataset_pose(truth, i);
@@ -157,9 +156,13 @@ TEST_EACH(a_few_poses_anchor_the_rest_in_their_coordinates, 1)
     const cogmap_config *config = test_config(_i ? BRIEFLY "slam.odometry=false" : BRIEFLY);
     ASSERT_OK(cm_complete_poses(test_context(""), few, config, &posed, &test_error));
     ck_assert(((cogmap_dataset *)release_later(posed))->poses_are_estimated);
-    for (size_t i = 0; i < few->count; i++)
-        ck_assert_double_le(distance(cm_dataset_pose(posed, i), cm_dataset_pose(truth, i)),
-                            i % 25 == 2 ? 0 : 2);
+    double total = 0;
+    for (size_t i = 0; i < few->count; i++) {
+        const double off = distance(cm_dataset_pose(posed, i), cm_dataset_pose(truth, i));
+        ck_assert(i % 25 != 2 || off == 0);
+        total += off;
+    }
+    ck_assert_double_lt(total / (double)few->count, _i ? 1.5 : 1);
 
     cogmap_result *unscored;
     ASSERT_FAILS(cm_slam_score(start(posed, ""), posed, &unscored, &test_error),

@@ -34,7 +34,7 @@ end
 
 try
     tests = @testset "Cogmap" begin
-        @testset "$name" for name in ["package", "arrays", "worlds", "models", "filters", "safety"]
+        @testset "$name" for name in split("package arrays worlds models slam filters safety")
             mktempdir(folder -> cd(() -> include("$name.jl"), folder))
         end
     end

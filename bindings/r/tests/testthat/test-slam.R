@@ -1,0 +1,12 @@
+test_that("a slam in steps follows exact odometry", {
+  walked <- cog_walk(cog_environment("forest"), frames = 40, seed = 3)
+  slam <- cog_slam(walked, slam.frames = 1000)
+  cog_step(slam)
+  expect_false(cog_done(slam))
+  expect_equal(cog_progress(slam)$total_frames, 40)
+  found <- cog_run(slam, progress = FALSE)
+  travelled <- sqrt(sum((walked$poses[40, 1:2] - walked$poses[1, 1:2])^2))
+  expect_lt(abs(sqrt(sum(found$poses[40, 1:2]^2)) - travelled), 0.05)
+  expect_equal(range(found$keyframes), c(1, 40))
+  expect_equal(unname(cog_posed_dataset(slam)$poses), unname(found$poses))
+})

@@ -8,7 +8,10 @@ description: >
 world: forest
 walk: {frames: 20000, odometry_noise: 0.1, turn_noise: 2, compass_noise: 5} # for the mapper only
 slam.odometry: false
-experiment: {slam: true, test_frames: 6000}
+experiment:
+  slam: true
+  test_frames: 6000
+  stack: 20 # as many frames as the pixel coder remembers
 decoder.epochs: 5
 
 models:

@@ -56,9 +56,8 @@ static cogmap_status encode(cogmap_experiment *experiment, void *state, cogmap_e
     }
     CM_TRY(open_analyzer(experiment, representation, false, error));
     const cm_comparison *comparison = experiment->state;
-    const int64_t units = (int64_t)comparison->analyzer->walk.units;
-    record_count(experiment, representation, "linear_inputs", units);
-    record_count(experiment, representation, "neural_inputs", units); // unless it has grids
+    record_count(experiment, representation, "neural_inputs",
+                 (int64_t)comparison->analyzer->walk.units); // unless it has grids
     return COGMAP_OK;
 }
 

@@ -17,7 +17,7 @@ static const headline headlines[] = {
     {"Values that it reads", "neural_inputs", "", NULL, NULL},
     {"Position error, linear read-out", "linear.mean_error", NULL, "linear.chance_error",
      "lower is better"},
-    {"Units that it reads", "linear_inputs", "", NULL, NULL},
+    {"Units that it reads", "place_units.units", "", NULL, NULL},
     {"Position error, temporal DDC", "ddc.mean_error", NULL, NULL, NULL},
     {"The same, revised", "ddc.revised_mean_error", NULL, NULL, NULL},
     {"Circular error, neural decoder", "neural.circular_error", NULL, NULL, NULL},
@@ -26,7 +26,6 @@ static const headline headlines[] = {
     {"Distance information", "distances.mutual_information", "bits", NULL, "higher is better"},
     {"The same, pairs from anywhere", "distances.random.mutual_information", "bits", NULL, NULL},
     {"Place units", "place_units.count", "", NULL, NULL},
-    {"Units in all", "place_units.units", "", NULL, NULL},
     {"Navigation: distance error", "navigation.distance_error", NULL,
      "navigation.chance_distance_error", NULL},
     {"Navigation: direction error", "navigation.direction_error", "degrees",
@@ -146,7 +145,7 @@ static void draw_notices(cm_page *page, const cm_subjects *subjects)
                        "† The mapper also gets odometry and a compass, and unless model.geometry "
                        "is 0 it is trained to keep "
                        "the distances that they give. It is never told a position. Rows without "
-                       "the dagger get frames alone, so the comparison is not like for like.");
+                       "the dagger see frames alone, so the comparison is not like for like.");
     for (size_t i = 0; i < page->result->count; i++) {
         const cm_entry *entry = &page->result->entries[i];
         const char *text = cm_entry_text(entry), *skipped = strstr(entry->name, "skipped.");

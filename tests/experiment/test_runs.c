@@ -45,7 +45,7 @@ TEST(a_forest_comparison_scores_its_models_beside_every_control)
          *title; title++)
         ck_assert_msg(strstr(html, *title), "%s", *title);
     ck_assert(strstr(html, "model made no map"));
-    ck_assert_double_eq(test_number(result, "models.model.linear_inputs"), 8);
+    ck_assert_double_eq(test_number(result, "models.model.place_units.units"), 8);
     ck_assert_double_eq(test_number(result, "models.model.neural_inputs"), 2 * 2 * 8);
     ck_assert(cm_is_file("out/model.safetensors") && cm_is_file("out/auto-encoder.safetensors"));
     ck_assert(cm_is_file("out/metrics.json") && !cm_is_folder("out/unfinished"));

@@ -46,10 +46,12 @@ def test_a_wheel_holds_all_that_it_needs(python, tmp_path):
     script = """
         import cogmap, os
         print(os.path.abspath(cogmap._raw.library.path), end=" ")
-        print(len(cogmap.Environment("arena").walk(frames=3, size=8)))
+        walk = cogmap.Environment("arena").walk(frames=40, size=32, poses=False)
+        tiny = dict(map_frames=640, slam_frames=256, map_width=8, places=64, hidden=16)
+        print(len(cogmap.Map(walk, progress=False, **tiny).localize(walk).poses))
     """
     ran = python(script, cwd=tmp_path, env={})
-    assert ran.stdout == f"{tmp_path}/.cogmap.mesonpy.libs/libcogmap.so.1 3\n", ran.stderr
+    assert ran.stdout == f"{tmp_path}/.cogmap.mesonpy.libs/libcogmap.so.1 40\n", ran.stderr
     assert (tmp_path / "cogmap/py.typed").exists()
 
 

@@ -11,7 +11,7 @@ typedef struct {
     int angle_unit, time_unit;
 } cm_column_name;
 
-cm_column_name cm_read_column_name(const char *name);
+cm_column_name cm_read_column_name(const char *text);
 
 /** Whether a cell begins with a unit. If it does, `name` takes it. */
 bool cm_read_unit(const char *cell, cm_column_name *name);

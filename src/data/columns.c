@@ -80,7 +80,7 @@ static cogmap_status apply_tool(const finder *self, cogmap_error *error)
     cm_raw_log *raw = self->raw;
     cm_reading *reading = &raw->conventions.reading;
     if (raw->purpose == CM_LOG_ODOMETRY && *raw->conventions.odometry_columns)
-        strcpy(raw->conventions.columns, raw->conventions.odometry_columns);
+        memcpy(raw->conventions.columns, raw->conventions.odometry_columns, CM_TEXT_CAPACITY);
     if (*raw->conventions.columns)
         return rename_columns(self, raw->conventions.columns, error);
     const cm_tool *tool = cm_tools;

@@ -12,9 +12,9 @@ typedef struct {
 } cm_header;
 
 typedef struct {
-    bool is_present;
     size_t index;
     int unit; // of an angle or a time, as the header gives it
+    bool is_present;
 } cm_column;
 
 /** Whether a name is one of ours, or one that the cm_conventions choose. */

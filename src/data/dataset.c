@@ -81,14 +81,14 @@ static cogmap_status check_values(const char *name, const double *values, size_t
     return COGMAP_OK;
 }
 
-cogmap_status cm_dataset_check(const cogmap_dataset *self, cogmap_error *error)
+cogmap_status cm_dataset_check(const cogmap_dataset *dataset, cogmap_error *error)
 {
-    CM_TRY(cm_arena_check(&self->object.arena, error));
-    CM_TRY(cm_arena_check(&self->notes->object.arena, error));
-    CM_TRY(check_episodes(self, error));
-    CM_TRY(check_values("pose", self->poses, self->count, 3, true, error));
-    CM_TRY(check_values("odometry", self->odometry, self->count, 3, true, error));
-    return check_values("compass", self->compass, self->count, 1, false, error);
+    CM_TRY(cm_arena_check(&dataset->object.arena, error));
+    CM_TRY(cm_arena_check(&dataset->notes->object.arena, error));
+    CM_TRY(check_episodes(dataset, error));
+    CM_TRY(check_values("pose", dataset->poses, dataset->count, 3, true, error));
+    CM_TRY(check_values("odometry", dataset->odometry, dataset->count, 3, true, error));
+    return check_values("compass", dataset->compass, dataset->count, 1, false, error);
 }
 
 cogmap_status cm_dataset_finish(cogmap_dataset *dataset, cogmap_status status,

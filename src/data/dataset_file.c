@@ -132,7 +132,7 @@ cogmap_status cogmap_file_describe(cogmap_context *context, const char *path,
     CM_REQUIRE(description, error);
     cm_section file;
     CM_TRY(cm_container_open(context, path, NULL, &file, error));
-    CM_OWNED const void *container = file.container;
+    CM_OWNED const void *container __attribute__((unused)) = file.container;
     CM_OWNED cogmap_result *result = NULL, *facts = NULL;
     CM_OWNED cogmap_dataset *dataset = NULL;
     CM_TRY(cm_result_create(&result, error));

@@ -19,10 +19,10 @@ typedef struct {
 } cm_folder;
 
 /** Fill in a folder that has its plan and path, and perhaps its pose table. */
-cogmap_status cm_search_folder(cm_folder *folder, cogmap_error *error);
+cogmap_status cm_search_folder(cm_folder *self, cogmap_error *error);
 
 /** The tables that go with one file: a saved data set, or one of cm_file_layouts. */
-cogmap_status cm_search_beside(const cm_import_plan *plan, const char *file, cm_folder *folder,
+cogmap_status cm_search_beside(const cm_import_plan *plan, const char *file, cm_folder *self,
                                cogmap_error *error);
 
 /** The row for a file's extension, or NULL. */

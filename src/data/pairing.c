@@ -71,7 +71,8 @@ static double usual_interval(const cm_pairing *self, cm_keyed_row *spare)
         spare[i] = (cm_keyed_row){
             (int64_t)fmin(cm_key_distance(self->sorted[i].key, self->sorted[i + 1].key), 1e18), 0};
     qsort(spare, count, sizeof *spare, compare_rows);
-    return count ? (double)spare[(count - 1) * 9 / 10].key : 0;
+    const int64_t interval = count ? spare[(count - 1) * 9 / 10].key : 0;
+    return (double)interval;
 }
 
 static cogmap_status pair_by_time(cm_pairing *self, bool is_for_odometry,

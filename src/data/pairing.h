@@ -42,7 +42,7 @@ typedef struct {
  * rows takes a share of each.
  */
 cogmap_status cm_pair_rows(const cm_frame_list *frames, const cm_log *log, bool is_for_odometry,
-                           const cm_import_params *params, cm_arena *arena, cm_pairing *pairing,
+                           const cm_import_params *params, cm_arena *arena, cm_pairing *self,
                            cogmap_error *error);
 
 /** Between the keys of two places, which may be far apart. */

@@ -205,7 +205,7 @@ cogmap_status cm_interpret_positions(cm_raw_log *raw, cogmap_error *error)
                        strcmp(reading->group, "table") == 0 ? "Set table.columns=x,y,z table.up=-y"
                                                             : "Give the first and the third",
                        reading->group);
-    if (cm_meaning(reading, CM_POSITION) == CM_LINE) {
+    if (!raw->values[CM_COLUMN_Y] || cm_meaning(reading, CM_POSITION) == CM_LINE) {
         for (size_t role = CM_COLUMN_Y; role <= CM_COLUMN_YAW; role++)
             raw->values[role] = NULL;
         if (!(raw->values[CM_COLUMN_Y] = CM_NEW(raw->scratch, double, raw->log.count)))

@@ -163,9 +163,10 @@ static cogmap_status add_saved_with_odometry(const cm_folder *folder, cogmap_dat
                     .episodes = CM_NEW(folder->plan->arena, int64_t, saved->count)};
     CM_TRY(cm_arena_check(folder->plan->arena, error));
     cm_dataset_number_episodes(saved, own->episodes);
+    // Frames that never had a clock are evenly spaced, from 0.
     for (size_t i = 0; i < saved->count; i++)
-        if (saved->times[i] !=
-            ((int64_t)i - saved->episode_starts[own->episodes[i]]) * CM_DEFAULT_FRAME_INTERVAL)
+        if (saved->times[i] && (!i || cm_key_distance(saved->times[i], saved->times[i - 1]) !=
+                                          CM_DEFAULT_FRAME_INTERVAL))
             self->frames.times = saved->times;
     const int unit = self->reading.stated[CM_ODOMETRY_UNIT];
     cm_believe(&self->reading);

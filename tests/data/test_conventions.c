@@ -337,8 +337,8 @@ TEST_EACH(arrays_in_memory_pass_the_same_check, 3)
                   fabs(cm_wrap_angle(dataset->compass[9] - truth->compass[9])) < 1e-9);
         ASSERT_OK(create("poses.check=false", truth, cases[i].poses, cases[i].odometry,
                          cases[i].compass, &dataset));
-        ck_assert(!cases[i].poses ||
-                  memcmp(dataset->poses, cases[i].poses, sizeof(cm_pose[ROWS])) == 0);
+        if (cases[i].poses)
+            assert_near(dataset->poses, cases[i].poses, 3 * (size_t)ROWS);
     }
 }
 

@@ -128,7 +128,7 @@ TEST(odometry_is_unknown_where_its_rows_are_missing)
 {
     write_images("r/170000000", 0, 10, ".png");
     cm_text *text = new_text("t,dx,dy,dyaw\n");
-    FOR_ROWS(text, 25, i / 4 == 2 ? "" : "%.2f,1,0,0\n", 1700000000 + 0.25 * i);
+    FOR_ROWS(text, 21, "%.2f,1,0,0\n", 1700000000 + 0.25 * (i < 8 ? i : i + 4));
     write_text("r/odometry.csv", text->data);
     const cogmap_dataset *dataset = import("", "r");
     const double ahead[] = {0, 4, NAN, NAN, 4, 4, 4, NAN, NAN, NAN};
@@ -145,10 +145,12 @@ TEST_EACH(odometry_may_be_poses_at_a_rate_of_their_own, 2)
 {
     write_images("r/170000000", 1, 9, ".png");
     cm_text *text = new_text("t,x,y,z,qx,qy,qz,qw\n");
-    for (double t = 0.013; t < 11; t += _i ? 0.07 : 1.3)
+    for (int row = 0; row < (_i ? 150 : 9); row++) {
+        const double t = 0.013 + row * (_i ? 0.07 : 1.3);
         cm_text_printf(text, "%.3f,%.6f,%.6f,0,0,0,%.7f,%.7f\n", 1700000000 + t,
                        9 + 5 * sin(2 + t / 5), -5 * cos(2 + t / 5), sin(1 + t / 10),
                        cos(1 + t / 10));
+    }
     write_text("wheels.csv", text->data);
     ASSERT_OK(cogmap_dataset_save(import("", "r"), "saved", &test_error));
     for (size_t form = 0; form < 2; form++) {

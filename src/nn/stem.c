@@ -1,128 +1,107 @@
-// A 7x7 convolution of an RGB image with stride 2, in Winograd tiles.
-//
-// Take the cell of 3 x 3 pixels around each output as 27 channels. Neighbouring cells lie two
-// pixels apart, so three of them span the kernel's seven, and the layer is a plain 3x3 convolution
-// of cells, with half the multiplications.
+// Spreading the 7x7 convolution of an image over the threads, and transforming its weights.
+#include "tensor/stem.h"
+
 #include <string.h>
 
 #include "nn/engine.h"
+#include "tensor/update.h"
 
-enum {
-    KERNEL = 7,
-    CELL_WEIGHTS = 3 * 3 * CM_CELL_STRIDE
+// G: the powers of each point, over its product of distances to the other finite ones.
+static const float taps_to_points[CM_STEM_SPAN][4] = {
+    {-1.F / 2, 0, 0, 0},
+    {-1.F / 3, -1.F / 3, -1.F / 3, -1.F / 3},
+    {1.F / 9, -1.F / 9, 1.F / 9, -1.F / 9},
+    {1.F / 36, 2.F / 36, 4.F / 36, 8.F / 36},
+    {-1.F / 60, 2.F / 60, -4.F / 60, 8.F / 60},
+    {0, 0, 0, 1},
+    {32.F / 45, 16.F / 45, 8.F / 45, 4.F / 45},
 };
 
-static cm_linear_map map_of_cells(const cm_linear_map *map, cm_value *cells)
+// Add the transform of the weights to `to`; or as its adjoint, that of their transformed gradient.
+static void transform(const float *restrict from, size_t channels, bool adjoint, float *restrict to)
 {
-    *cells = (cm_value){.height = map->output->height,
-                        .width = map->output->width,
-                        .channels = 3 * 3 * 3,
-                        .stride = CM_CELL_STRIDE};
-    return (cm_linear_map){
-        cells, map->output, {.kernel = 3, .stride = 1}, CELL_WEIGHTS * map->output->stride};
+    const size_t pixel = 3 * channels;
+    for (size_t point = 0; point < CM_STEM_POINTS; point++) {
+        for (size_t tap = 0; tap < CM_STEM_KERNEL * CM_STEM_KERNEL; tap++) {
+            const size_t y = tap / CM_STEM_KERNEL + 1, x = tap % CM_STEM_KERNEL + 1;
+            const float share = taps_to_points[point / CM_STEM_SPAN][y / 2] *
+                                taps_to_points[point % CM_STEM_SPAN][x / 2];
+            const size_t plain = tap * pixel, spread = (4 * point + y % 2 * 2 + x % 2) * pixel;
+            for (size_t i = 0; i < pixel; i++)
+                to[(adjoint ? plain : spread) + i] += share * from[(adjoint ? spread : plain) + i];
+        }
+    }
 }
 
-// The row of the cells' weights that stands for a row of the layer's. Where two cells share a
-// pixel, the first takes it.
-static size_t cell_row(size_t row)
-{
-    const size_t y = row / 3 / KERNEL, x = row / 3 % KERNEL;
-    const size_t tap_y = y ? (y - 1) / 2 : 0, tap_x = x ? (x - 1) / 2 : 0;
-    return (tap_y * 3 + tap_x) * CM_CELL_STRIDE + ((y - 2 * tap_y) * 3 + x - 2 * tap_x) * 3 +
-           row % 3;
-}
-
-static const float *spread_weights(const cm_linear_map *map, const float *weights, float *spread)
-{
-    const size_t stride = map->output->stride;
-    memset(spread, 0, CELL_WEIGHTS * stride * sizeof *spread);
-    for (size_t row = 0; row < KERNEL * KERNEL * 3; row++)
-        memcpy(spread + cell_row(row) * stride, weights + row * stride, stride * sizeof *spread);
-    return spread;
-}
-
-// The tiled engine's weights, and then room to spread ours while packing.
 static size_t packed_size(const cm_linear_map *map)
 {
-    cm_value cells;
-    const cm_linear_map inner = map_of_cells(map, &cells);
-    return cm_tiled_engine.packed_size(&inner) + inner.weight_count;
+    return CM_STEM_POINTS * CM_STEM_DEPTH * map->output->stride;
 }
 
 static void pack(const cm_linear_map *map, cm_isa isa, const float *weights, float *packed)
 {
-    cm_value cells;
-    const cm_linear_map inner = map_of_cells(map, &cells);
-    cm_tiled_engine.pack(&inner, isa,
-                         spread_weights(map, weights, packed + cm_tiled_engine.packed_size(&inner)),
-                         packed);
+    (void)isa;
+    transform(weights, map->output->stride, false, memset(packed, 0, packed_size(map) * sizeof *packed));
 }
 
-// The spread weights, their gradient, the cells, and the tiled engine's own.
+// For each part, transformed weights or their gradient; and then each worker's tiles.
 static size_t scratch_size(const cm_linear_map *map, const cm_pass *pass)
 {
-    cm_value cells;
-    const cm_linear_map inner = map_of_cells(map, &cells);
-    return 2 * inner.weight_count + pass->capacity * cm_value_size(&cells) +
-           cm_tiled_engine.scratch_size(&inner, pass);
+    return pass->parts * (packed_size(map) + cm_stem_scratch(map->output->stride));
 }
 
 typedef struct {
+    const cm_linear_map *map;
     const cm_pass *pass;
-    const cm_value *image;
-    const float *pixels;
-    float *cells;
-    size_t cells_size;
-} gathering;
+    cm_stem_job whole;
+} sweep;
 
-static void gather_part(void *argument, size_t part, size_t worker)
+static sweep start_sweep(const cm_linear_map *map, const cm_pass *pass, const cm_operands *operands)
 {
-    (void)worker;
-    const gathering *job = argument;
-    const cm_range frames = cm_share(job->pass->frames, part, job->pass->parts);
-    for (size_t frame = frames.begin; frame < frames.end; frame++)
-        cm_dispatch(job->pass->isa, cm_gather_cells)(
-            job->pixels + frame * cm_value_size(job->image), job->image->height, job->image->width,
-            job->cells + frame * job->cells_size);
+    const cm_value *out = map->output;
+    const size_t tiles = cm_divide_up(out->height, CM_TILE) * cm_divide_up(out->width, CM_TILE);
+    return (sweep){map, pass,
+                   {out->height, out->width, out->stride, out->channels, operands->input.data,
+                    operands->weights, .tiles = {0, pass->frames * tiles},
+                    .scratch = operands->scratch + pass->parts * packed_size(map)}};
 }
 
-static cm_operands operands_of_cells(const cm_linear_map *map, const cm_linear_map *inner,
-                                     cm_pass *pass, const cm_operands *operands)
+static void convolve_tiles(void *job, size_t part, size_t worker)
 {
-    gathering job = {pass, map->input, operands->input.data,
-                     operands->scratch + 2 * inner->weight_count, cm_value_size(inner->input)};
-    cm_pass_each_part(pass, gather_part, &job);
-    return (cm_operands){
-        .input.data = job.cells,
-        .weights = cm_pass_trains(pass) ? spread_weights(map, operands->weights, operands->scratch)
-                                        : operands->weights,
-        .scratch = job.cells + pass->capacity * job.cells_size,
-    };
+    const sweep *s = job;
+    cm_stem_job own = s->whole;
+    own.tiles = cm_share(own.tiles.end, part, s->pass->parts);
+    own.sink = cm_sink_for_part(own.sink, part, own.channels);
+    own.scratch += worker * cm_stem_scratch(own.channels);
+    if (own.weight_gradient)
+        own.weight_gradient += part * packed_size(s->map);
+    cm_dispatch(s->pass->isa, cm_stem)(&own);
 }
 
 static void forward(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
                     cm_sink sink)
 {
-    cm_value cells;
-    const cm_linear_map inner = map_of_cells(map, &cells);
-    const cm_operands inner_operands = operands_of_cells(map, &inner, pass, operands);
-    cm_tiled_engine.forward(&inner, pass, &inner_operands, sink);
+    sweep s = start_sweep(map, pass, operands);
+    s.whole.sink = sink;
+    if (cm_pass_trains(pass)) {
+        pack(map, pass->isa, operands->weights, operands->scratch);
+        s.whole.weights = operands->scratch;
+    }
+    cm_pass_each_part(pass, convolve_tiles, &s);
 }
 
+// An image needs no gradient.
 static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
                      const cm_backward_step *step)
 {
-    cm_value cells;
-    const cm_linear_map inner = map_of_cells(map, &cells);
-    const cm_operands inner_operands = operands_of_cells(map, &inner, pass, operands);
-    float *spread =
-        memset(operands->scratch + inner.weight_count, 0, inner.weight_count * sizeof *spread);
-    cm_tiled_engine.backward(&inner, pass, &inner_operands,
-                             &(cm_backward_step){step->gradient, .weight_gradient = spread});
-    const size_t stride = map->output->stride;
-    for (size_t row = 0; row < KERNEL * KERNEL * 3; row++)
-        for (size_t c = 0, from = cell_row(row) * stride; c < stride; c++)
-            step->weight_gradient[row * stride + c] += spread[from + c];
+    const size_t size = packed_size(map);
+    float *gradients = memset(operands->scratch, 0, pass->parts * size * sizeof *gradients);
+    sweep s = start_sweep(map, pass, operands);
+    s.whole.gradient = step->gradient;
+    s.whole.weights = s.whole.weight_gradient = gradients;
+    cm_pass_each_part(pass, convolve_tiles, &s);
+    cm_dispatch(pass->isa, cm_add_parts)(gradients + size, pass->parts - 1, size, size, gradients);
+    transform(gradients, map->output->stride, true, step->weight_gradient);
 }
 
 const cm_engine cm_stem_engine = {packed_size, pack, scratch_size, forward, backward};

@@ -62,38 +62,6 @@ void cm_kernel(cm_gather_patches)(const cm_patches *shape, const float *frames, 
         gather_patches(*shape, frames, pixels, rows, row_stride, vectors);
 }
 
-// Each vector of a cell is blended from the rows of the image that it overlaps.
-CM_INLINE void gather_cell(const float *centre, ptrdiff_t line, bool has_top, float *cell,
-                           const int skipped)
-{
-    enum {
-        RUN = 9
-    };
-    CM_UNROLL
-    for (int at = 0; at < CM_CELL_STRIDE; at += CM_LANES) {
-        cm_vec value = {0};
-        CM_UNROLL
-        for (int row = 0; row < 3; row++) {
-            const int start = at - row * RUN;
-            if (start < RUN && start + CM_LANES > 0 && (row || has_top))
-                value += keep_within(cm_load(centre + (row - 1) * line - 3 + start),
-                                     start - skipped, RUN - skipped);
-        }
-        cm_store(cell + at, value);
-    }
-}
-
-void cm_kernel(cm_gather_cells)(const float *frame, size_t height, size_t width, float *cells)
-{
-    const size_t line = 3 * width;
-    for (size_t y = 0; y < height; y += 2, frame += 2 * line) {
-        gather_cell(frame, (ptrdiff_t)line, y > 0, cells, 3); // the first pixel lies outside
-        cells += CM_CELL_STRIDE;
-        for (size_t x = 2; x < width; x += 2, cells += CM_CELL_STRIDE)
-            gather_cell(frame + 3 * x, (ptrdiff_t)line, y > 0, cells, 0);
-    }
-}
-
 void cm_kernel(cm_standardize)(const uint8_t *restrict rgb, size_t pixels, const float scale[3],
                                const float shift[3], float *restrict values)
 {

@@ -23,17 +23,6 @@ typedef void cm_gather_patches_kernel(const cm_patches *shape, const float *fram
                                       float *rows, size_t row_stride);
 CM_DECLARE_KERNEL(cm_gather_patches_kernel, cm_gather_patches);
 
-enum {
-    CM_CELL_STRIDE = 32
-};
-
-/**
- * The same for the 3x3 windows of one RGB frame, with stride 2 and even sides, as rows that are
- * padded with zeros to CM_CELL_STRIDE. Reads up to that many floats around the frame.
- */
-typedef void cm_gather_cells_kernel(const float *frame, size_t height, size_t width, float *cells);
-CM_DECLARE_KERNEL(cm_gather_cells_kernel, cm_gather_cells);
-
 /** RGB bytes to floats: byte * scale + shift, by colour. */
 typedef void cm_standardize_kernel(const uint8_t *rgb, size_t pixels, const float scale[3],
                                    const float shift[3], float *values);

@@ -33,7 +33,9 @@ void cm_kernel(cm_max_pool)(const cm_pooling *shape, const cm_source *source, fl
         for (size_t channel = 0; channel < shape->channels; channel += CM_LANES) {
             const cm_reader reader = cm_open_source(source, channel);
             const size_t at = y * row_size + channel;
-            if (shape->kernel == 3)
+            if (shape->kernel == 3 && !winners) // inference
+                pool_row(shape, &reader, y, output + at, NULL, 3);
+            else if (shape->kernel == 3)
                 pool_row(shape, &reader, y, output + at, winners ? winners + at : NULL, 3);
             else
                 pool_row(shape, &reader, y, output + at, winners ? winners + at : NULL, 2);

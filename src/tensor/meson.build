@@ -1,7 +1,7 @@
 sources += files('blas_threads.c', 'linalg.c', 'long_solve.c')
 vector_sources += files('frames.c', 'gemm.c', 'max_pool.c', 'port.c', 'update.c', 'winograd.c',
                         'winograd_weights.c')
-vector_sources += files('sequences.c')
+vector_sources += files('sequences.c', 'stem.c')
 
 # A private OpenBLAS has its own symbols and thread count, whatever BLAS the host has loaded.
 openblas = dependency('openblas')

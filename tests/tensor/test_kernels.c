@@ -144,21 +144,6 @@ KERNEL_TEST(patches_agree_with_a_plain_loop)
     }
 }
 
-KERNEL_TEST(cells_are_padded_patches)
-{
-    const size_t down = up_to(random, 6), across = up_to(random, 6), pixels = down * across;
-    const cm_patches s = {2 * down, 2 * across, 3, 3, 2, 1, down, across};
-    float *frame = random_floats(random, 4 * pixels * 3),
-          *cells = random_floats(random, pixels * CM_CELL_STRIDE);
-    float *patches = random_floats(random, pixels * 64);
-    cm_dispatch(isa, cm_gather_cells)(frame, s.height, s.width, cells);
-    cm_dispatch(isa, cm_gather_patches)(&s, frame, (cm_range){0, pixels}, patches, 64);
-    double *expected = zeros(pixels * CM_CELL_STRIDE);
-    for (size_t at = 0; at < pixels * 27; at++)
-        expected[at / 27 * CM_CELL_STRIDE + at % 27] = patches[at / 27 * 64 + at % 27];
-    assert_close(cells, expected, pixels * CM_CELL_STRIDE, 0);
-}
-
 static cm_frame_shape random_shape(cm_random *random)
 {
     const size_t channels = 1 + up_to(random, 40);

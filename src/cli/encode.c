@@ -7,6 +7,11 @@
 #include "command.h"
 #include "owned.h"
 #include "progress.h"
+#include "results.h"
+
+enum {
+    LAYER
+};
 
 static bool has_our_header(const char *table)
 {
@@ -49,19 +54,30 @@ static cogmap_status encode(cli_call *call, cogmap_error *error)
     CLI_TRY(spare_recordings(call, array, table, error));
     CLI_TRY(cli_load_model(call, call->operands[0], &model, error));
     CLI_TRY(cli_read_frames(call, call->operands + 1, call->operand_count - 1, &dataset, error));
-    const size_t shape[] = {cogmap_dataset_count(dataset), cogmap_model_units(model)};
+    size_t shape[] = {cogmap_dataset_count(dataset), cogmap_model_units(model)};
+    CLI_OWNED(result) activity = NULL;
     CLI_FREED float *latents = calloc(shape[0], shape[1] * sizeof *latents);
     if (!latents)
         return CLI_OUT_OF_MEMORY(error);
 
     cli_progress progress = cli_progress_begin("Encoding", 0, (int64_t)shape[0]);
-    cogmap_status status = cogmap_model_encode(model, dataset, latents, shape[0] * shape[1], error);
+    cogmap_status status =
+        call->flags[LAYER]
+            ? cogmap_model_activity(model, dataset, call->flags[LAYER], &activity, error)
+            : cogmap_model_encode(model, dataset, latents, shape[0] * shape[1], error);
     progress.frames = status == COGMAP_OK ? progress.total : 0;
     cli_progress_end(&progress);
     CLI_TRY(status);
 
+    const void *values = latents;
+    if (activity) {
+        size_t sides[COGMAP_MAX_RANK];
+        CLI_TRY(cogmap_result_get(activity, "activity", NULL, NULL, sides, &values, error));
+        shape[1] = sides[1] * sides[2] * sides[3];
+    }
+
     cogmap_outputs_begin_group();
-    status = cogmap_file_write_npy(array, latents, shape[0] * shape[1] * sizeof *latents,
+    status = cogmap_file_write_npy(array, values, shape[0] * shape[1] * sizeof *latents,
                                    COGMAP_FLOAT32, shape, 2, error);
     if (status == COGMAP_OK)
         status = cogmap_dataset_save_poses(dataset, table, error);
@@ -81,5 +97,6 @@ const cli_command cli_encode = {
     .details = "Writes latents.npy (frames x units) and poses.csv (episode,t,x,y,yaw), which are "
                "what `cogmap analyze` takes. A recording will do in place of a data set.",
     .reads = "dataset_import",
+    .flags = {[LAYER] = {"layer", "NAME", "Write this layer's activity instead. `cogmap info MODEL` lists the layers."}},
     .run = encode,
 };

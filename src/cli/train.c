@@ -83,7 +83,6 @@ const cli_command cli_train = {
             [VALIDATION] = {"validation", "DATASET", "Also measure the loss on these frames."},
             [FROM] = {"from", "MODEL", "Start from a trained model's weights."},
         },
-    .flag_is_input = {[VALIDATION] = true, [FROM] = true},
     .runs_on_ranks = true,
     .run = train,
 };

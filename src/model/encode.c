@@ -112,6 +112,23 @@ cogmap_status cogmap_model_encode_grids(cogmap_model *model, const cogmap_datase
     return encode(model, dataset, NULL, true, grids, count, error);
 }
 
+static cogmap_status find_layer(const cm_graph *graph, const char *name, const cm_value **value,
+                                cogmap_error *error)
+{
+    const char *nearest = NULL;
+    for (size_t i = 0; i < graph->value_count; i++) {
+        *value = graph->values[i];
+        if (!(*value)->name)
+            continue;
+        if (strcmp((*value)->name, name) == 0)
+            return COGMAP_OK;
+        nearest = cm_nearer_word(name, nearest, (*value)->name);
+    }
+    return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                   "the model has no layer \"%.80s\"; did you mean \"%s\"? Its description lists them all, under layers",
+                   name, nearest);
+}
+
 cogmap_status cogmap_model_activity(cogmap_model *model, const cogmap_dataset *dataset,
                                     const char *layer, cogmap_result **activity,
                                     cogmap_error *error)
@@ -120,14 +137,8 @@ cogmap_status cogmap_model_activity(cogmap_model *model, const cogmap_dataset *d
     CM_REQUIRE(dataset, error);
     CM_REQUIRE(layer, error);
     CM_REQUIRE(activity, error);
-    const cm_graph *graph = &model->network.graph;
-    const cm_value *value = NULL;
-    for (size_t i = 0; i < graph->value_count; i++)
-        if (graph->values[i]->name && strcmp(graph->values[i]->name, layer) == 0)
-            value = graph->values[i];
-    if (!value)
-        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "the model has no layer \"%.80s\"; it has: %s",
-                       layer, model->layer_names);
+    const cm_value *value;
+    CM_TRY(find_layer(&model->network.graph, layer, &value, error));
     cogmap_result *result;
     CM_TRY(cm_result_create(&result, error));
     float *values =

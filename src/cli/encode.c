@@ -97,6 +97,8 @@ const cli_command cli_encode = {
     .details = "Writes latents.npy (frames x units) and poses.csv (episode,t,x,y,yaw), which are "
                "what `cogmap analyze` takes. A recording will do in place of a data set.",
     .reads = "dataset_import",
-    .flags = {[LAYER] = {"layer", "NAME", "Write this layer's activity instead. `cogmap info MODEL` lists the layers."}},
+    .flags =
+        {[LAYER] = {"layer", "NAME",
+                    "Write this layer's activity instead. `cogmap info MODEL` lists the layers."}},
     .run = encode,
 };

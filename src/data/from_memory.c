@@ -31,6 +31,15 @@ static cm_raw_log begin(const cogmap_config *config, size_t count, cm_arena *are
         .is_unlabelled = true};
 }
 
+// Arrays are promised in radians, which may run on past a turn. Degrees jump by more than that.
+static bool runs_on_smoothly(const cm_log *log, const double *headings)
+{
+    for (size_t row = 1; row < log->count; row++)
+        if (!cm_log_starts(log, row) && fabs(headings[row] - headings[row - 1]) > 2 * CM_PI)
+            return false;
+    return true;
+}
+
 // In place. Each array may be NULL.
 static cogmap_status convert(cm_raw_log *raw, double *poses, double *odometry, double *compass,
                              cogmap_error *error)
@@ -40,6 +49,8 @@ static cogmap_status convert(cm_raw_log *raw, double *poses, double *odometry, d
     take_columns(raw, odometry, 3, (cm_column_role[]){CM_COLUMN_DX, CM_COLUMN_DY, CM_COLUMN_DYAW});
     take_columns(raw, compass, 1, (cm_column_role[]){CM_COLUMN_COMPASS});
     CM_TRY(cm_arena_check(raw->arena, error));
+    if (compass && !raw->conventions.usual_angle_unit && runs_on_smoothly(log, compass))
+        raw->units[CM_COLUMN_COMPASS] = CM_RADIANS;
     const cogmap_status status = cm_interpret(raw, error);
     // What would be a file's mistake is here the caller's.
     if (status == COGMAP_ERROR_FORMAT && error)

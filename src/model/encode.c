@@ -125,7 +125,8 @@ static cogmap_status find_layer(const cm_graph *graph, const char *name, const c
         nearest = cm_nearer_word(name, nearest, (*value)->name);
     }
     return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
-                   "the model has no layer \"%.80s\"; did you mean \"%s\"? Its description lists them all, under layers",
+                   "the model has no layer \"%.80s\"; did you mean \"%s\"? Its description lists "
+                   "them all, under layers",
                    name, nearest);
 }
 

@@ -208,9 +208,9 @@ static void backward_part(void *job, size_t part, size_t worker)
                            .a_transposed = true,
                            .b = gradient,
                            .b_stride = p.n,
-                           .c = part ? space.weight_gradient : s->step->weight_gradient,
+                           .c = space.weight_gradient,
                            .c_stride = p.n,
-                           .accumulate = first > share.begin || !part});
+                           .accumulate = first > share.begin});
         if (!s->step->input_sink)
             continue;
         gemm(&(cm_product){.m = p.m,
@@ -227,7 +227,6 @@ static void backward_part(void *job, size_t part, size_t worker)
     }
 }
 
-// The first part has added its own.
 static void collect_weight_gradient(void *job, size_t part, size_t worker)
 {
     (void)worker;
@@ -235,7 +234,7 @@ static void collect_weight_gradient(void *job, size_t part, size_t worker)
     const cm_range lines = cm_share(s->map->weight_count / CM_PADDING, part, s->pass->parts);
     const size_t at = lines.begin * CM_PADDING;
     cm_dispatch(s->pass->isa, cm_add_parts)(
-        workspace_of(s, 1).weight_gradient + at, s->busy_parts - 1, part_size(s->map, s->pass),
+        workspace_of(s, 0).weight_gradient + at, s->busy_parts, part_size(s->map, s->pass),
         (lines.end - lines.begin) * CM_PADDING, s->step->weight_gradient + at);
 }
 
@@ -251,8 +250,7 @@ static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands 
     if (map->spec.loss)
         cm_pass_fresh_sums(pass, map->output);
     cm_parallel_for(pass->context, s.busy_parts, backward_part, &s);
-    if (s.busy_parts > 1)
-        cm_pass_each_part(pass, collect_weight_gradient, &s);
+    cm_pass_each_part(pass, collect_weight_gradient, &s);
     for (size_t part = 0; part < s.busy_parts; part++)
         pass->loss += *workspace_of(&s, part).loss;
 }

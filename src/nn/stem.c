@@ -17,10 +17,12 @@ static const float taps_to_points[CM_STEM_SPAN][4] = {
     {32.F / 45, 16.F / 45, 8.F / 45, 4.F / 45},
 };
 
-// Add the transform of the weights to `to`; or as its adjoint, that of their transformed gradient.
+// Of the weights; or as its adjoint, of their transformed gradient.
 static void transform(const float *restrict from, size_t channels, bool adjoint, float *restrict to)
 {
     const size_t pixel = 3 * channels;
+    memset(to, 0,
+           (adjoint ? CM_STEM_KERNEL * CM_STEM_KERNEL : 4 * CM_STEM_POINTS) * pixel * sizeof *to);
     for (size_t point = 0; point < CM_STEM_POINTS; point++) {
         for (size_t tap = 0; tap < CM_STEM_KERNEL * CM_STEM_KERNEL; tap++) {
             const size_t y = tap / CM_STEM_KERNEL + 1, x = tap % CM_STEM_KERNEL + 1;
@@ -41,7 +43,7 @@ static size_t packed_size(const cm_linear_map *map)
 static void pack(const cm_linear_map *map, cm_isa isa, const float *weights, float *packed)
 {
     (void)isa;
-    transform(weights, map->output->stride, false, memset(packed, 0, packed_size(map) * sizeof *packed));
+    transform(weights, map->output->stride, false, packed);
 }
 
 // For each part, transformed weights or their gradient; and then each worker's tiles.
@@ -60,7 +62,8 @@ static sweep start_sweep(const cm_linear_map *map, const cm_pass *pass, const cm
 {
     const cm_value *out = map->output;
     const size_t tiles = cm_divide_up(out->height, CM_TILE) * cm_divide_up(out->width, CM_TILE);
-    return (sweep){map, pass,
+    return (sweep){map,
+                   pass,
                    {out->height, out->width, out->stride, out->channels, operands->input.data,
                     operands->weights, .tiles = {0, pass->frames * tiles},
                     .scratch = operands->scratch + pass->parts * packed_size(map)}};
@@ -101,7 +104,9 @@ static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands 
     s.whole.weights = s.whole.weight_gradient = gradients;
     cm_pass_each_part(pass, convolve_tiles, &s);
     cm_dispatch(pass->isa, cm_add_parts)(gradients + size, pass->parts - 1, size, size, gradients);
-    transform(gradients, map->output->stride, true, step->weight_gradient);
+    transform(gradients, map->output->stride, true, s.whole.scratch);
+    cm_dispatch(pass->isa, cm_add_parts)(s.whole.scratch, 1, 0, map->weight_count,
+                                         step->weight_gradient);
 }
 
 const cm_engine cm_stem_engine = {packed_size, pack, scratch_size, forward, backward};

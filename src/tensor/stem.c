@@ -4,7 +4,8 @@
 #include "tensor/port_lanes.h"
 #include "tensor/winograd_lanes.h"
 
-// F(4, 4) is F(4, 3) with a last point at 1/2, which gives the others' polynomials a factor x - 1/2.
+// F(4, 4) is F(4, 3) with a last point at 1/2, which gives the others' polynomials a factor x -
+// 1/2.
 enum {
     SPAN = CM_STEM_SPAN,
     HALF = SPAN - 1,
@@ -49,7 +50,8 @@ static unsigned window_inside(size_t corner, size_t side)
 
 static tile locate(const cm_stem_job *job, size_t index)
 {
-    const size_t across = cm_divide_up(job->width, CM_TILE), down = cm_divide_up(job->height, CM_TILE);
+    const size_t across = cm_divide_up(job->width, CM_TILE),
+                 down = cm_divide_up(job->height, CM_TILE);
     const size_t y = index / across % down * CM_TILE, x = index % across * CM_TILE;
     return (tile){index / across / down, y, x, window_inside(y, job->height),
                   window_inside(x, job->width)};
@@ -71,7 +73,8 @@ CM_INLINE void store_points(cm_vec across[SPAN][SPAN], float *points, size_t str
     }
 }
 
-// A vector runs past its half of a block. What it spills, the next half or the next tile overwrites.
+// A vector runs past its half of a block. What it spills, the next half or the next tile
+// overwrites.
 static __attribute__((noinline)) void gather_window(const cm_stem_job *job, tile t, float *points)
 {
     const ptrdiff_t line = (ptrdiff_t)job->width * RUN;
@@ -85,10 +88,12 @@ static __attribute__((noinline)) void gather_window(const cm_stem_job *job, tile
                 const unsigned inside = t.rows >> i & 1 ? t.columns : 0;
                 CM_UNROLL
                 for (int j = 0; j < SPAN; j++)
-                    blocks[j] = inside >> j & 1 ? cm_load(corner + start + (j - 2) * RUN) : (cm_vec){0};
+                    blocks[j] =
+                        inside >> j & 1 ? cm_load(corner + start + (j - 2) * RUN) : (cm_vec){0};
                 blocks_to_points(blocks, across[i]);
             }
-            store_points(across, points + half * RUN + at, cm_winograd_point_stride(CM_PADDING), SPAN);
+            store_points(across, points + half * RUN + at, cm_winograd_point_stride(CM_PADDING),
+                         SPAN);
         }
     }
 }
@@ -121,7 +126,8 @@ static __attribute__((noinline)) void gather_gradient(const cm_stem_job *job, ti
     }
 }
 
-static __attribute__((noinline)) void scatter_tile(const cm_stem_job *job, tile t, const float *points)
+static __attribute__((noinline)) void scatter_tile(const cm_stem_job *job, tile t,
+                                                   const float *points)
 {
     const size_t corner = first_output(job, t), width = job->width;
     for (size_t channel = 0; channel < job->channels; channel += CM_LANES) {
@@ -144,7 +150,8 @@ static __attribute__((noinline)) void scatter_tile(const cm_stem_job *job, tile 
             CM_UNROLL
             for (int j = 0; j < CM_TILE; j++)
                 if (t.columns >> (j + 2) & 1)
-                    cm_write(&writer, corner + (i * width + j) * step, is_padding ? (cm_vec){0} : result[j]);
+                    cm_write(&writer, corner + (i * width + j) * step,
+                             is_padding ? (cm_vec){0} : result[j]);
         }
         cm_close_sink(&writer, step);
     }

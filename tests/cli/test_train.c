@@ -107,7 +107,8 @@ TEST(a_failed_final_save_leaves_a_checkpoint)
 
 TEST(a_hidden_layer_is_encoded_by_its_name)
 {
-    EXPECT(SIMULATE "--set walk.frames=20 -o walk && " TRAIN "--set train.frames=12 -o model", 0, "");
+    EXPECT(SIMULATE "--set walk.frames=20 -o walk && " TRAIN "--set train.frames=12 -o model", 0,
+           "");
     EXPECT(COGMAP "info model", 0, "layers: stem.conv stem.conv.pooled encoder.0.0.conv1");
     EXPECT(COGMAP "encode model walk --layer stem.conv.pooled -o out", 0, "20 frames x 64 units");
     EXPECT(COGMAP "encode model walk --layer stem.cnv -o out", 1, "did you mean \"stem.conv\"?");

@@ -69,6 +69,15 @@ def test_training_in_the_library_keeps_the_input_scaling_that_pytorch_used(walk)
     assert load(model).input.mean.equal(network.input.mean)
 
 
+def test_the_mapper_starts_afresh_where_motion_is_unknown_as_in_the_library(walk):
+    model = cogmap.Model(size=32, **MODELS["mapper"])
+    odometry = np.array(walk.odometry[:40])
+    odometry[[9, 10, 25]] = np.nan
+    gappy = cogmap.Dataset(walk.frames[:40], odometry=odometry, compass=walk.compass[:40])
+    found = load(model)(gappy.frames, gappy.odometry, gappy.compass).detach()
+    np.testing.assert_allclose(found, model.encode(gappy), atol=1e-4)
+
+
 def test_floats_are_frames_from_zero_to_one_and_take_gradients(model, walk):
     network = load(model)
     frames = torch.tensor(walk.frames[:3] / 255, requires_grad=True)
@@ -83,7 +92,7 @@ def test_mistakes_are_named_and_nothing_is_overwritten(walk, tmp_path):
         network(walk.frames[:, :16])
     with pytest.raises(cogmap.ArgumentError, match="needs odometry and a compass"):
         network(walk.frames)
-    with pytest.raises(cogmap.ArgumentError, match=r"odometry must .* \(300, 3\)"):
+    with pytest.raises(cogmap.ArgumentError, match=r"odometry has .* must be \(300, 3\)"):
         network(walk.frames, walk.odometry[1:], walk.compass)
 
     network.save(path := tmp_path / "model")

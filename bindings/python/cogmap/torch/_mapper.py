@@ -113,8 +113,8 @@ class Mapper(Network):
         if values is None:
             raise ArgumentError("the mapper needs odometry and a compass with its frames")
         readings = as_tensor(values, self.input.mean.device).to(self.input.mean.dtype)
-        if readings.shape != shape or not readings.isfinite().all():
-            raise ArgumentError(f"{name} must be finite, and have the shape {shape}")
+        if readings.shape != shape:
+            raise ArgumentError(f"{name} has the shape {tuple(readings.shape)}; it must be {shape}")
         return readings
 
     def encode(
@@ -124,13 +124,19 @@ class Mapper(Network):
         odometry: Values | None,
         compass: Values | None,
     ) -> Tensor:
-        ahead, left, _ = self.sensor(odometry, "odometry", (*shape, 3))[..., 1:, :].unbind(-1)
+        motions = self.sensor(odometry, "odometry", (*shape, 3))
+        is_unknown = motions.isnan().any(-1, keepdim=True)
+        ahead, left, _ = motions.masked_fill(is_unknown, 0)[..., 1:, :].unbind(-1)
         angles = self.sensor(compass, "compass", shape)
+        if motions.isinf().any() or not angles.isfinite().all():
+            raise ArgumentError("odometry must be finite or NaN, and the compass finite")
         headings = torch.stack([angles.cos(), angles.sin()], -1)
         cosine, sine = headings[..., :-1, :].unbind(-1)
         moves = torch.stack([cosine * ahead - sine * left, sine * ahead + cosine * left], -1)
         steps = F.pad(moves, (0, 0, 1, 0)) / self.scale
         fade = fading((steps.norm(dim=-1) + STANDING_STEP) / self.memory, 1)
+        restarts = is_unknown.cumsum(-2)  # as in the library, unknown motion starts an episode
+        fade = fade * (restarts == restarts.mT)
         states = self.states(images, steps.flatten(0, -2), headings.flatten(0, -2), fade)
         return self.latents_of(states)
 

@@ -45,13 +45,13 @@ class Contrastive(Network):
         self,
         images: Tensor,
         shape: tuple[int, ...],
-        odometry: Values | None,  # noqa: ARG002
-        compass: Values | None,  # noqa: ARG002
+        odometry: Values | None,
+        compass: Values | None,
     ) -> Tensor:
         codes = self.codes(images)
         if not self.memory:
             return codes
-        steps = codes.unflatten(0, shape).movedim(-2, 0)
+        steps = codes.reshape(*shape, -1).movedim(-2, 0)
         changes = steps.diff(dim=0).norm(dim=-1, keepdim=True) / FULL_CHANGE
         renewals = -torch.expm1(-changes.clamp(max=1) / self.memory)
         means = [steps[0]]

@@ -45,8 +45,8 @@ COGMAP_API cogmap_status cogmap_dataset_load(cogmap_context *context, const char
 
 /**
  * The episodes of several data sets, whose frames must have one size unless camera.size is set.
- * Poses that a part lacks are NaN; odometry and compass are kept if every part has them. GNSS
- * positions are moved to the first origin. Can be cancelled.
+ * Poses and measured odometry that a part lacks are NaN; the rest is kept if every part has it.
+ * GNSS positions are moved to the first origin. Can be cancelled.
  */
 COGMAP_API cogmap_status cogmap_dataset_concatenate(cogmap_context *context,
                                                     const cogmap_config *config,

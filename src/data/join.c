@@ -22,13 +22,17 @@ static void append_records(cogmap_dataset *self, const cogmap_dataset *part, siz
     for (size_t i = 0; self->poses && i < count; i++)
         cm_pose_store(cm_pose_rebase(cm_dataset_pose(part, i), part->origin, self->origin),
                       &self->poses[3 * (frame + i)]);
-    if (self->odometry && part->odometry)
-        memcpy(self->odometry + 3 * frame, part->odometry, 3 * count * sizeof(double));
+    for (size_t i = 0; self->odometry && i < count; i++)
+        cm_step_store(cm_dataset_step(part, i), &self->odometry[3 * (frame + i)]);
     if (self->compass && part->compass)
         memcpy(self->compass + frame, part->compass, count * sizeof(double));
     memcpy(self->times + frame, part->times, count * sizeof(int64_t));
-    for (size_t i = 0; i < part->episode_count; i++)
-        self->episode_starts[episode + i] = (int64_t)frame + part->episode_starts[i];
+    for (size_t i = 0; i < part->episode_count; i++) {
+        const int64_t start = self->episode_starts[episode + i] =
+            (int64_t)frame + part->episode_starts[i];
+        if (self->odometry)
+            cm_step_store((cm_step){0}, &self->odometry[3 * start]);
+    }
     self->unmatched_frames += part->unmatched_frames;
     self->unmatched_poses += part->unmatched_poses;
 }
@@ -42,13 +46,16 @@ cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t
                                 .has_odometry = true,
                                 .has_compass = true,
                                 .frames = frames};
+    bool any_is_measured = false;
     for (size_t i = 0; i < count; i++) {
+        any_is_measured |= parts[i]->odometry && !parts[i]->odometry_is_derived;
         layout.count += parts[i]->count;
         layout.episode_count += parts[i]->episode_count;
         layout.has_poses |= parts[i]->poses != NULL;
         layout.has_odometry &= parts[i]->odometry != NULL;
         layout.has_compass &= parts[i]->compass != NULL;
     }
+    layout.has_odometry |= any_is_measured;
     cogmap_dataset *self;
     CM_TRY(cm_dataset_create(&layout, &self, error));
     for (size_t i = 0, frame = 0, episode = 0; i < count; i++) {

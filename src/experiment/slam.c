@@ -12,7 +12,7 @@ static cogmap_status report(cogmap_experiment *experiment, const cm_splits *spli
                            : cogmap_slam_result(splits->slam, &result, error));
     const char *name = cm_experiment_format(experiment, "slam.%s", splits->name);
     const char *label =
-        splits->slam->chain.has_unit ? "From frames and odometry" : "From frames alone";
+        splits->slam->chain.sensors.has_unit ? "From frames and odometry" : "From frames alone";
     cm_result_text(experiment->result, cm_experiment_format(experiment, "%s.label", name), label);
     double mean_error;
     if (cogmap_result_number(result, "error", &mean_error, NULL) == COGMAP_OK)

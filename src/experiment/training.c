@@ -36,8 +36,8 @@ static cogmap_status save(cogmap_experiment *experiment, void *state, cogmap_err
                    (double)frames / (double)listed->splits->parts[CM_TRAINING]->count);
     if (cm_reads_poses(listed->model))
         cm_result_text(history, "poses_from",
-                       listed->splits->slam->chain.has_unit ? "its frames and odometry"
-                                                            : "its frames alone");
+                       listed->splits->slam->chain.sensors.has_unit ? "its frames and odometry"
+                                                                    : "its frames alone");
     CM_TRY(cm_result_finish(history, COGMAP_OK, &history, error));
     cm_experiment_take(experiment, history, "models.%s.training", listed->name);
     if (listed->output)

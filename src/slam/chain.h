@@ -1,13 +1,8 @@
 // The keyframes, each tied to the one before by odometry and the image, weighed by their noise.
 #pragma once
 
-#include "slam/keyframes.h"
 #include "slam/pose_graph.h"
-
-static inline double cm_square(double x)
-{
-    return x * x;
-}
+#include "slam/sensors.h"
 
 typedef struct {
     size_t frame, episode;
@@ -21,12 +16,8 @@ typedef struct {
     cm_keyframe *keyframes;
     size_t count;
     cm_step *offsets; // for each frame, from the keyframe before it
-
-    bool has_unit;                 // the odometry's; if not, the stride is 1
-    double stride;                 // the usual distance between keyframes
-    double image_unit, image_turn; // what the image's lengths and turns are multiplied by
-    double good_fit;               // which a quarter of the steps reach
-    size_t unmeasured;             // steps with no odometry, whose frames did not align
+    cm_sensors sensors;
+    size_t unmeasured; // steps with no odometry, whose frames did not align
 } cm_chain;
 
 /** The arrays are in the arena. Fails if the frames show no motion. */

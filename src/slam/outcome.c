@@ -12,7 +12,7 @@ enum {
 // Loops measure the turns, and so the focal length, better than the frames' perspective did.
 static double field_of_view(const cogmap_slam *slam)
 {
-    const double ratio = slam->verdict.graph.turn_gain / fabs(slam->chain.image_turn);
+    const double ratio = slam->verdict.graph.turn_gain / fabs(slam->chain.sensors.image_turn);
     return 2 * atan(1 / (slam->camera.focal_length * ratio)) / CM_DEGREE;
 }
 
@@ -161,7 +161,7 @@ cogmap_status cogmap_slam_dataset(cogmap_slam *slam, cogmap_dataset **dataset, c
     posed->poses_are_estimated = true;
     if (slam->trajectory.anchors > 0)
         posed->origin = source->origin;
-    if (slam->chain.has_unit)
+    if (slam->chain.sensors.has_unit)
         posed->odometry =
             cm_arena_copy(&posed->object.arena, source->odometry, source->count, sizeof(cm_step));
     cm_dataset_derive_motion(posed);

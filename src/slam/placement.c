@@ -67,7 +67,7 @@ static double measure_scale(const placer *self)
             continue;
         if (last != SIZE_MAX && components[last] == components[k]) {
             const double length = hypot(found[k].x - found[last].x, found[k].y - found[last].y);
-            if (length < LEAST_BASELINE * self->chain->stride)
+            if (length < LEAST_BASELINE * self->chain->sensors.stride)
                 continue;
             found_length += length;
             given_length += hypot(given[k].x - given[last].x, given[k].y - given[last].y);
@@ -88,7 +88,7 @@ static cm_similarity fit_component(const placer *self, size_t root)
         is_anchored |= !isnan(self->wanted[k].x);
     }
     return is_anchored ? cm_fit_similarity(self->found + root, self->wanted + root, count - root, 1,
-                                           self->chain->stride)
+                                           self->chain->sensors.stride)
                        : (cm_similarity){0};
 }
 
@@ -123,7 +123,7 @@ static void add_anchor_edges(const placer *self)
         if (!isnan(anchor.x))
             graph->edges[graph->edge_count++] =
                 (cm_edge){CM_ORIGIN, k, cm_pose_as_step(cm_pose_compose(anchor, back)),
-                          pow(ANCHOR_SHIFT * self->chain->stride, 2),
+                          pow(ANCHOR_SHIFT * self->chain->sensors.stride, 2),
                           has_yaw ? ANCHOR_TURN * ANCHOR_TURN : INFINITY};
         self->poses[k] = cm_similarity_apply(move, self->poses[k]);
         components[k] = joint = CM_MIN(joint, k);
@@ -149,7 +149,7 @@ static void place_free_components(const placer *self, double *left, double *righ
         if (self->moves[components[k]].scale > 0)
             continue;
         if (components[k] == k) {
-            left[k] = isinf(edge) ? 0 : edge + GAP * self->chain->stride - left[k];
+            left[k] = isinf(edge) ? 0 : edge + GAP * self->chain->sensors.stride - left[k];
             edge = left[k] + right[k];
         }
         self->poses[k].x += left[components[k]];
@@ -169,8 +169,9 @@ cogmap_status cm_place_frames(const cogmap_context *context, const cogmap_datase
                               cm_arena *arena, cm_trajectory *trajectory, cogmap_error *error)
 {
     CM_SCRATCH(scratch);
-    *trajectory = (cm_trajectory){CM_NEW(arena, cm_pose, dataset->count),
-                                  CM_NEW(arena, cm_pose, dataset->count), 0, chain->has_unit};
+    *trajectory =
+        (cm_trajectory){CM_NEW(arena, cm_pose, dataset->count),
+                        CM_NEW(arena, cm_pose, dataset->count), 0, chain->sensors.has_unit};
     placer self = {chain,
                    verdict,
                    verdict->graph.poses,

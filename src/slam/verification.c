@@ -67,7 +67,8 @@ typedef struct {
 
 static double mismatch(const cm_chain *chain, cm_pose a, cm_pose b)
 {
-    return (cm_square(a.x - b.x) + cm_square(a.y - b.y)) / cm_square(MATCH_SHIFT * chain->stride) +
+    return (cm_square(a.x - b.x) + cm_square(a.y - b.y)) /
+               cm_square(MATCH_SHIFT * chain->sensors.stride) +
            cm_square(cm_wrap_angle(a.yaw - b.yaw) / MATCH_TURN);
 }
 
@@ -108,7 +109,7 @@ static double weigh(const verifier *self, const cm_edge *edge, bool by_tree)
             cm_pose_between(keyframes[other->to].reckoned, keyframes[edge->to].reckoned));
         if (mismatch(chain, claimed, implied) < AGREES)
             evidence += PERFECT_MATCH * fmin((self->revisits[i].fit - CM_CHANCE_FIT) /
-                                                 (chain->good_fit - CM_CHANCE_FIT),
+                                                 (chain->sensors.good_fit - CM_CHANCE_FIT),
                                              1);
     }
     return fmin(evidence, MOST_EVIDENCE);
@@ -116,7 +117,7 @@ static double weigh(const verifier *self, const cm_edge *edge, bool by_tree)
 
 static cm_edge loosen(const cm_chain *chain, cm_edge edge, double drift)
 {
-    edge.shift_variance += cm_square(drift * DRIFT_SHIFT * chain->stride);
+    edge.shift_variance += cm_square(drift * DRIFT_SHIFT * chain->sensors.stride);
     edge.turn_variance += cm_square(drift * DRIFT_TURN) + cm_square(DRIFT_GAIN * edge.step.turn);
     return edge;
 }
@@ -138,7 +139,8 @@ static gate gate_of(const verifier *self, const cm_edge *edge)
         return (gate){0, self->anywhere, INFINITY};
     size_t steps;
     const cm_matrix3 drift = cm_tree_covariance(&self->tree, edge->from, edge->to, &steps);
-    const double shift = cm_square(MATCH_SHIFT * self->chain->stride), turn = cm_square(MATCH_TURN);
+    const double shift = cm_square(MATCH_SHIFT * self->chain->sensors.stride),
+                 turn = cm_square(MATCH_TURN);
     const double own_shift = shift + edge->shift_variance, own_turn = turn + edge->turn_variance;
     cm_matrix3 spread = {{{own_shift, 0, 0}, {0, own_shift, 0}, {0, 0, own_turn}}};
     cm_matrix3_add(&spread, 1 + (double)steps / BIAS_STEPS, &drift);
@@ -253,14 +255,14 @@ cogmap_status cm_verify_revisits(const cogmap_context *context, const cm_chain *
 {
     CM_SCRATCH(scratch);
     const size_t slots = revisits ? CM_MOST_REVISITS * chain->count : 0;
-    verifier self = {chain,
-                     revisits,
-                     CM_NEW(scratch, candidate, slots),
-                     .tree =
-                         cm_tree_create(scratch, chain->count, chain->count + slots, chain->stride),
-                     .loose = CM_NEW(scratch, cm_edge, chain->count + slots),
-                     .standings = CM_NEW(scratch, standing, chain->count),
-                     .anywhere = log((double)chain->count) + 2};
+    verifier self = {
+        chain,
+        revisits,
+        CM_NEW(scratch, candidate, slots),
+        .tree = cm_tree_create(scratch, chain->count, chain->count + slots, chain->sensors.stride),
+        .loose = CM_NEW(scratch, cm_edge, chain->count + slots),
+        .standings = CM_NEW(scratch, standing, chain->count),
+        .anywhere = log((double)chain->count) + 2};
     CM_TRY(cm_arena_check(scratch, error));
     for (size_t i = 0; i < chain->count; i++)
         self.standings[i].repeats_at = INFINITY;

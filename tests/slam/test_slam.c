@@ -115,6 +115,15 @@ TEST(the_image_stands_in_where_odometry_is_missing)
     ck_assert_double_lt(test_number(result, "error"), 0.7);
 }
 
+TEST(the_veer_of_unequal_wheels_is_taken_out)
+{
+    cogmap_dataset *veering = walk("forest", "walk.frames=150 seed=3");
+    for (size_t i = 0; i < veering->count; i++)
+        veering->odometry[3 * i + 2] += CM_DEGREE * veering->odometry[3 * i];
+    const cogmap_result *result = score(veering, "slam.frames=1000");
+    ck_assert_double_lt(test_number(result, "dead_reckoning_error"), 1.5);
+}
+
 TEST(poses_compass_and_what_was_derived_from_them_change_no_byte)
 {
     cogmap_dataset *posed = follow_loop(0, 6), *bare = follow_loop(0, 6);
@@ -127,14 +136,15 @@ TEST(poses_compass_and_what_was_derived_from_them_change_no_byte)
 
 TEST(recordings_are_joined_where_they_overlap_and_named_where_they_do_not)
 {
-    const cogmap_dataset *parts[] = {follow_loop(2, 3), walk("arena", NOISY "walk.frames=30"),
-                                     follow_loop(3, 3)};
+    cogmap_dataset *elsewhere = walk("arena", "walk.frames=30");
+    elsewhere->odometry = NULL; // which must not cost the others theirs
+    const cogmap_dataset *parts[] = {follow_loop(2, 3), elsewhere, follow_loop(3, 3)};
     cogmap_dataset *all;
     ASSERT_OK(cogmap_dataset_concatenate(test_context(""), NULL, parts, 3, &all, &test_error));
     const cogmap_result *result = run(release_later(all), BRIEFLY);
     ck_assert_mem_eq(test_array(result, "components", COGMAP_INT64, 3), ((int64_t[]){0, 1, 0}),
                      3 * sizeof(int64_t));
-    ck_assert(says(result, "number 2."));
+    ck_assert(says(result, "number 2.") && !says(result, "no unit"));
     const cm_pose *poses = poses_of(result, "poses");
     const cm_range stray = cm_dataset_episode(all, 1);
     for (size_t i = 0; i < all->count; i++)
@@ -182,6 +192,10 @@ TEST(frames_that_show_no_motion_are_refused_with_the_cause)
     const size_t size = cm_dataset_frame_size(frames);
     for (size_t i = 1; i < frames->count; i++)
         memcpy(cm_dataset_frame(frames, i), frames->frames, size);
+    ASSERT_FAILS(cogmap_slam_result(start(frames, ""), &result, &test_error), COGMAP_ERROR_ARGUMENT,
+                 "frames are constant");
+    for (size_t i = size; i < frames->count * size; i++)
+        frames->frames[i] ^= (uint8_t)(i * i % 1009 % 8); // a sensor's noise
     ASSERT_FAILS(cogmap_slam_result(start(frames, ""), &result, &test_error), COGMAP_ERROR_ARGUMENT,
                  "frames are constant");
     for (size_t i = 0; i < frames->count; i++)

@@ -105,13 +105,13 @@ COGMAP_API cogmap_status cogmap_analyzer_measure(const cogmap_analyzer *analyzer
                                                  cogmap_result **result, cogmap_error *error);
 
 /**
- * Scalars: poses_are_estimated, frames (those kept), missing_frames, stray_frames, filtered_frames
- * (by speed or direction), outside_frames (of the extent), with times seconds, units, block,
- * constant_units, shifted_units, mean_spatial_information, mean_sparsity, and with shuffles
- * significant_units. Arrays: extent (x0, x1, y0, y1), x_edges, y_edges, occupancy (a map of frames;
- * with times also occupancy_seconds), rate_maps (units x map), and for each unit
- * spatial_information (Skaggs, bits a spike), sparsity, and with shuffles shuffled_information and
- * information_p_value.
+ * Scalars: frames (those kept), missing_frames, stray_frames, filtered_frames (by speed or
+ * direction), outside_frames (of the extent), with times seconds, poses_are_estimated, units,
+ * block, constant_units, shifted_units, mean_spatial_information, mean_sparsity, and with shuffles
+ * significant_units.
+ * Arrays: extent (x0, x1, y0, y1), x_edges, y_edges, occupancy (a map of frames; with times also
+ * occupancy_seconds), rate_maps (units x map), and for each unit spatial_information (Skaggs, bits
+ * a spike), sparsity, and with shuffles shuffled_information and information_p_value.
  */
 COGMAP_API cogmap_status cogmap_analyzer_rate_maps(const cogmap_analyzer *analyzer,
                                                    cogmap_result **result, cogmap_error *error);

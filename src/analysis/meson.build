@@ -21,5 +21,5 @@ vector_sources += files('autocorrelogram_kernels.c')
 sources += files('aliasing.c', 'controls.c', 'ddc_decoding.c', 'decoding.c',
                  'distances.c', 'navigation.c',
                  'nearest.c', 'neural.c', 'pairs.c', 'poisson.c',
-                 'ridge.c', 'scores.c', 'wide_ridge.c')
+                 'poisson_tuning.c', 'ridge.c', 'scores.c', 'wide_ridge.c')
 vector_sources += files('fit_kernels.c')

@@ -3,34 +3,20 @@
 // after a step of a random walk.
 #include <string.h>
 
-#include "analysis/decoding.h"
 #include "analysis/fit_kernels.h"
-#include "analysis/maps.h"
+#include "analysis/poisson_tuning.h"
+#include "analysis/smoothing.h"
 #include "analysis/split.h"
 #include "tensor/gemm.h"
 
 enum {
-    USUAL_BINS = 32,
-    MOST_BINS = 96,
     FRAMES_AT_ONCE = 24,
     MOST_TRIAL_FRAMES = 1500,
     TEMPERINGS = 4, // 1, 1/2, 1/4 and 1/8
     SPREADS = 3     // 1, 2 and 4 times the usual step, since real motion keeps its direction
 };
 
-static const double tuning_smoothing = 1; // bins
-static const double rate_floor = 0.01;  // of a unit's mean, so that no one spike rules a place out
 static const double least_spread = 0.3; // bins, below which a blur moves next to nothing
-
-/** The states are the bins, with their rows padded. */
-typedef struct {
-    cm_grid grid;
-    size_t states, outputs;
-    float *log_rates; // units x states, for each 1 in a latent
-    float *biases;    // minus the spikes expected of all units; far lower where unvisited
-    float *occupancy, *roots;
-    float *targets; // outputs x states
-} tuning;
 
 // A step goes to a bin in proportion to a Gaussian times the root of that bin's occupancy, so the
 // walk keeps to the track, and dwells where the animal does.
@@ -45,84 +31,17 @@ typedef struct {
 typedef struct {
     const cm_study *study;
     const cm_targets *targets;
-    tuning tuning;
+    cm_tuning tuning;
     motion_prior *priors;
     const size_t *frames; // of the fitting walk, on which the priors are tried
     size_t count;
-    float *rooms;      // for each worker, (FRAMES_AT_ONCE + 2) x states and some latents
+    float *rooms;      // for each worker, (FRAMES_AT_ONCE + 2) x states
     double *estimates; // for each prior, count x outputs
 } decoder;
 
-static size_t state_of(const cm_grid *grid, size_t bin)
-{
-    return bin / grid->bins[1] * cm_padded(grid->bins[1]) + bin % grid->bins[1];
-}
-
-static void fill_tuning(const cm_study *study, const cm_rate_maps *maps, const tuning *fitted)
-{
-    const cm_totals *totals = &maps->totals;
-    const size_t bins = maps->grid.count;
-    const double spike = study->walk->spike_size;
-    for (size_t state = 0; state < fitted->states; state++)
-        fitted->biases[state] = -1e30F;
-    for (size_t bin = 0; bin < bins; bin++) {
-        const size_t state = state_of(&maps->grid, bin);
-        fitted->occupancy[state] = (float)(totals->counts[bin] / totals->frames);
-        fitted->roots[state] = sqrtf(fitted->occupancy[state]);
-        fitted->biases[state] *= totals->counts[bin] == 0;
-    }
-    for (size_t unit = 0; unit < study->walk->units; unit++) {
-        double sum = 0;
-        for (size_t bin = 0; bin < bins; bin++)
-            sum += totals->sums[bin * totals->stride + unit];
-        for (size_t bin = 0; sum > 0 && bin < bins; bin++) {
-            const size_t state = state_of(&maps->grid, bin);
-            const double rate = fmax(maps->rates[unit * bins + bin], 0);
-            const double spikes = (rate + rate_floor * sum / totals->frames) / spike;
-            fitted->log_rates[unit * fitted->states + state] = logf((float)spikes) / (float)spike;
-            fitted->biases[state] -= (float)spikes;
-        }
-    }
-}
-
-// On the frames of the fitting walk in `frames`, but for the range `spared` of that list.
-static cogmap_status fit_tuning(decoder *job, const size_t *frames, size_t count, cm_range spared)
-{
-    const cm_study *study = job->study;
-    const cm_grid grid = cm_grid_over_extent(study, USUAL_BINS, MOST_BINS);
-    const size_t states = grid.bins[0] * cm_padded(grid.bins[1]), outputs = job->targets->outputs;
-    cm_walk chosen = *cm_fitting_walk(study);
-    chosen.weights = CM_NEW(study->scratch, float, chosen.frames);
-    job->tuning = (tuning){grid,
-                           states,
-                           outputs,
-                           CM_NEW(study->scratch, float, chosen.units *states),
-                           CM_NEW(study->scratch, float, states),
-                           CM_NEW(study->scratch, float, states),
-                           CM_NEW(study->scratch, float, states),
-                           CM_NEW(study->scratch, float, outputs *states)};
-    CM_TRY(cm_study_check(study));
-    for (size_t i = 0; i < count; i++)
-        if (i < spared.begin || i >= spared.end)
-            chosen.weights[frames[i]] = cm_fitting_walk(study)->weights[frames[i]];
-    cm_rate_maps maps;
-    CM_TRY(cm_build_rate_maps(study, &chosen, grid, tuning_smoothing, &maps));
-    if (maps.totals.frames == 0)
-        return CM_REFUSE(study, "none of the frames to fit on lies within analysis.extent");
-    fill_tuning(study, &maps, &job->tuning);
-    for (size_t frame = 0; frame < chosen.frames; frame++) {
-        const size_t bin = maps.totals.groups[frame];
-        for (size_t i = 0; bin != CM_NO_GROUP && chosen.weights[frame] > 0 && i < outputs; i++)
-            job->tuning.targets[i * states + state_of(&grid, bin)] +=
-                (float)(job->targets->fitting[frame * outputs + i] * chosen.weights[frame] /
-                        maps.totals.counts[bin]);
-    }
-    return COGMAP_OK;
-}
-
 static cogmap_status fit_prior(const decoder *job, motion_prior *prior)
 {
-    const tuning *fitted = &job->tuning;
+    const cm_tuning *fitted = &job->tuning;
     prior->blur = cm_blur_create(job->study, &fitted->grid, prior->spread);
     prior->scales =
         cm_arena_copy(job->study->scratch, fitted->roots, fitted->states, sizeof(float));
@@ -133,7 +52,7 @@ static cogmap_status fit_prior(const decoder *job, motion_prior *prior)
     return COGMAP_OK;
 }
 
-static void take_step(const tuning *fitted, const motion_prior *prior, float *restrict belief,
+static void take_step(const cm_tuning *fitted, const motion_prior *prior, float *restrict belief,
                       float *scratch)
 {
     for (size_t state = 0; state < fitted->states; state++)
@@ -145,7 +64,7 @@ static void take_step(const tuning *fitted, const motion_prior *prior, float *re
 
 static size_t room_size(const cm_study *study)
 {
-    const cm_grid grid = cm_grid_over_extent(study, USUAL_BINS, MOST_BINS);
+    const cm_grid grid = cm_tuning_grid(study);
     return (FRAMES_AT_ONCE + 2) * grid.bins[0] * cm_padded(grid.bins[1]);
 }
 
@@ -153,7 +72,7 @@ static size_t room_size(const cm_study *study)
 static void decode(const decoder *job, const motion_prior *prior, const cm_walk *walk,
                    const size_t *frames, size_t count, size_t worker, double *estimates)
 {
-    const tuning *fitted = &job->tuning;
+    const cm_tuning *fitted = &job->tuning;
     const cm_isa isa = job->study->context->isa;
     const size_t states = fitted->states;
     float *belief = job->rooms + worker * room_size(job->study), *products = belief + 2 * states;
@@ -220,7 +139,8 @@ static cogmap_status choose_prior(decoder *job, const size_t *frames, size_t cou
     job->count = CM_MIN(cm_divide_up(count, CM_FOLDS), MOST_TRIAL_FRAMES);
     job->estimates =
         CM_NEW(study->scratch, double, CM_COUNT(priors) * job->count * job->targets->outputs);
-    CM_TRY(fit_tuning(job, frames, count, (cm_range){count / 2, count / 2 + job->count}));
+    CM_TRY(cm_fit_tuning(study, job->targets, frames, count,
+                         (cm_range){count / 2, count / 2 + job->count}, &job->tuning));
     const double step = fmax(usual_step(study, &job->tuning.grid, frames, count), least_spread);
     for (size_t i = 0; i < CM_COUNT(priors); i++) {
         priors[i] = (motion_prior){1.0 / (1 << i / SPREADS),
@@ -252,7 +172,7 @@ static cogmap_status decode_fold(const cm_study *whole, const cm_split *split, s
     size_t count = cm_fitting_frames(whole, split, fold, frames);
     if (is_filter)
         CM_TRY(choose_prior(&job, frames, count, prior));
-    CM_TRY(fit_tuning(&job, frames, count, (cm_range){0, 0}));
+    CM_TRY(cm_fit_tuning(&study, targets, frames, count, (cm_range){0, 0}, &job.tuning));
     if (is_filter)
         CM_TRY(fit_prior(&job, prior));
     count = cm_scored_frames(whole, split, fold, frames);

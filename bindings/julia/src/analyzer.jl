@@ -3,8 +3,8 @@
 """
     Analyzer(latents, poses; episodes, times, training, options...)
 
-The analyses of `latents` (units × frames) against `poses` (x, and optionally y and yaw, by frames). A
-`Dataset` in place of the poses brings its episodes and times too. Decoders are fitted on
+The analyses of `latents` (units × frames) against `poses` (x, and optionally y and yaw, by
+frames). A `Dataset` in place of the poses brings its episodes and times too. Decoders are fitted on
 `training`, another walk's `(latents, poses)` or `(latents, poses, episodes)`; without it they are
 cross-validated in blocks of time. Options: analysis.*, decoder.*, ddc.*, poses.*, seed.
 

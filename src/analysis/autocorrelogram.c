@@ -58,6 +58,8 @@ cogmap_status cm_correlator_create(const cm_cell_maps *maps, cm_correlator *corr
                                  CM_NEW(scratch, float, lags *CM_PADDING),
                                  CM_NEW(scratch, float, lags *CM_PADDING),
                                  CM_NEW(scratch, float, lags *CM_PADDING)};
+    if (!room)
+        return CM_OUT_OF_MEMORY(study->error);
     CM_TRY(cm_study_check(study));
     fill_transforms(correlator, length);
     for (size_t i = 0; i < grid->count * CM_PADDING; i++)

@@ -181,8 +181,10 @@ static void add_outputs(const cm_cell_maps *maps, grid_job *job)
     job->autocorrelograms = cm_result_array(study->result, "autocorrelograms", COGMAP_FLOAT32,
                                             CM_SHAPE(units, sides[0], sides[1]));
     double *extent = CM_OUTPUT(study, "autocorrelogram_extent", 4);
-    for (size_t i = 0; extent && i < 4; i++)
-        extent[i] = (i % 2 ? 0.5 : -0.5) * (double)sides[i / 2] * cm_bin_width(&maps->grid, i / 2);
+    for (size_t axis = 0; extent && axis < 2; axis++) {
+        extent[2 * axis + 1] = (double)sides[axis] * cm_bin_width(&maps->grid, axis) / 2;
+        extent[2 * axis] = -extent[2 * axis + 1];
+    }
 }
 
 cogmap_status cm_score_gridness(const cm_cell_maps *maps, double **scores, cm_null *null)

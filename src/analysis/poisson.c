@@ -16,7 +16,8 @@ enum {
     SPREADS = 3     // 1, 2 and 4 times the usual step, since real motion keeps its direction
 };
 
-static const double least_spread = 0.3; // bins, below which a blur moves next to nothing
+// In bins. A narrower blur moves next to nothing, and a wider one is even.
+static const double least_spread = 0.3, most_spread = 100;
 
 // A step goes to a bin in proportion to a Gaussian times the root of that bin's occupancy, so the
 // walk keeps to the track, and dwells where the animal does.
@@ -84,7 +85,7 @@ static void decode(const decoder *job, const motion_prior *prior, const cm_walk 
             &(cm_product){end - first, states, walk->units, cm_walk_latent(walk, frames[first]),
                           fitted->log_rates, products, walk->stride, states, .c_stride = states});
         for (size_t i = first; i < end; i++) {
-            if (prior->spread > 0 && cm_follows_on(walk, frames, i))
+            if (prior->scales && cm_follows_on(walk, frames, i))
                 take_step(fitted, prior, belief, belief + states);
             else
                 memcpy(belief, fitted->occupancy, states * sizeof *belief);
@@ -144,7 +145,7 @@ static cogmap_status choose_prior(decoder *job, const size_t *frames, size_t cou
     const double step = fmax(usual_step(study, &job->tuning.grid, frames, count), least_spread);
     for (size_t i = 0; i < CM_COUNT(priors); i++) {
         priors[i] = (motion_prior){1.0 / (1 << i / SPREADS),
-                                   .spread = fmin(step * (1 << i % SPREADS), MOST_BINS)};
+                                   .spread = fmin(step * (1 << i % SPREADS), most_spread)};
         CM_TRY(fit_prior(job, &priors[i]));
     }
     cm_parallel_for(study->context, CM_COUNT(priors), try_prior, job);

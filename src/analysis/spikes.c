@@ -203,7 +203,7 @@ cogmap_status cogmap_analyzer_from_spikes(cogmap_context *context, const cogmap_
 
     cm_time_bins bins = {.width = spikes.params.bin};
     CM_TRY(cm_lay_time_bins(&tracking, params.period.values, clipped, epochs ? epoch_count : 1,
-                            MOST_VALUES / spikes.unit_count, arena, &bins, error));
+                            MOST_VALUES / CM_MAX(spikes.unit_count, 1), arena, &bins, error));
     float *rates = CM_NEW(arena, float, bins.count *spikes.unit_count);
     CM_TRY(cm_arena_check(arena, error));
     count_spikes(&spikes, &bins, rates);

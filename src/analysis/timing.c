@@ -143,7 +143,7 @@ cogmap_status cm_time_frames(const cm_walk_arrays *arrays, const double period[2
     walk->first_time = walk->frames ? stamps->time : 0;
     if (walk->seconds)
         find_pauses(walk);
-    if (walk->interval > 0)
+    if (walk->seconds && walk->interval > 0)
         weigh_frames(walk);
     else
         for (size_t i = 0; i < walk->frames; i++)

@@ -76,7 +76,7 @@ static bool is_outside(double bounds[2][2], const double position[2])
 static void mark_strays(const double period[2], float *scratch, cm_walk *walk)
 {
     const size_t frames = walk->frames, tail = (frames + 50) / 100;
-    double bounds[2][2], side = 0;
+    double bounds[2][2] = {{0}}, side = 0;
     for (size_t axis = 0; tail > 0 && axis < 2; axis++) {
         const double origin = walk->positions[frames / 2][axis];
         for (size_t i = 0; i < frames; i++)

@@ -217,7 +217,7 @@ static void write_map(const lanczos *job, size_t lane, cm_ridge_fit *fit)
 {
     const size_t output = lane % job->outputs, stride = job->features->walk->stride;
     const fold_state *state = &job->states[lane / job->outputs];
-    double solution[MOST_STEPS];
+    double solution[MOST_STEPS] = {0};
     while (!solve_tridiagonal(job, lane, state->steps, fit->power, solution) && fit->power < 99)
         fit->power++;
     float *weights = fit->map.weights + output * stride;

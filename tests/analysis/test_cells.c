@@ -107,8 +107,8 @@ TEST(fields_are_the_connected_peaks_with_the_highest_first)
         measure(analyzer_of(&walk, "analysis.bins=[40,60] analysis.extent=[0,40,0,60] "
                                    "analysis.period=[40,0] analysis.shuffles=0"),
                 "cells");
-    ck_assert_mem_eq(reals(cells, "field_peaks", 4), ((double[]){0.5, 45.5, 20.5, 10.5}),
-                     4 * sizeof(double));
+    const double *peaks = reals(cells, "field_peaks", 4);
+    ck_assert(peaks[0] == 0.5 && peaks[1] == 45.5 && peaks[2] == 20.5 && peaks[3] == 10.5);
     // A bump of height h is over 0.3 within an area of 2 pi sigma^2 ln(h / 0.3).
     ck_assert_double_eq_tol(reals(cells, "field_areas", 2)[0], 18 * CM_PI * log(1 / 0.3), 4);
     ck_assert_double_eq_tol(reals(cells, "field_areas", 2)[1], 18 * CM_PI * log(0.6 / 0.3), 4);

@@ -18,8 +18,8 @@ static void assert_two_spikes(const char *path, const char *units_path)
     ASSERT_OK(cogmap_file_read_spikes(NULL, path, units_path, NULL, &spikes, &test_error));
     const double *times = reals(release_later(spikes), "times", 2);
     ck_assert(fabs(times[0] - 1.5) < 1e-12 && times[1] == 2);
-    ck_assert_mem_eq(test_array(spikes, "units", COGMAP_INT64, 2), ((int64_t[]){12, 3}),
-                     2 * sizeof(int64_t));
+    ck_assert(!memcmp(test_array(spikes, "units", COGMAP_INT64, 2), ((int64_t[]){12, 3}),
+                      2 * sizeof(int64_t)));
 }
 
 static const char *const tables[] = {
@@ -47,8 +47,8 @@ TEST(spikes_and_their_units_may_be_arrays_in_two_files)
     ASSERT_OK(cogmap_file_read_spikes(NULL, "t.npy", NULL,
                                       write_text("e.csv", "label,stop_time,start_time\nrun,9,1\n"),
                                       &spikes, &test_error));
-    ck_assert_mem_eq(reals(release_later(spikes), "epochs", 2), ((double[]){1, 9}),
-                     2 * sizeof(double));
+    const double *epoch = reals(release_later(spikes), "epochs", 2);
+    ck_assert(epoch[0] == 1 && epoch[1] == 9);
 }
 
 TEST(files_of_spikes_that_could_mean_two_things_are_refused)

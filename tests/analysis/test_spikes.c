@@ -44,8 +44,8 @@ TEST(spikes_in_any_order_are_counted_where_the_tracking_was)
 {
     const cogmap_result *frames =
         binned((spikes){unsorted, .units = owners, .count = 7}, "spikes.bin=0.5");
-    ck_assert_mem_eq(test_array(frames, "unit_ids", COGMAP_INT64, 4), ((int64_t[]){4, 5, 6, 7}),
-                     4 * sizeof(int64_t));
+    ck_assert(!memcmp(test_array(frames, "unit_ids", COGMAP_INT64, 4), ((int64_t[]){4, 5, 6, 7}),
+                      4 * sizeof(int64_t)));
     const float expected[20][4] = {[0] = {4}, [9] = {0, 2, 0, 2}, [19] = {0, 0, 0, 2}};
     ck_assert_mem_eq(test_array(frames, "latents", COGMAP_FLOAT32, 80), expected, sizeof expected);
     for (size_t i = 0; i < 20; i++) {
@@ -60,9 +60,11 @@ TEST(epochs_and_a_list_of_units_choose_among_the_spikes)
     const cogmap_result *frames = binned(
         (spikes){unsorted, epochs, owners, (int64_t[]){7, 1000, 4}, 7, 4, 3}, "spikes.bin=0.5");
     const float expected[8][3] = {[0] = {0, 0, 4}, [3] = {2}, [7] = {2}};
-    ck_assert_mem_eq(test_array(frames, "latents", COGMAP_FLOAT32, 24), expected, sizeof expected);
-    ck_assert_mem_eq(test_array(frames, "episodes", COGMAP_INT64, 8),
-                     ((int64_t[]){0, 0, 1, 1, 1, 1, 2, 2}), 8 * sizeof(int64_t));
+    const float *rates = test_array(frames, "latents", COGMAP_FLOAT32, 24);
+    for (size_t i = 0; i < 24; i++)
+        ck_assert(rates[i] == expected[i / 3][i % 3]);
+    ck_assert(!memcmp(test_array(frames, "episodes", COGMAP_INT64, 8),
+                      ((int64_t[]){0, 0, 1, 1, 1, 1, 2, 2}), 8 * sizeof(int64_t)));
 }
 
 TEST(tracking_from_before_the_recording_began_is_left_out)

@@ -47,9 +47,10 @@ TEST(without_room_for_a_buffer_products_are_right_and_solves_fail)
     alarm(PATIENCE_SECONDS);
     leave_address_space(64);
     cm_matmul(CM_AS_IS, CM_TRANSPOSED, 2, 2, 3, a, a, 0, c);
-    ck_assert_mem_eq(c, ((double[]){14, 32, 32, 77}), 4 * sizeof *c);
+    ck_assert(c[0] == 14 && c[1] == 32 && c[2] == 32 && c[3] == 77);
     cm_gram(2, 3, a, 1, c);
-    ck_assert_mem_eq(c, ((double[]){31, 54, 59, 77, 29, 36, 0, 0, 45}), sizeof c);
+    for (size_t i = 0; i < CM_COUNT(c); i++)
+        ck_assert_double_eq(c[i], ((double[]){31, 54, 59, 77, 29, 36, 0, 0, 45})[i]);
     ASSERT_FAILS(solve_something(&test_error), COGMAP_ERROR_MEMORY, "ulimit");
     ASSERT_FAILS(cm_eigen_symmetric(2, c, c + 4, &test_error), COGMAP_ERROR_MEMORY, "ulimit");
     leave_address_space(0);

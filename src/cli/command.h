@@ -22,8 +22,7 @@ typedef struct {
     const char *summary, *details;
     const char *reads; // the calls whose options count, with spaces between; NULL for all
     cli_flag flags[CLI_MAX_FLAGS];
-    bool flag_is_input[CLI_MAX_FLAGS]; // it names a file that no output may replace
-    bool runs_on_ranks;                // under mpirun
+    bool runs_on_ranks; // under mpirun
     cogmap_status (*run)(cli_call *call, cogmap_error *error);
 } cli_command;
 

@@ -29,6 +29,11 @@ ELSEWHERE = re.compile(r"\./run (demo|test|bench|lint)|install|meson|\.ci/|tests
 GIVEN = {
     "formats.md": "cogmap simulate corridor --set walk.frames=20 -o site.dataset",
     "recordings.md": f"for day in monday tuesday; do install -Dt $day {ROOT}/docs/report.png; done",
+    "video.md": f"""for name in first later; do
+        cogmap simulate corridor --set walk.frames=120 --set seed=$((++n)) -o walk
+        {sys.executable} -c 'import cogmap; cogmap.Dataset.load("walk").frames.tofile("raw")'
+        ffmpeg -v error -f rawvideo -pix_fmt rgb24 -s 64x64 -i raw $name.mp4
+    done""",
 }
 
 

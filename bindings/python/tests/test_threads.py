@@ -157,13 +157,14 @@ def test_parents_may_be_closed_first_and_twice(order):
     assert (frames == 7).all()
 
 
-def test_a_handle_is_released_as_soon_as_nothing_holds_it(forest, tmp_path):
-    def is_mapped():
-        return str(tmp_path) in Path("/proc/self/maps").read_text()
+def test_a_handle_is_released_as_soon_as_nothing_holds_it(tmp_path):
+    def resident_bytes():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
 
-    forest.walk(frames=10).save(tmp_path / "walk")
+    frames = np.zeros((4000, 64, 64, 3), np.uint8)  # so large that malloc gives it straight back
+    cogmap.Dataset(frames).save(tmp_path / "walk")
     with cogmap.Dataset.load(tmp_path / "walk") as dataset:
         frame = dataset.frames[3]
-    assert is_mapped()
+    held = resident_bytes()
     del frame
-    assert not is_mapped()
+    assert held - resident_bytes() > 0.9 * frames.nbytes

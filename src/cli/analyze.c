@@ -1,3 +1,4 @@
+#include <math.h>
 #include <stdio.h>
 
 #include "command.h"
@@ -68,6 +69,14 @@ static cogmap_status read_poses(const cli_call *call, const char *path, cogmap_r
                                 cogmap_error *error)
 {
     CLI_TRY(cogmap_file_read_poses(call->config, path, poses, error));
+    // They were checked as they were read, when a header's units were still known.
+    CLI_TRY(cogmap_config_set(call->config, "poses.check", "false", error));
+    if (!isnan(cli_number(*poses, "origin_latitude"))) { // which the next table then shares
+        char origin[64];
+        snprintf(origin, sizeof origin, "[%.17g,%.17g]", cli_number(*poses, "origin_latitude"),
+                 cli_number(*poses, "origin_longitude"));
+        CLI_TRY(cogmap_config_set(call->config, "table.origin", origin, error));
+    }
     return cli_number(*poses, "poses_are_estimated") == 1 &&
                    !cogmap_config_get(call->config, "poses.estimated")
                ? cogmap_config_set(call->config, "poses.estimated", "true", error)

@@ -262,9 +262,6 @@ static int check_odometry(const evidence *self, comparison *votes, int seen, int
         doubt_unit(reading, CM_ANGLE_UNIT, 1 / turned, 2, "beside the odometry, the poses turn");
     doubt_scale(reading, scale_of(&votes->length, 1.3), self->has_yaw ? sign_of(&votes->ahead) : 0,
                 left ? left : turn, turn, "poses");
-    // Odometry would otherwise follow the poses into their new unit.
-    if (reading->advised[CM_ANGLE_UNIT] && !reading->stated[CM_ODOMETRY_UNIT])
-        reading->advised[CM_ODOMETRY_UNIT] = cm_meaning(reading, CM_ODOMETRY_UNIT);
     return mirror;
 }
 
@@ -272,6 +269,7 @@ static int check_odometry(const evidence *self, comparison *votes, int seen, int
 static void check_compass(const evidence *self, step_source *source, comparison *votes, int mirror)
 {
     compare(self, compass_step, source, votes);
+    doubt_unit(self->reading, CM_COMPASS_UNIT, scale_of(&votes->turn, 2), 3, "the compass turns");
     if (mirror * sign_of(&votes->turn) >= 0 || self->reading->stated[CM_COMPASS])
         return;
     double agreement = 0;
@@ -335,5 +333,10 @@ cogmap_status cm_check_agreement(const cogmap_context *context, const cogmap_dat
         mirror = check_odometry(&self, &votes[1], sign_of(seen), mirror);
     if (self.has_compass && (records->poses || self.has_odometry))
         check_compass(&self, lead, &votes[2], mirror);
+    // The others would follow the poses into their new unit.
+    for (cm_convention which = CM_ODOMETRY_UNIT; which <= CM_COMPASS_UNIT; which++)
+        if (reading.advised[CM_ANGLE_UNIT] && !reading.stated[which] &&
+            (which == CM_COMPASS_UNIT ? self.has_compass : self.has_odometry))
+            reading.advised[which] = cm_meaning(&reading, which);
     return cm_refuse_doubts(&reading, source, status, error);
 }

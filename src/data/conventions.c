@@ -81,8 +81,8 @@ static const cm_option odometry_rows[] = {
     {"columns", CM_OPTION_TEXT, offsetof(cm_conventions, odometry_columns), "", 0, 0, NULL,
      "Names for an odometry table's columns, as for table.columns: t,dx,dy,dyaw or t,x,y,yaw."},
     CONVENTION("angle_unit", CM_ODOMETRY_UNIT, "radians|degrees",
-               "Of odometry and compass. Auto is a header's unit, or else that set for the poses, "
-               "or else radians."),
+               "Auto is a header's unit, or else that set for the poses, or else radians."),
+    CONVENTION("compass_unit", CM_COMPASS_UNIT, "radians|degrees", "The same for the compass."),
     CM_REALS_OPTION(cm_conventions, scale, "[]", -1e9, 1e9,
                     "A factor for its lengths, such as 0.3048 for feet; or one each for dx, dy and "
                     "dyaw, such as [1,-1,-1] if it is left-handed."),
@@ -100,7 +100,8 @@ static cm_conventions read_conventions(const cogmap_config *config, const cm_opt
     for (cm_convention which = 0; which < CM_CONVENTIONS; which++)
         self.reading.guessed[which] = which != CM_FORWARD;
     self.reading.guessed[CM_UP] = CM_PLUS_Z;
-    self.reading.guessed[CM_ODOMETRY_UNIT] = CM_MAX(self.reading.stated[CM_ANGLE_UNIT], CM_RADIANS);
+    self.reading.guessed[CM_ODOMETRY_UNIT] = self.reading.guessed[CM_COMPASS_UNIT] =
+        CM_MAX(self.reading.stated[CM_ANGLE_UNIT], CM_RADIANS);
     self.usual_angle_unit = self.reading.stated[CM_ANGLE_UNIT];
     self.reading.scale_is_stated = self.scale.count > 0;
     self.estimated_is_stated = cogmap_config_get(config, "table.estimated");
@@ -147,7 +148,7 @@ cm_conventions cm_plain_conventions(const cm_conventions *poses)
     self.reading.group = cm_odometry_options.group;
     self.reading.stated[CM_QUATERNION] = self.reading.stated[CM_ANGLE_UNIT] = 0;
     self.reading.guessed[CM_ANGLE_UNIT] = CM_MAX(poses->usual_angle_unit, CM_RADIANS);
-    const cm_convention shared[] = {CM_TIME_UNIT, CM_ODOMETRY_UNIT, CM_COMPASS};
+    const cm_convention shared[] = {CM_TIME_UNIT, CM_ODOMETRY_UNIT, CM_COMPASS_UNIT, CM_COMPASS};
     for (size_t i = 0; i < CM_COUNT(shared); i++)
         self.reading.stated[shared[i]] = stated[shared[i]];
     return self;

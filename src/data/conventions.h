@@ -15,7 +15,8 @@ typedef enum {
     CM_ANGLES,
     CM_HANDEDNESS,
     CM_ODOMETRY_UNIT, // of angles
-    CM_COMPASS,       // with the choices of CM_ANGLES
+    CM_COMPASS_UNIT,
+    CM_COMPASS, // with the choices of CM_ANGLES
     CM_CONVENTIONS
 } cm_convention;
 

@@ -75,22 +75,19 @@ static cogmap_status take_poses(cm_raw_log *raw, cogmap_error *error)
     return COGMAP_OK;
 }
 
-// The unit of a column of turns or headings.
-static int motion_unit(cm_raw_log *raw, cm_column_role role)
+// The unit of a column of turns or headings, which becomes the reading's guess.
+static int motion_unit(cm_raw_log *raw, cm_column_role role, cm_convention which)
 {
-    const int usual = raw->conventions.usual_angle_unit;
     cm_reading *reading = &raw->conventions.reading;
+    const int usual = raw->units[role] ? raw->units[role] : raw->conventions.usual_angle_unit;
     const size_t row = cm_first_over_a_turn(raw->values[role], raw->log.count);
-    if (reading->stated[CM_ODOMETRY_UNIT])
-        return reading->stated[CM_ODOMETRY_UNIT];
-    if (!raw->units[role] && !usual && row < raw->log.count)
-        cm_doubt(reading, CM_ODOMETRY_UNIT, CM_DEGREES,
+    reading->guessed[which] = CM_MAX(usual, CM_RADIANS);
+    if (!reading->stated[which] && !usual && row < raw->log.count)
+        cm_doubt(reading, which, CM_DEGREES,
                  "%s is %g in %s, which may be degrees, or radians that run on",
                  role == CM_COLUMN_DYAW ? "dyaw" : "the compass", raw->values[role][row],
                  cm_name_row(raw, row).text);
-    return raw->units[role] ? raw->units[role]
-           : usual          ? usual
-                            : cm_meaning(reading, CM_ODOMETRY_UNIT);
+    return cm_meaning(reading, which);
 }
 
 // From columns of steps, or else from the poses, which are then no more than odometry.
@@ -106,9 +103,9 @@ static cogmap_status take_odometry(cm_raw_log *raw, cogmap_error *error)
     const cm_step factors =
         scale->count == 3 ? cm_step_from(scale->values) : (cm_step){length, length, 1};
     log->is_cumulative = !values[CM_COLUMN_DYAW];
-    const int unit =
-        log->is_cumulative ? cm_meaning(reading, CM_ANGLE_UNIT) : motion_unit(raw, CM_COLUMN_DYAW);
-    if (!reading->advised[CM_ODOMETRY_UNIT])
+    const int unit = log->is_cumulative ? cm_meaning(reading, CM_ANGLE_UNIT)
+                                        : motion_unit(raw, CM_COLUMN_DYAW, CM_ODOMETRY_UNIT);
+    if (log->is_cumulative)
         reading->guessed[CM_ODOMETRY_UNIT] = unit;
     if (!(log->odometry = CM_NEW(raw->arena, double, 3 * log->count)))
         return CM_OUT_OF_MEMORY(error);
@@ -133,7 +130,7 @@ static cogmap_status take_odometry(cm_raw_log *raw, cogmap_error *error)
 
 static cogmap_status take_compass(cm_raw_log *raw, cogmap_error *error)
 {
-    const int unit = motion_unit(raw, CM_COLUMN_COMPASS);
+    const int unit = motion_unit(raw, CM_COLUMN_COMPASS, CM_COMPASS_UNIT);
     const int way = cm_meaning(&raw->conventions.reading, CM_COMPASS);
     if (!(raw->log.compass = CM_NEW(raw->arena, double, raw->log.count)))
         return CM_OUT_OF_MEMORY(error);

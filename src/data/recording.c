@@ -47,6 +47,8 @@ static cogmap_status add_log(const cm_import_plan *plan, cm_recording *self, con
         self->reading = log->reading, self->pose_source = log->path;
     if (log->odometry)
         self->reading.guessed[CM_ODOMETRY_UNIT] = log->reading.guessed[CM_ODOMETRY_UNIT];
+    if (log->compass)
+        self->reading.guessed[CM_COMPASS_UNIT] = log->reading.guessed[CM_COMPASS_UNIT];
     self->log_count += log->count > 0;
     return COGMAP_OK;
 }

@@ -303,16 +303,16 @@ TEST_EACH(arrays_in_memory_pass_the_same_check, 3)
 {
     const cogmap_dataset *truth = walk(_i);
     const double degree = 1 / CM_DEGREE, foot = 1 / 0.3048;
-    double bearings[ROWS];
+    double bearings[ROWS], in_degrees[ROWS];
     for (size_t i = 0; i < ROWS; i++)
-        bearings[i] = CM_PI / 2 - truth->compass[i];
+        bearings[i] = CM_PI / 2 - truth->compass[i], in_degrees[i] = degree * bearings[i];
     const struct {
         const double *poses, *odometry, *compass;
         const char *cure;
     } cases[] = {
         {scaled(truth->poses, 1, 1, degree), NULL, NULL, "poses.angle_unit=degrees"},
         {scaled(truth->poses, 1, 1, degree), truth->odometry, truth->compass,
-         "poses.angle_unit=degrees odometry.angle_unit=radians"},
+         "poses.angle_unit=degrees odometry.angle_unit=radians odometry.compass_unit=radians"},
         {scaled(truth->poses, 1, -1, -1), truth->odometry, NULL, "poses.handedness=left"},
         {scaled(truth->poses, 1, -1, 1), NULL, NULL,
          "poses.angles=clockwise poses.handedness=left"},
@@ -322,6 +322,8 @@ TEST_EACH(arrays_in_memory_pass_the_same_check, 3)
         {truth->poses, scaled(truth->odometry, 1, 1, degree), NULL, "odometry.angle_unit=degrees"},
         {NULL, scaled(truth->odometry, 1, -1, -1), NULL, "odometry.scale=[1,-1,-1]"},
         {truth->poses, truth->odometry, bearings, "odometry.compass=bearing"},
+        {truth->poses, truth->odometry, in_degrees,
+         "odometry.compass_unit=degrees odometry.compass=bearing"},
     };
     cogmap_dataset *dataset;
     ASSERT_OK(create("", truth, truth->poses, truth->odometry, truth->compass, &dataset));

@@ -51,7 +51,7 @@ def calls(forest, walk, model, samples, ddc, site):
         (model.evaluate, few, 1),
         (cogmap.Stream, model),
         (model.stream().step, frames[0], [0, 0, 0]),
-        (cogmap.Trainer, copy.copy(model), few, few),
+        (cogmap.Trainer, copy.copy(model), few, cogmap.Dataset(walk.frames[20:32])),
         (cogmap.Trainer(copy.copy(model), walk).share, 0, 1),
         (analyzer.score_positions, walk.poses[:, :2]),
         (analyzer.grid_decoding, grids, None),

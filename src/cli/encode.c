@@ -56,15 +56,15 @@ static cogmap_status encode(cli_call *call, cogmap_error *error)
     CLI_TRY(cli_read_frames(call, call->operands + 1, call->operand_count - 1, &dataset, error));
     size_t shape[] = {cogmap_dataset_count(dataset), cogmap_model_units(model)};
     CLI_OWNED(result) activity = NULL;
-    CLI_FREED float *latents = calloc(shape[0], shape[1] * sizeof *latents);
-    if (!latents)
-        return CLI_OUT_OF_MEMORY(error);
-
+    CLI_FREED float *latents = NULL;
     cli_progress progress = cli_progress_begin("Encoding", 0, (int64_t)shape[0]);
-    cogmap_status status =
-        call->flags[LAYER]
-            ? cogmap_model_activity(model, dataset, call->flags[LAYER], &activity, error)
-            : cogmap_model_encode(model, dataset, latents, shape[0] * shape[1], error);
+    cogmap_status status;
+    if (call->flags[LAYER])
+        status = cogmap_model_activity(model, dataset, call->flags[LAYER], &activity, error);
+    else if ((latents = calloc(shape[0], shape[1] * sizeof *latents)))
+        status = cogmap_model_encode(model, dataset, latents, shape[0] * shape[1], error);
+    else
+        status = CLI_OUT_OF_MEMORY(error);
     progress.frames = status == COGMAP_OK ? progress.total : 0;
     cli_progress_end(&progress);
     CLI_TRY(status);

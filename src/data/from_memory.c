@@ -16,7 +16,7 @@ static void take_columns(cm_raw_log *raw, const double *rows, size_t width,
 
 static void copy_if_given(void *to, const void *from, size_t count, size_t size)
 {
-    if (from)
+    if (to && from)
         memcpy(to, from, count * size);
 }
 

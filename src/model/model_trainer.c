@@ -1,5 +1,7 @@
 #include "model/model_trainer.h"
 
+#include <zlib.h>
+
 #include "data/overlap.h"
 #include "model/evaluate.h"
 
@@ -128,6 +130,9 @@ static cogmap_status start(cm_model_trainer *self, cogmap_error *error)
                        "train.epochs and train.frames are both 0, so training would never end");
     CM_TRY(open_samplers(self, error));
     self->trainer.fingerprint = cm_fingerprint(self->training, cm_uses_motion(&model->network));
+    if (self->sampler.path.poses && !cm_uses_motion(&model->network)) // they are the data set's
+        self->trainer.fingerprint ^= (int64_t)crc32_z(0, (const Bytef *)self->sampler.path.poses,
+                                                      self->training->count * sizeof(cm_pose));
     const size_t by_epochs =
         params->epochs ? cm_times((size_t)params->epochs, self->training->count) : SIZE_MAX;
     const size_t by_frames = params->frames ? (size_t)params->frames : SIZE_MAX;

@@ -102,13 +102,17 @@ class Sample(quantization.CalibrationDataReader):
         return next(self.feeds, None)
 
 
-def onnx_session(encoder: Encoder, frames: torch.Tensor, engine: str) -> onnxruntime.InferenceSession:
+def onnx_session(
+    encoder: Encoder, frames: torch.Tensor, engine: str
+) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()
     with tempfile.TemporaryDirectory() as folder:
         graph = f"{folder}/encoder.onnx"
         torch.onnx.export(encoder, (frames,), graph, input_names=["frames"], dynamo=False)
-        if engine.endswith("int8"):  # unsigned activations and signed weights are its fastest on x86
+        if engine.endswith(
+            "int8"
+        ):  # unsigned activations and signed weights are its fastest on x86
             logging.disable(logging.WARNING)
             quantization.quant_pre_process(graph, graph, skip_symbolic_shape=True)
             quantization.quantize_static(
@@ -126,7 +130,9 @@ def inference(encoder: Encoder, frames: torch.Tensor, engine: str) -> Work:
     else:
         torch.set_grad_enabled(False)
         module = (
-            torch.compile(encoder, options={"freezing": True}) if engine.startswith("compiled") else encoder
+            torch.compile(encoder, options={"freezing": True})
+            if engine.startswith("compiled")
+            else encoder
         )
         run = precision(engine)(lambda: module(frames))
 

@@ -37,21 +37,25 @@ static cogmap_dataset *loop(const double *places, size_t count, double noise, bo
     return release_later(dataset);
 }
 
-// Legs of {frames, speed}, which end with 0 frames.
-static double *drive(const double (*legs)[2], size_t *count)
+typedef struct {
+    size_t frames;
+    double speed;
+} leg;
+
+// From place 0, so it has one frame more than its legs.
+static cogmap_dataset *drive(const leg *legs, size_t leg_count, bool has_poses)
 {
     double *places = CM_NEW(&test_arena, double, 30000);
-    for (*count = 1; (*legs)[0]; legs++)
-        for (const size_t end = *count + (size_t)(*legs)[0]; *count < end; ++*count)
-            places[*count] = places[*count - 1] + (*legs)[1];
-    return places;
+    size_t count = 1;
+    for (size_t i = 0; i < leg_count; i++)
+        for (const size_t end = count + legs[i].frames; count < end; count++)
+            places[count] = places[count - 1] + legs[i].speed;
+    return loop(places, count, 2, has_poses);
 }
 
 static cogmap_dataset *laps(size_t frames, double speed, bool has_poses)
 {
-    size_t count;
-    const double *places = drive((const double[][2]){{(double)frames - 1, speed}, {0}}, &count);
-    return loop(places, count, 2, has_poses);
+    return drive(&(leg){frames - 1, speed}, 1, has_poses);
 }
 
 static cogmap_model *trained(cogmap_dataset *data, const char *settings)
@@ -72,12 +76,10 @@ static double overlap(const float *latents, size_t units, size_t lag)
 
 TEST(keyframes_count_the_way_through_pauses_and_crawls)
 {
-    size_t count;
-    const double *places =
-        drive((const double[][2]){{2000, 1}, {15000, 0}, {10000, 0.1}, {2000, 1}, {0}}, &count);
+    const leg legs[] = {{2000, 1}, {15000, 0}, {10000, 0.1}, {2000, 1}};
     cm_keyframes keys;
-    ASSERT_OK(cm_choose_keyframes(test_context(""), loop(places, count, 2, false), 0, &test_arena,
-                                  &keys, &test_error));
+    ASSERT_OK(cm_choose_keyframes(test_context(""), drive(legs, CM_COUNT(legs), false), 0,
+                                  &test_arena, &keys, &test_error));
     size_t paused = 0, crawling = 0, early = 0;
     for (size_t i = 0; i < keys.count; i++) {
         early += keys.frames[i] < 1500;
@@ -127,6 +129,20 @@ TEST(the_distance_loss_gives_codes_the_overlap_that_it_asks_for)
         ck_assert_double_eq_tol(overlap(latents, UNITS, lag),
                                 exp(-distance * distance / (2 * 0.38 * 0.38)), 0.1);
     }
+}
+
+TEST(a_checkpoint_of_the_distance_loss_knows_its_poses)
+{
+    cogmap_dataset *data = laps(200, 1, true);
+    cogmap_trainer *trainer = tiny_trainer(data, CONTRASTIVE "model.geometry=1");
+    ASSERT_OK(cogmap_trainer_save(trainer, "checkpoint", &test_error));
+    ASSERT_OK(
+        cogmap_trainer_load(test_context(""), "checkpoint", data, NULL, &trainer, &test_error));
+    release_later(trainer);
+    data->poses[30] += 1;
+    ASSERT_FAILS(
+        cogmap_trainer_load(test_context(""), "checkpoint", data, NULL, &trainer, &test_error),
+        COGMAP_ERROR_ARGUMENT, "other training data");
 }
 
 TEST(a_pause_forgets_nothing_and_a_new_view_renews_its_share)

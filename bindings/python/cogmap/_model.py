@@ -74,7 +74,9 @@ class Model(Stored[raw.cogmap_model]):
     def activity(self, dataset: Dataset, layer: str) -> Floats:
         """A layer's output for every frame: (frames, height, width, channels)."""
         arguments = self._open, Dataset._of(dataset, "dataset"), text(layer)
-        return np.asarray(result(self._workers.call(raw.cogmap_model_activity, *arguments)).activity)
+        return np.asarray(
+            result(self._workers.call(raw.cogmap_model_activity, *arguments)).activity
+        )
 
     def evaluate(self, dataset: Dataset, examples: int = 0) -> Result:
         """The loss and copy_loss, with some examples: seen, target and predicted."""

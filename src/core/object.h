@@ -22,7 +22,7 @@ void *cm_retain(const void *object);
 void cm_release(const void *object);
 
 /** A local reference, released however its block is left: CM_OWNED cogmap_result *part = NULL; */
-#define CM_OWNED __attribute__((cleanup(cm_release_variable)))
+#define CM_OWNED __attribute__((cleanup(cm_release_variable), unused))
 void cm_release_variable(const void *variable);
 
 /** End a constructor: hand the object over, or release it on failure. `status` is a variable. */

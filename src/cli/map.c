@@ -40,7 +40,7 @@ static cogmap_status open_survey(cli_call *call, cogmap_surveyor **surveyor, cog
     if (call->flags[FROM]) // when resuming too, so that the frames are those of the first run
         CLI_TRY(cli_load_model(call, call->flags[FROM], &model, error));
     CLI_TRY(cli_read_frames(call, call->operands, call->operand_count, &dataset, error));
-    if (!base)
+    if (!base && !call->flags[CLI_RESUME]) // a checkpoint holds the poses that were found
         CLI_TRY(supply_poses(call, &dataset, error));
 
     if (call->flags[CLI_RESUME])

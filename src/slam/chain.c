@@ -35,13 +35,24 @@ static bool shows_motion(const cm_image_motion *motion)
     return motion->shift > (motion->fit > CM_CHANCE_FIT ? JITTER : 0);
 }
 
+// A column of zeros is a placeholder, or a sensor that was never connected.
+static bool odometry_moves(const cogmap_dataset *dataset, cm_range frames)
+{
+    for (size_t i = frames.begin + 1; i < frames.end; i++) {
+        const cm_step step = cm_dataset_step(dataset, i);
+        if (fabs(step.ahead) + fabs(step.left) + fabs(step.turn) > 0)
+            return true;
+    }
+    return false;
+}
+
 static void gather_steps(linker *self, const cogmap_dataset *dataset,
                          const cm_tracked_frame *frames, bool uses_odometry)
 {
     cm_chain *chain = self->chain;
     for (size_t episode = 0; episode < dataset->episode_count; episode++) {
         const cm_range span = cm_dataset_episode(dataset, episode);
-        const cm_step none = {uses_odometry ? 0 : NAN, 0, 0};
+        const cm_step none = {uses_odometry && odometry_moves(dataset, span) ? 0 : NAN, 0, 0};
         cm_step odometry = none;
         self->steps[chain->count].odometry = (cm_step){NAN, NAN, NAN};
         chain->keyframes[chain->count++] = (cm_keyframe){.frame = span.begin, .episode = episode};

@@ -6,6 +6,7 @@
 #define ODOMETRY_TURN (2 * CM_DEGREE)
 #define LEAST_VEER (0.12 * CM_DEGREE) // in a stride
 #define LEAST_IMAGE_STEP 0.03         // shorter ones say nothing of the unit
+#define WILDEST_STRIDE 1e30           // or its inverse; samples are floats
 #define CLEAR_FIT 0.7                 // of a good one
 
 enum {
@@ -176,6 +177,11 @@ cogmap_status cm_compare_sensors(cm_measured_step *steps, size_t count, cm_senso
     CM_TRY(cm_arena_check(arena, error));
     CM_TRY(judge_images(&self, error));
     find_unit(&self);
+    if (!(sensors->stride > 1 / WILDEST_STRIDE && sensors->stride < WILDEST_STRIDE))
+        return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
+                       "the odometry's steps are too %s to compute with; give it in another unit, "
+                       "or set slam.odometry=false",
+                       sensors->stride < 1 ? "short" : "long");
     straighten_odometry(&self);
     sensors->shift = split_variance(
         &self, SHIFT, (cm_noise){cm_square(ODOMETRY_SHIFT * sensors->stride), INFINITY});

@@ -258,6 +258,7 @@ cogmap_status cm_slam_finish(cogmap_slam *slam, cogmap_error *error)
     return COGMAP_OK;
 }
 
+// An episode that is too short to track, such as a lone photograph, is no reason to estimate.
 static bool needs_poses(const cogmap_dataset *dataset)
 {
     for (size_t episode = 0; episode < dataset->episode_count; episode++) {
@@ -265,7 +266,8 @@ static bool needs_poses(const cogmap_dataset *dataset)
         size_t posed = 0;
         for (size_t i = frames.begin; i < frames.end; i++)
             posed += !isnan(cm_dataset_pose(dataset, i).x);
-        if (2 * posed < frames.end - frames.begin)
+        const size_t count = frames.end - frames.begin;
+        if (2 * posed < count && count >= CM_MIN(dataset->count, FEWEST_FRAMES))
             return true;
     }
     return false;

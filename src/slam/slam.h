@@ -45,8 +45,9 @@ cogmap_status cm_slam_score(cogmap_slam *slam, const cogmap_dataset *truth, cogm
                             cogmap_error *error);
 
 /**
- * A new reference to the data set, if at least half of each episode's frames have a position.
- * Otherwise one with poses from a slam, anchored to those that there are. Can be cancelled.
+ * A new reference to the data set, if at least half of each episode's frames have a position,
+ * or it is too short to track. Otherwise one with poses from a slam, anchored to those that there
+ * are. Can be cancelled.
  */
 cogmap_status cm_complete_poses(cogmap_context *context, cogmap_dataset *dataset,
                                 const cogmap_config *config, cogmap_dataset **posed,

@@ -46,7 +46,7 @@ static void find_ways(cm_spanning_tree *tree, const cm_edge *edges, size_t root)
             const size_t next = other_end(edge, node);
             const double cost =
                 tree->costs[node] + edge->turn_variance + weight * edge->shift_variance;
-            if (cost >= tree->costs[next])
+            if (!(cost < tree->costs[next]))
                 continue;
             tree->costs[next] = cost;
             tree->arrivals[next] = tree->links[i];

@@ -115,6 +115,35 @@ TEST(the_image_stands_in_where_odometry_is_missing)
     ck_assert_double_lt(test_number(result, "error"), 0.7);
 }
 
+TEST(odometry_that_is_all_zeros_counts_as_missing)
+{
+    cogmap_dataset *frames = walk("forest", "walk.frames=20 seed=3");
+    memset(frames->odometry, 0, frames->count * sizeof(cm_step));
+    ck_assert_mem_eq(poses_of(run(frames, ""), "poses"),
+                     poses_of(run(frames, "slam.odometry=false"), "poses"),
+                     frames->count * sizeof(cm_pose));
+}
+
+TEST_EACH(odometry_in_an_absurd_unit_is_refused, 2)
+{
+    cogmap_dataset *frames = walk("forest", "walk.frames=20");
+    for (size_t i = 0; i < 3 * frames->count; i++)
+        frames->odometry[i] *= i % 3 == 2 ? 1 : _i ? 1e40 : 1e-50;
+    cogmap_result *result;
+    ASSERT_FAILS(cogmap_slam_result(start(frames, ""), &result, &test_error), COGMAP_ERROR_ARGUMENT,
+                 _i ? "too long" : "too short");
+}
+
+TEST(a_few_stray_frames_with_no_pose_leave_the_rest_as_they_were_given)
+{
+    cogmap_dataset *stray = walk("forest", "walk.frames=2"), *all, *posed;
+    stray->poses = NULL;
+    const cogmap_dataset *parts[] = {walk("forest", "walk.frames=20"), stray};
+    ASSERT_OK(cogmap_dataset_concatenate(test_context(""), NULL, parts, 2, &all, &test_error));
+    ASSERT_OK(cm_complete_poses(test_context(""), release_later(all), NULL, &posed, &test_error));
+    ck_assert_ptr_eq(release_later(posed), all);
+}
+
 TEST(the_veer_of_unequal_wheels_is_taken_out)
 {
     cogmap_dataset *veering = walk("forest", "walk.frames=150 seed=3");

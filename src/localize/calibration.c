@@ -11,11 +11,15 @@
 #define UNCOVERED_SHARE 0.15 // of a stretch
 
 // A few stretches cannot give the 95th percentile of the squared Mahalanobis distances. So a lower
-// one is measured, and the tail beyond it is taken to be that of Student's t with 5 degrees.
+// one is measured, and the tail beyond it is taken to be that of Student's t: with 3 degrees of
+// freedom by the camera alone, and 5 with odometry. It has these values where the 95th is right.
 #define PERCENTILE 0.75
-#define POSITION_AT_PERCENTILE 1.92 // where the 95th is 5.99, the Gaussian's
-#define YAW_AT_PERCENTILE 0.98      // and 3.84
+static const struct {
+    double position, yaw;
+} at_percentile[] = {{1.43, 0.77}, {1.92, 0.98}};
+
 #define SMALLEST_FACTOR 0.1
+#define CAUTION 0.5 // over the root of the samples: the margin for how few they are
 
 // With nothing to measure: another pass may be anywhere within about a place of the only one.
 #define UNKNOWN_ERROR 0.5
@@ -27,7 +31,7 @@ enum {
     MOST_STRETCHES = 40,
     FRAMES_TO_A_KEYFRAME =
         16, // beyond this the camera stands still, or is fast enough to skip some
-    FEWEST_SAMPLES = 30
+    FEWEST_SAMPLES = 10
 };
 
 static bool is_held_out(const cm_survey *survey, size_t keyframe)
@@ -130,7 +134,8 @@ static cm_step noisy_odometry(cm_step truth, const cm_localize_params *params, c
                      truth.turn + params->turn_noise * CM_DEGREE * cm_random_normal(random)};
 }
 
-// By the camera alone, and with the odometry that the options expect by default.
+// By the camera alone, and with the odometry that the options expect by default. Errors are taken at
+// keyframes, so that a camera which stands still does not outvote the rest.
 static void follow_stretches(const cm_survey *survey, trial trials[2])
 {
     const cm_posed_frames *posed = &survey->posed;
@@ -154,7 +159,8 @@ static void follow_stretches(const cm_survey *survey, trial trials[2])
             for (size_t t = 0; t < 2; t++) {
                 cm_localizer_advance(trials[t].localizer, posed->dataset->times[posed->frames[i]],
                                      &first->observation, odometry[t]);
-                record_error(&trials[t], posed->poses[i]);
+                if (i == begin)
+ record_error(&trials[t], posed->poses[i]);
             }
         }
     }
@@ -162,14 +168,15 @@ static void follow_stretches(const cm_survey *survey, trial trials[2])
 
 static double factor_of(float *squares, size_t count, double expected)
 {
-    return fmax(sqrt(cm_quantile(squares, count, PERCENTILE) / expected), SMALLEST_FACTOR);
+    const double factor = fmax(sqrt(cm_quantile(squares, count, PERCENTILE) / expected), SMALLEST_FACTOR);
+ return factor * (1 + CAUTION / sqrt((double)count));
 }
 
 cogmap_status cm_calibrate_covariance(const cm_survey *survey, cogmap_map *map, cogmap_error *error)
 {
     CM_SCRATCH(scratch);
     const cm_route route = map->route;
-    const size_t frames = (size_t)map->site.held_out_frames;
+    const size_t frames = route.keyframe_count;
     float *codes = cm_arena_copy(scratch, route.codes, cm_route_room(&route) * route.dimensions,
                                  sizeof *codes);
     CM_OWNED cogmap_localizer *alone = NULL;
@@ -187,10 +194,10 @@ cogmap_status cm_calibrate_covariance(const cm_survey *survey, cogmap_map *map, 
     map->route = route;
 
     for (size_t t = 0; t < 2; t++) {
-        if (trials[t].count >= FEWEST_SAMPLES)
+if (trials[t].count >= FEWEST_SAMPLES)
             map->site.calibrations[t] = (cm_error_scale){
-                factor_of(trials[t].positions, trials[t].count, POSITION_AT_PERCENTILE),
-                factor_of(trials[t].yaws, trials[t].count, YAW_AT_PERCENTILE), 0};
+                factor_of(trials[t].positions, trials[t].count, at_percentile[t].position),
+                factor_of(trials[t].yaws, trials[t].count, at_percentile[t].yaw), 0};
         else
             map->site.calibrations[t] =
                 survey->base ? survey->base->site.calibrations[t] : UNCALIBRATED;

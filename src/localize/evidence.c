@@ -8,6 +8,10 @@
 #define NOVELTY_ODDS 150 // by which the network understates "not on the map"
 #define WRONG_SHARE 0.2  // of even the most confident candidates
 
+#define COMPETENT_SHARE 0.5 // of what was borne out of the route
+#define COMPETENT_CLAIMS 1.5 // and this much more
+#define LEAST_PLAUSIBILITY 0.03
+
 #define BORNE_OUT 12 // a squared Mahalanobis distance
 #define AGREEMENT_GAIN 1.5
 #define RECORD_MEMORY 30     // views
@@ -21,20 +25,30 @@ static const struct {
 } sources[] = {[CM_NETWORK] = {5, 0.4, 5 * CM_DEGREE}, [CM_ROUTE] = {3, 0.7, 8 * CM_DEGREE}};
 
 // On another drive the network is overconfident, and above all about views that the map's drive
-// never had. Novelty that the map's own frames have too is no cause for doubt. A candidate that has
-// rivals is right less often than its probability says.
+// never had. Novelty that the map's own frames have too is no cause for doubt.
+static double familiarity_of(const cm_observation *observation)
+{
+    return fmin(1, (1 + NOVELTY_ODDS * observation->usual_novelty) / (1 + NOVELTY_ODDS * observation->novelty));
+}
+
+// A candidate that has rivals is right less often than its probability says.
 static double network_claim(const cm_observation *observation, double probability)
 {
-    const double familiarity = fmin(1, (1 + NOVELTY_ODDS * observation->usual_novelty) /
-                                           (1 + NOVELTY_ODDS * observation->novelty));
     const double lead = fmin(1, probability / (1 - observation->novelty));
-    return (1 - WRONG_SHARE) * familiarity * probability * lead * lead;
+    return (1 - WRONG_SHARE) * familiarity_of(observation) * probability * lead * lead;
 }
 
 // The route's probability comes from earlier frames too, so this one must add its own support.
 static double route_claim(const cm_route_estimate *route, double probability)
 {
     return (1 - WRONG_SHARE) * probability * probability * route->support;
+}
+
+// From 0 to 1: how far the network has been placing frames in this light.
+static double competence_of(const cm_track_record *record)
+{
+    const double enough = COMPETENT_SHARE * fabs(record->borne_out[CM_ROUTE]) + COMPETENT_CLAIMS;
+    return pow(fmin(fabs(record->borne_out[CM_NETWORK]) / enough, 1), 2);
 }
 
 static double reliability(const cm_track_record *record, cm_evidence_source source)
@@ -44,20 +58,29 @@ static double reliability(const cm_track_record *record, cm_evidence_source sour
 }
 
 // The better source is trusted wholly, since both are at odds with a belief that is itself wrong.
+// Some keyframe resembles any view, so a competent network is also believed when it says that a
+// view is not on the map. One that is not competent has no say over the route.
+static double trust_in(cm_evidence_source source, const cm_observation *observation, const cm_track_record *record)
+{
+    const double lead = reliability(record, CM_NETWORK) / reliability(record, CM_ROUTE);
+    if (source == CM_NETWORK)
+        return record->claimed[CM_ROUTE] > 0 ? pow(fmin(lead, 1), 2) : 1;
+    const double plausibility = fmax(familiarity_of(observation), LEAST_PLAUSIBILITY);
+    return pow(plausibility / pow(fmax(lead, 1), 2), competence_of(record));
+}
+
 cm_evidence cm_evidence_of(const cm_observation *observation, const cm_route_estimate *route,
                            const cm_track_record *record, double independence)
 {
     const cm_modes *modes[] = {
         [CM_NETWORK] = &observation->candidates, [CM_ROUTE] = &route->candidates};
-    const double best = fmax(reliability(record, CM_NETWORK),
-                             record->claimed[CM_ROUTE] > 0 ? reliability(record, CM_ROUTE) : 0);
     const double least_volume = pow(sources[CM_NETWORK].error, 2) * sources[CM_NETWORK].yaw_error;
     cm_evidence evidence = {
         .floor = 1, .independence = independence, .hazard = KIDNAPPING * independence};
     double total = 0;
     for (cm_evidence_source source = 0; source < CM_SOURCES; source++) {
-        const double trust = pow(fmin(reliability(record, source) / best, 1), 2);
-        double doubt = 1;
+        const double trust = trust_in(source, observation, record);
+double doubt = 1;
         for (size_t i = 0; i < CM_MIN(modes[source]->count, sources[source].most_candidates); i++) {
             const cm_mode *mode = &modes[source]->modes[i];
             if (!(mode->probability >= FAINTEST_CANDIDATE))

@@ -6,7 +6,7 @@
 
 #define CHANGED_VIEW 0.6 // the cosine of two descriptors, at their best shift
 #define KEYFRAME_PROGRESS 0.5
-#define WHITENING 0.25 // 0.5 would even out the variances wholly, and raise the noise with them
+#define WHITENING 0.15 // 0.5 would even out the variances wholly, and raise the noise with them
 #define FAINTEST_COMPONENT 1e-6
 #define LONGEST_PROGRESS 8 // between keyframes; more is a jump
 

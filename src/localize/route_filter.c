@@ -4,13 +4,16 @@
 #include "localize/route_kernels.h"
 
 // Rates are for each unit of progress.
-#define LEAVING 0.01
-#define JOINING 0.2
-#define SPEED_CHANGE 0.04
+#define LEAVING 0.005
+#define JOINING 0.1
+#define SPEED_CHANGE 0.005
 #define ADAPTATION 0.05 // to keyframes that resemble every frame, as dark ones do by night
 #define SPEED_JITTER 0.6
 
-#define SHARPNESS 2       // of the log likelihood, for each deviation of a score
+// The slope of the log likelihood against a score, which is steeper where frames have matched well.
+#define LEAST_SHARPNESS 0.7
+#define SHARPENING 0.3 // for each unit of the usual log ratio
+#define MOST_SHARPNESS 2
 #define UNLIKE_FRAMES 0.1 // the share that do not resemble their keyframe
 #define NEW_VIEW 0.5      // the progress after which a frame is wholly new evidence
 #define FAIR_RATIO 2      // at which a frame begins to bear the route out
@@ -22,9 +25,7 @@
 // As multiples of the progress that is expected, with the odds of each at first.
 static const struct {
     double speed, odds;
-} speeds[CM_ROUTE_SPEEDS] = {{-1, 0.02},  {0.1, 0.02},  {0.16, 0.02}, {0.25, 0.03},
-                             {0.4, 0.07}, {0.63, 0.18}, {1, 0.35},    {1.6, 0.18},
-                             {2.5, 0.07}, {4, 0.03},    {6.3, 0.03}};
+} speeds[CM_ROUTE_SPEEDS] = {{-1, 0.004}, {0.1, 0.004}, {0.16, 0.004}, {0.25, 0.008}, {0.4, 0.03}, {0.63, 0.15}, {1, 0.6}, {1.6, 0.15}, {2.5, 0.03}, {4, 0.01}, {6.3, 0.01}};
 
 enum {
     MOST_NODES = 512
@@ -83,11 +84,12 @@ static cm_route_transition plan_transition(const cm_route_filter *filter, double
 static void update(cm_route_filter *filter, cm_isa isa, const float *scores, double progress)
 {
     const size_t count = filter->route->keyframe_count;
-    double off_route = 1;
+    const double sharpness = CM_CLAMP(LEAST_SHARPNESS + SHARPENING * *filter->usual_support, LEAST_SHARPNESS, MOST_SHARPNESS);
+ double off_route = 1;
     for (size_t k = 0; k < count; k++)
         off_route -= filter->probabilities[k];
     const cm_route_transition transition = plan_transition(filter, progress, fmax(off_route, 0));
-    cm_dispatch(isa, cm_weigh_scores)(scores, count, (float)SHARPNESS, (float)UNLIKE_FRAMES,
+    cm_dispatch(isa, cm_weigh_scores)(scores, count, (float)sharpness, (float)UNLIKE_FRAMES,
                                       (float)ADAPTATION * transition.power, filter->usual_scores,
                                       filter->ratios);
     const cm_route_totals totals = cm_dispatch(isa, cm_advance_on_route)(

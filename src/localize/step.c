@@ -45,7 +45,7 @@ static void follow_the_route(cm_motion *motion, const cm_route_estimate *route)
 {
     if (!cm_step_is_known(route->step))
         return;
-    const double share = route->candidates.modes[0].probability;
+    const double share = pow(route->candidates.modes[0].probability, 2);
     motion->mean.ahead += share * (route->step.ahead - motion->mean.ahead);
     motion->mean.left += share * (route->step.left - motion->mean.left);
     motion->mean.turn += share * (route->step.turn - motion->mean.turn);
@@ -117,7 +117,7 @@ void cm_localizer_advance(cogmap_localizer *localizer, int64_t time,
             cm_judge_evidence(&evidence, lattice, &localizer->present, &adaptation->record);
         cm_update_status(localizer, expected, &agreement);
     }
-    const cm_step usual = map->motion_model.steps.mean;
+const cm_step usual = map->motion_model.steps.mean;
     cm_estimate_scale(&adaptation->pace, lattice,
                       (cm_step){usual_steps * hypot(usual.ahead, usual.left), 0, 0},
                       cm_clear_position(&evidence));

@@ -22,11 +22,11 @@ static cogmap_dataset *walk_forest(cogmap_context *context, const cogmap_config 
     return walk;
 }
 
-// A map of the default size, made in a process of its own so that its memory does not count.
+// A map with the most keyframes of the defaults, made in a process of its own so that its memory does not count.
 static void make_map(cogmap_context *context, const char *path)
 {
     if (fork() == 0) {
-        cogmap_config *config = CONFIG("walk.frames", "4000", "map.frames", "60000");
+        cogmap_config *config = CONFIG("walk.frames", "10000", "map.frames", "60000");
         cogmap_map *map;
         MUST(cogmap_map_create(context, walk_forest(context, config), NULL, config, &map,
                                &bench_error));
@@ -96,6 +96,9 @@ int main(int count, char **arguments)
     MUST(cogmap_dataset_arrays(
         walk_forest(context, CONFIG("seed", "1", "walk.frames", "50", "camera.size", "[160, 320]")),
         &arrays, &bench_error));
+    cogmap_result *facts;
+    MUST(cogmap_map_describe(map, &facts, &bench_error));
+    printf("%.0f keyframes and %zu places\n\n", number_of(facts, "keyframe_count"), cogmap_map_places(map));
     const uint8_t *frames = array_of(arrays, "frames");
     const double *odometry = array_of(arrays, "odometry");
     puts("| belief | odometry | instructions | median step (ms) | 99.9th percentile (ms) | last "

@@ -12,11 +12,11 @@
 
 // A few stretches cannot give the 95th percentile of the squared Mahalanobis distances. So a lower
 // one is measured, and the tail beyond it is taken to be that of Student's t: with 3 degrees of
-// freedom by the camera alone, and 5 with odometry. It has these values where the 95th is right.
+// freedom by the camera alone, and 3.5 with odometry. It has these values where the 95th is right.
 #define PERCENTILE 0.75
 static const struct {
     double position, yaw;
-} at_percentile[] = {{1.43, 0.77}, {1.92, 0.98}};
+} at_percentile[] = {{1.43, 0.77}, {1.6, 0.85}};
 
 #define SMALLEST_FACTOR 0.1
 #define CAUTION 0.5 // over the root of the samples: the margin for how few they are
@@ -134,8 +134,8 @@ static cm_step noisy_odometry(cm_step truth, const cm_localize_params *params, c
                      truth.turn + params->turn_noise * CM_DEGREE * cm_random_normal(random)};
 }
 
-// By the camera alone, and with the odometry that the options expect by default. Errors are taken at
-// keyframes, so that a camera which stands still does not outvote the rest.
+// By the camera alone, and with the odometry that the options expect by default. Errors are taken
+// at keyframes, so that a camera which stands still does not outvote the rest.
 static void follow_stretches(const cm_survey *survey, trial trials[2])
 {
     const cm_posed_frames *posed = &survey->posed;
@@ -160,7 +160,7 @@ static void follow_stretches(const cm_survey *survey, trial trials[2])
                 cm_localizer_advance(trials[t].localizer, posed->dataset->times[posed->frames[i]],
                                      &first->observation, odometry[t]);
                 if (i == begin)
- record_error(&trials[t], posed->poses[i]);
+                    record_error(&trials[t], posed->poses[i]);
             }
         }
     }
@@ -168,8 +168,9 @@ static void follow_stretches(const cm_survey *survey, trial trials[2])
 
 static double factor_of(float *squares, size_t count, double expected)
 {
-    const double factor = fmax(sqrt(cm_quantile(squares, count, PERCENTILE) / expected), SMALLEST_FACTOR);
- return factor * (1 + CAUTION / sqrt((double)count));
+    const double factor =
+        fmax(sqrt(cm_quantile(squares, count, PERCENTILE) / expected), SMALLEST_FACTOR);
+    return factor * (1 + CAUTION / sqrt((double)count));
 }
 
 cogmap_status cm_calibrate_covariance(const cm_survey *survey, cogmap_map *map, cogmap_error *error)
@@ -194,7 +195,7 @@ cogmap_status cm_calibrate_covariance(const cm_survey *survey, cogmap_map *map, 
     map->route = route;
 
     for (size_t t = 0; t < 2; t++) {
-if (trials[t].count >= FEWEST_SAMPLES)
+        if (trials[t].count >= FEWEST_SAMPLES)
             map->site.calibrations[t] = (cm_error_scale){
                 factor_of(trials[t].positions, trials[t].count, at_percentile[t].position),
                 factor_of(trials[t].yaws, trials[t].count, at_percentile[t].yaw), 0};

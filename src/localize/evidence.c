@@ -8,7 +8,7 @@
 #define NOVELTY_ODDS 150 // by which the network understates "not on the map"
 #define WRONG_SHARE 0.2  // of even the most confident candidates
 
-#define COMPETENT_SHARE 0.5 // of what was borne out of the route
+#define COMPETENT_SHARE 0.5  // of what was borne out of the route
 #define COMPETENT_CLAIMS 1.5 // and this much more
 #define LEAST_PLAUSIBILITY 0.03
 
@@ -28,7 +28,8 @@ static const struct {
 // never had. Novelty that the map's own frames have too is no cause for doubt.
 static double familiarity_of(const cm_observation *observation)
 {
-    return fmin(1, (1 + NOVELTY_ODDS * observation->usual_novelty) / (1 + NOVELTY_ODDS * observation->novelty));
+    return fmin(1, (1 + NOVELTY_ODDS * observation->usual_novelty) /
+                       (1 + NOVELTY_ODDS * observation->novelty));
 }
 
 // A candidate that has rivals is right less often than its probability says.
@@ -60,7 +61,8 @@ static double reliability(const cm_track_record *record, cm_evidence_source sour
 // The better source is trusted wholly, since both are at odds with a belief that is itself wrong.
 // Some keyframe resembles any view, so a competent network is also believed when it says that a
 // view is not on the map. One that is not competent has no say over the route.
-static double trust_in(cm_evidence_source source, const cm_observation *observation, const cm_track_record *record)
+static double trust_in(cm_evidence_source source, const cm_observation *observation,
+                       const cm_track_record *record)
 {
     const double lead = reliability(record, CM_NETWORK) / reliability(record, CM_ROUTE);
     if (source == CM_NETWORK)
@@ -80,7 +82,7 @@ cm_evidence cm_evidence_of(const cm_observation *observation, const cm_route_est
     double total = 0;
     for (cm_evidence_source source = 0; source < CM_SOURCES; source++) {
         const double trust = trust_in(source, observation, record);
-double doubt = 1;
+        double doubt = 1;
         for (size_t i = 0; i < CM_MIN(modes[source]->count, sources[source].most_candidates); i++) {
             const cm_mode *mode = &modes[source]->modes[i];
             if (!(mode->probability >= FAINTEST_CANDIDATE))

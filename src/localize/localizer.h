@@ -39,7 +39,7 @@ struct cogmap_localizer {
         cm_scale_estimate pace;     // of the map's usual speed
         double progress;            // along the route, since the last frame
         struct cm_confirmation {
-            cm_pose start;   // of the likeliest hypothesis's present leg, so that jitter is no travel
+            cm_pose start; // of the likeliest hypothesis's present leg, so that jitter is no travel
             double farthest; // from there that it has been
             double earned;   // on the way; from 1 it is confirmed
         } confirmation;

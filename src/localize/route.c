@@ -8,8 +8,8 @@
 
 enum {
     MOST_DIMENSIONS = CM_DESCRIPTOR_SIZE / 2,
- ROWS = CM_SHIFTS + 1, // as products are quickest six rows at a time
- MOST_FINELY_MATCHED = 700000 // values in all the codes
+    ROWS = CM_SHIFTS + 1,        // as products are quickest six rows at a time
+    MOST_FINELY_MATCHED = 700000 // values in all the codes
 };
 
 double cm_progress_of(cm_step step, double view_distance)
@@ -17,27 +17,36 @@ double cm_progress_of(cm_step step, double view_distance)
     return hypot(step.ahead, step.left) / view_distance + fabs(step.turn) / VIEW_TURN;
 }
 
-void cm_encode_edges(const cm_route *route, cm_isa isa, const float *edges, size_t reach, float *codes)
+void cm_encode_edges(const cm_route *route, cm_isa isa, const float *edges, size_t reach,
+                     float *codes)
 {
     float descriptors[CM_SHIFTS * CM_DESCRIPTOR_SIZE];
     const size_t count = 2 * reach + 1, size = route->dimensions;
     cm_dispatch(isa, cm_describe_edges)(edges, route->usual, reach, descriptors);
-    cm_dispatch(isa, cm_gemm)(&(cm_product){count, size, CM_DESCRIPTOR_SIZE, descriptors, route->projection, codes,
-                                            .a_stride = CM_DESCRIPTOR_SIZE, .b_stride = size, .c_stride = size});
+    cm_dispatch(isa, cm_gemm)(
+        &(cm_product){count, size, CM_DESCRIPTOR_SIZE, descriptors, route->projection, codes,
+                      .a_stride = CM_DESCRIPTOR_SIZE, .b_stride = size, .c_stride = size});
     cm_dispatch(isa, cm_normalize_rows)(codes, count, size);
 }
 
 // A large route is matched at the even shifts alone, which are the odd rows.
 void cm_match_keyframes(const cm_route *route, cm_isa isa, cm_frame frame, cm_matches matches)
 {
-    float edges[CM_EDGE_SIZE], codes[ROWS * MOST_DIMENSIONS] = {0}, cosines[ROWS * CM_KEYFRAME_BLOCK];
+    float edges[CM_EDGE_SIZE], codes[ROWS * MOST_DIMENSIONS] = {0},
+                                            cosines[ROWS * CM_KEYFRAME_BLOCK];
     cm_dispatch(isa, cm_find_edges)(&frame, edges);
     cm_encode_edges(route, isa, edges, CM_WIDEST_SHIFT, codes);
     for (size_t i = 0; i < CM_COUNT(cosines); i++)
         cosines[i] = -1;
     const size_t size = route->dimensions, odd = route->keyframe_count * size > MOST_FINELY_MATCHED;
-    cm_product product = {ROWS >> odd, CM_KEYFRAME_BLOCK, size, .a = codes + odd * size, .c = cosines + odd * CM_KEYFRAME_BLOCK,
-                          .a_stride = size << odd, .b_stride = CM_KEYFRAME_BLOCK, .c_stride = (size_t)CM_KEYFRAME_BLOCK << odd};
+    cm_product product = {ROWS >> odd,
+                          CM_KEYFRAME_BLOCK,
+                          size,
+                          .a = codes + odd * size,
+                          .c = cosines + odd * CM_KEYFRAME_BLOCK,
+                          .a_stride = size << odd,
+                          .b_stride = CM_KEYFRAME_BLOCK,
+                          .c_stride = (size_t)CM_KEYFRAME_BLOCK << odd};
     for (size_t first = 0; first < route->keyframe_count; first += CM_KEYFRAME_BLOCK) {
         product.b = route->codes + first * size;
         cm_dispatch(isa, cm_gemm)(&product);

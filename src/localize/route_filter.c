@@ -25,7 +25,9 @@
 // As multiples of the progress that is expected, with the odds of each at first.
 static const struct {
     double speed, odds;
-} speeds[CM_ROUTE_SPEEDS] = {{-1, 0.004}, {0.1, 0.004}, {0.16, 0.004}, {0.25, 0.008}, {0.4, 0.03}, {0.63, 0.15}, {1, 0.6}, {1.6, 0.15}, {2.5, 0.03}, {4, 0.01}, {6.3, 0.01}};
+} speeds[CM_ROUTE_SPEEDS] = {{-1, 0.004}, {0.1, 0.004}, {0.16, 0.004}, {0.25, 0.008},
+                             {0.4, 0.03}, {0.63, 0.15}, {1, 0.6},      {1.6, 0.15},
+                             {2.5, 0.03}, {4, 0.01},    {6.3, 0.01}};
 
 enum {
     MOST_NODES = 512
@@ -84,8 +86,9 @@ static cm_route_transition plan_transition(const cm_route_filter *filter, double
 static void update(cm_route_filter *filter, cm_isa isa, const float *scores, double progress)
 {
     const size_t count = filter->route->keyframe_count;
-    const double sharpness = CM_CLAMP(LEAST_SHARPNESS + SHARPENING * *filter->usual_support, LEAST_SHARPNESS, MOST_SHARPNESS);
- double off_route = 1;
+    const double sharpness = CM_CLAMP(LEAST_SHARPNESS + SHARPENING * *filter->usual_support,
+                                      LEAST_SHARPNESS, MOST_SHARPNESS);
+    double off_route = 1;
     for (size_t k = 0; k < count; k++)
         off_route -= filter->probabilities[k];
     const cm_route_transition transition = plan_transition(filter, progress, fmax(off_route, 0));

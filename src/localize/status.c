@@ -64,8 +64,8 @@ void cm_update_status(cogmap_localizer *localizer, cm_pose expected, const cm_ag
                                     SPACINGS_IN_A_RADIAN * fabs(gone.turn) - confirmation->farthest,
                                 0);
     confirmation->farthest += farther;
- if (confirmation->farthest > JUMP)
- confirmation->start = best, confirmation->farthest = 0;
+    if (confirmation->farthest > JUMP)
+        confirmation->start = best, confirmation->farthest = 0;
     for (cm_evidence_source source = 0; source < CM_SOURCES; source++)
         confirmation->earned += farther * agreement->shares[source] / confirming_distances[source];
 }

@@ -117,7 +117,7 @@ void cm_localizer_advance(cogmap_localizer *localizer, int64_t time,
             cm_judge_evidence(&evidence, lattice, &localizer->present, &adaptation->record);
         cm_update_status(localizer, expected, &agreement);
     }
-const cm_step usual = map->motion_model.steps.mean;
+    const cm_step usual = map->motion_model.steps.mean;
     cm_estimate_scale(&adaptation->pace, lattice,
                       (cm_step){usual_steps * hypot(usual.ahead, usual.left), 0, 0},
                       cm_clear_position(&evidence));

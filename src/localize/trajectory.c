@@ -132,7 +132,7 @@ static cogmap_status run(job *self, cm_arena *scratch, cogmap_error *error)
     for (size_t i = 0; i < threads; i++)
         CM_TRY(cm_observer_open(&self->observers[i], map, scratch, error));
 
-for (size_t episode = 0; self->first < dataset->count; self->first += batch) {
+    for (size_t episode = 0; self->first < dataset->count; self->first += batch) {
         const size_t end = CM_MIN(self->first + batch, dataset->count);
         CM_TRY(cm_check_cancelled(map->context, error));
         cm_parallel_for(map->context, end - self->first, observe, self);

@@ -22,7 +22,8 @@ static cogmap_dataset *walk_forest(cogmap_context *context, const cogmap_config 
     return walk;
 }
 
-// A map with the most keyframes of the defaults, made in a process of its own so that its memory does not count.
+// A map with the most keyframes of the defaults, made in a process of its own so that its memory
+// does not count.
 static void make_map(cogmap_context *context, const char *path)
 {
     if (fork() == 0) {
@@ -98,7 +99,8 @@ int main(int count, char **arguments)
         &arrays, &bench_error));
     cogmap_result *facts;
     MUST(cogmap_map_describe(map, &facts, &bench_error));
-    printf("%.0f keyframes and %zu places\n\n", number_of(facts, "keyframe_count"), cogmap_map_places(map));
+    printf("%.0f keyframes and %zu places\n\n", number_of(facts, "keyframe_count"),
+           cogmap_map_places(map));
     const uint8_t *frames = array_of(arrays, "frames");
     const double *odometry = array_of(arrays, "odometry");
     puts("| belief | odometry | instructions | median step (ms) | 99.9th percentile (ms) | last "

@@ -57,7 +57,7 @@ static cogmap_dataset *restarted(const cogmap_dataset *drive, size_t starts, cm_
             memcpy(cm_dataset_frame(runs, at), cm_dataset_frame(drive, frame), SIDE * SIDE * 3);
             memcpy(runs->poses + 3 * at, drive->poses + 3 * frame, 3 * sizeof(double));
             read_wheels(drive, frame, random, runs->odometry + 3 * at);
- runs->times[at] = drive->times[frame];
+            runs->times[at] = drive->times[frame];
         }
     }
     return runs;
@@ -75,7 +75,8 @@ static void score(const cogmap_map *map, const cogmap_dataset *runs, const char 
            100 * number_of(track, "score.moving.share_within"),
            number_of(track, "score.moving.median_error"),
            number_of(track, "score.moving.revised_median_error"),
-           100 * number_of(track, "score.tracking.coverage"), 100 * number_of(track, "fix.tracking"),
+           100 * number_of(track, "score.tracking.coverage"),
+           100 * number_of(track, "fix.tracking"),
            100 * number_of(track, "score.all.false_tracking"));
     cogmap_result_release(track);
     cogmap_config_release(config);

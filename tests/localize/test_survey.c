@@ -74,9 +74,9 @@ static cogmap_dataset *laps(const char *settings, double error, uint64_t seed)
     return walk;
 }
 
-TEST_EACH(the_stated_region_holds_the_truth_whether_errors_are_small_or_large, 2)
+// Returns the deviation that is stated at the end.
+static double assert_covered(double error)
 {
-    const double error = _i ? 3 : 0;
     const cogmap_map *map =
         make_map(laps("walk.frames=2000 seed=1", error, 1), NULL,
                  SMALL "map.frames=24000 map.learning_rate=0.01 map.period=[30,0]");
@@ -84,5 +84,13 @@ TEST_EACH(the_stated_region_holds_the_truth_whether_errors_are_small_or_large, 2
     const cogmap_result *track = follow(map, laps("walk.frames=600", error, 2));
     ck_assert_double_gt(test_number(track, "score.tracking.frames"), 100);
     ck_assert_double_ge(test_number(track, "score.tracking.coverage"), 0.88);
-    ck_assert_double_le(test_number(track, "score.tracking.coverage"), _i ? 1 : 0.99);
+    const double *covariances = test_array(track, "covariances", COGMAP_FLOAT64, 600 * 9);
+    return sqrt(covariances[599 * 9 + 4]);
+}
+
+TEST(the_stated_region_holds_the_truth_and_is_as_small_or_large_as_the_errors)
+{
+    const double exact = assert_covered(0), rough = assert_covered(3);
+    ck_assert_double_lt(exact, 0.7);
+    ck_assert_double_gt(rough, 2 * exact);
 }

@@ -22,7 +22,7 @@ enum {
 static void blur(const float *from, int height, int width, float deviation, float *to)
 {
     const int reach = (int)(2.5F * deviation + 0.5F);
-    float taps[2 * WIDEST_BLUR + 1], total = 0, line[WIDTH + 2 * WIDEST_BLUR];
+    float taps[2 * WIDEST_BLUR + 1], total = 0, line[WIDTH + 2 * WIDEST_BLUR] = {0};
     for (int t = -reach; t <= reach; t++)
         total += taps[t + reach] = expf((float)(-t * t) / (2 * deviation * deviation));
     for (int row = 0; row < height; row++, to += width) {

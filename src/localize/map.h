@@ -85,10 +85,10 @@ int64_t cm_map_fingerprint(const cogmap_map *map);
 /** Add "places", "spacing" and "resolution" to a result. */
 void cm_map_list_places(const cogmap_map *map, cogmap_result *result);
 
-void cm_put_map(cm_section section, const cogmap_map *map);
+void cm_put_map(cm_section file, const cogmap_map *map);
 
 /** The map may keep the file. */
-cogmap_status cm_get_map(cogmap_context *context, cm_section section, cogmap_map **map,
+cogmap_status cm_get_map(cogmap_context *context, cm_section file, cogmap_map **map,
                          cogmap_error *error);
 
 /** Whether a tensor's values all lie within +-bound. */

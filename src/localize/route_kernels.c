@@ -3,6 +3,7 @@
 #include "tensor/simd.h"
 
 #define LEAST_DEVIATION 0.01F // of cosines, so that a blank frame scores 0 everywhere
+#define LOWEST_SCORE (-10)
 #define HIGHEST_SCORE 20
 #define FAINTEST 1e-20F // keeps out slow subnormal numbers
 
@@ -47,7 +48,7 @@ void cm_kernel(cm_weigh_scores)(const float *scores, size_t count, float sharpne
     for (size_t i = 0; i < count; i += CM_LANES) {
         const cm_vec z =
             cm_max(cm_min(cm_load(scores + i) - cm_load(usual + i), cm_splat(HIGHEST_SCORE)),
-                   cm_splat(-HIGHEST_SCORE / 2));
+                   cm_splat(LOWEST_SCORE));
         const cm_vec ratio = within(i, count, cm_exp(sharpness * z));
         cm_store(usual + i, cm_load(usual + i) + rate * z);
         cm_store(ratios + i, ratio);

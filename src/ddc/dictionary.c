@@ -54,7 +54,7 @@ static size_t list_products(const cm_expansion *expansion, uint64_t *keys, produ
 }
 
 // A product's promise is its largest squared correlation with an output's residuals.
-static cogmap_status rank_products(const cm_expansion *expansion, const cm_sample *sample,
+static cogmap_status rank_products(const cogmap_context *context, const cm_expansion *expansion, const cm_sample *sample,
                                    product *products, size_t count, cogmap_error *error)
 {
     const size_t d = expansion->variables, outputs = expansion->outputs, rows = sample->rows;
@@ -67,6 +67,7 @@ static cogmap_status rank_products(const cm_expansion *expansion, const cm_sampl
     for (size_t at = 0; at < rows * outputs; at++)
         errors[at % outputs] += sample->residuals[at] * sample->residuals[at];
     for (size_t term = 1; term < sample->terms; term++) {
+        CM_TRY(cm_check_cancelled(context, error));
         double *restrict squares = promises + term * d;
         for (size_t n = 0; n < rows; n++) {
             const double *row = sample->design + n * sample->terms;
@@ -89,7 +90,7 @@ static cogmap_status rank_products(const cm_expansion *expansion, const cm_sampl
     return COGMAP_OK;
 }
 
-cogmap_status cm_propose_products(cm_dictionary *dictionary, const cm_sample *sample,
+cogmap_status cm_propose_products(const cogmap_context *context, cm_dictionary *dictionary, const cm_sample *sample,
                                   cogmap_error *error)
 {
     cm_expansion *expansion = &dictionary->expansion;
@@ -106,7 +107,7 @@ cogmap_status cm_propose_products(cm_dictionary *dictionary, const cm_sample *sa
         if (count > room && degree > 0)
             break;
         if (count > room)
-            CM_TRY(rank_products(expansion, sample, products, count, error));
+            CM_TRY(rank_products(context, expansion, sample, products, count, error));
         for (const product *p = products; p < products + count && room > 0; p++, room--)
             cm_add_basis(
                 expansion,

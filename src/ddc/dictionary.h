@@ -22,7 +22,7 @@ typedef struct {
 } cm_sample;
 
 /** Add products of the terms and the variables: all if they are few, or else the most promising. */
-cogmap_status cm_propose_products(cm_dictionary *dictionary, const cm_sample *sample,
+cogmap_status cm_propose_products(const cogmap_context *context, cm_dictionary *dictionary, const cm_sample *sample,
                                   cogmap_error *error);
 
 /**

@@ -8,8 +8,9 @@
 #define SHARED_ERROR \
     0.25 // of the mean error, added to each target's: one that is exact gains no more
 #define INTERVAL 3.8415 // the square of the half-width of a 95 % interval, in deviations
-#define LEAST_COVERAGE 0.94
-#define MOST_COVERAGE 0.96
+#define LEAST_COVERAGE 0.935
+#define MOST_COVERAGE 0.95
+#define CHANCE 1.0 // standard errors of a coverage
 #define LEAST_SHRINK 0.05
 #define EVIDENCE 3.0 // standard errors, for a mean to be shrunk
 
@@ -23,7 +24,7 @@ enum {
     GAP_RUNS = 400,
     COSTLY_CELLS = 128, // beyond which fewer gaps are run, as they are beyond
     COSTLY_STATE = 16,
-    SHORTEST_RUN_IN = 30,
+    STEPS_A_RUN = 10,
     LONGEST_RUN_IN = 140,
     FEWEST_READINGS = 30
 };
@@ -181,20 +182,25 @@ static cogmap_status follow_held_out(const trial *t, const record *r, double *co
     return COGMAP_OK;
 }
 
-// Filter for a while from the start of a window, or within it, and then go without observations for
-// as long as the sequence lasts. With plenty of data, having learned from a window hardly helps in
-// it.
+// Having learned from a window hardly helps in it, with plenty of data or few weights.
+static size_t first_gap_window(const trial *t)
+{
+    return t->split->is_scarce && !t->ddc->extrapolates ? t->split->held_out.begin : 0;
+}
+
+// Filter for a while from the start of a window, or within it, and then go without observations for as
+// long as the sequence lasts.
 static cogmap_status follow_gaps(const trial *t, const record *r, cogmap_error *error)
 {
     const cm_split *split = t->split;
     const cm_sequences *sequences = split->sequences;
-    const size_t first = split->is_scarce ? split->held_out.begin : 0,
+    const size_t first = first_gap_window(t),
                  count = split->held_out.end - first;
     const size_t longest = LONGEST_RUN_IN + (size_t)cm_gap_knot(CM_GAP_KNOTS - 1);
     const bool is_costly =
         t->ddc->divisive.cells > COSTLY_CELLS || t->ddc->sizes.state > COSTLY_STATE;
     const size_t runs =
-        CM_MIN(is_costly ? GAP_RUNS * 5 / 8 : GAP_RUNS, split->steps / SHORTEST_RUN_IN);
+        CM_MIN(is_costly ? GAP_RUNS * 5 / 8 : GAP_RUNS, split->steps / STEPS_A_RUN);
     cm_random random = cm_random_seeded(t->ddc->seed, "gaps", 0);
     for (size_t run = 0; run < runs; run++) {
         cm_range steps = split->windows[first + run % count];
@@ -202,9 +208,8 @@ static cogmap_status follow_gaps(const trial *t, const record *r, cogmap_error *
         steps.begin +=
             cm_random_below(&random, CM_MAX(steps.end - steps.begin, longest) - longest + 1);
         steps.end = sequence * sequences->steps + cm_sequence_length(sequences, sequence);
-        const size_t wanted =
-            SHORTEST_RUN_IN + cm_random_below(&random, LONGEST_RUN_IN - SHORTEST_RUN_IN);
-        const size_t run_in = CM_MIN(wanted, cm_divide_up(steps.end - steps.begin, 3));
+        const size_t most = CM_MIN(LONGEST_RUN_IN, cm_divide_up(steps.end - steps.begin, 2));
+        const size_t run_in = most - cm_random_below(&random, most * 4 / 5 + 1);
         cogmap_filter_reset(t->filter);
         for (size_t step = steps.begin, knot = 0; step < steps.end && knot < CM_GAP_KNOTS; step++) {
             const bool is_withheld = step >= steps.begin + run_in;
@@ -235,7 +240,7 @@ static double find_shrink(const cm_scaling *scaling, size_t i, const reading *re
 
 // The variance should be the mean squared error, as far as its 95 % interval then holds about that.
 static double find_stretch(const cm_scaling *scaling, size_t i, const reading *readings,
-                           size_t count, double shrink, double *squares)
+                           size_t count, double independent, double shrink, double *squares)
 {
     double mean = 0;
     for (size_t n = 0; n < count; n++) {
@@ -246,13 +251,29 @@ static double find_stretch(const cm_scaling *scaling, size_t i, const reading *r
     const double least = cm_quantile(squares, count, LEAST_COVERAGE) / INTERVAL;
     const double most = squares[(size_t)(MOST_COVERAGE * (double)count)] / INTERVAL;
 
+    // What chance could explain is left alone.
+    const double chance = CHANCE * sqrt(0.95 * 0.05 / independent);
+    const size_t below = (size_t)(fmax(0.95 - chance, 0) * (double)count), above = (size_t)((0.95 + chance) * (double)count);
+    if (squares[below] < INTERVAL && squares[CM_MIN(above, count - 1)] > INTERVAL)
+        return 0;
+
     // A discrete state is mostly known exactly, and yet its rare errors must count.
     return sqrt(CM_CLAMP(fmax(CM_CLAMP(mean, least, most), fmin(mean, 1) / 2), 1e-12, 1e100)) - 1;
 }
 
-// A row with too few readings repeats the one before it.
-static void set_calibration(const cogmap_ddc *ddc, const record *r, double *scratch)
+// Readings count as independent if the steps that they come from could keep them apart.
+static double count_independent(const trial *t, const record *r, size_t row)
 {
+    const size_t lags = t->ddc->calibration.lags, first = row > lags ? first_gap_window(t) : t->split->held_out.begin;
+    const double steps = (double)t->split->steps * (1 - (double)first / (double)t->split->held_out.end);
+    const double gap = row > lags ? (double)cm_gap_knot(row - lags - 1) : 0;
+    return fmin((double)r->counts[row], steps / (STEPS_A_RUN + gap));
+}
+
+// A row with too few readings repeats the one before it.
+static void set_calibration(const trial *t, const record *r, double *scratch)
+{
+    const cogmap_ddc *ddc = t->ddc;
     const cm_ddc_calibration *c = &ddc->calibration;
     for (size_t row = 0, at = 0; row < cm_calibration_rows(c); row++)
         for (size_t i = 0; i < r->size; i++, at++) {
@@ -260,8 +281,7 @@ static void set_calibration(const cogmap_ddc *ddc, const record *r, double *scra
             if (r->counts[row] >= FEWEST_READINGS) {
                 c->shrinks[at] =
                     row > c->lags ? find_shrink(&ddc->targets, i, readings, r->counts[row]) : 0;
-                c->stretches[at] = find_stretch(&ddc->targets, i, readings, r->counts[row],
-                                                c->shrinks[at], scratch);
+                c->stretches[at] = find_stretch(&ddc->targets, i, readings, r->counts[row], count_independent(t, r, row), c->shrinks[at], scratch);
             } else if (row > 0) {
                 c->shrinks[at] = c->shrinks[at - r->size];
                 c->stretches[at] = c->stretches[at - r->size];
@@ -290,6 +310,6 @@ cogmap_status cm_evaluate(cogmap_ddc *ddc, const cm_split *split, bool is_exact,
     if (is_exact)
         return COGMAP_OK;
     CM_TRY(follow_gaps(&t, &r, error));
-    set_calibration(ddc, &r, scratch);
+    set_calibration(&t, &r, scratch);
     return COGMAP_OK;
 }

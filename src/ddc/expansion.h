@@ -81,13 +81,20 @@ static inline double cm_expansion_excess(const cm_expansion *expansion, const do
     return excess;
 }
 
-/** At this excess only the linear fit is left. */
+/** At this excess a quadratic's departure from its tangent is about that from the linear fit. */
 #define CM_TRUSTED_EXCESS 0.2
 
+/** An expansion's error at an excess, in squared errors of its linear fit; at most 1. */
+static inline double cm_extrapolation_error(double excess)
+{
+    const double part = CM_CLAMP(excess / CM_TRUSTED_EXCESS, 0, 1), square = part * part;
+    return square * square;
+}
+
+/** The linear fit takes over once it can be no worse. */
 static inline double cm_linear_share(double excess)
 {
-    const double part = CM_MIN(excess / CM_TRUSTED_EXCESS, 1), square = part * part;
-    return square * square;
+    return cm_extrapolation_error(excess - CM_TRUSTED_EXCESS);
 }
 
 void cm_expansion_archive(cm_expansion *expansion, const char *part, cm_archive *archive);

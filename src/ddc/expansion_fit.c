@@ -308,7 +308,7 @@ static cogmap_status run_round(search *s, bool with_units, double *gain, cogmap_
     CM_TRY(take_sample(s, SCREENING_ROWS, arena, &sample, error));
     CM_TRY(with_units ? cm_propose_units(s->context->isa, &s->dictionary, &sample,
                                          s->examples->effort != CM_EFFORT_SKETCH, &s->random, error)
-                      : cm_propose_products(&s->dictionary, &sample, error));
+                      : cm_propose_products(s->context, &s->dictionary, &sample, error));
     return reselect(s, rows, gain, error);
 }
 

@@ -257,6 +257,8 @@ cogmap_status cm_ddc_fit(cogmap_context *context, const cm_ddc_params *params, u
         is_direct ? learn(&s, &s.best, &s.ddc, error) : try_forms(&s, error);
     CM_OWNED cogmap_ddc *best = s.ddc;
     CM_TRY(status);
+    if (!best && s.refusal.status == COGMAP_OK)
+        return CM_FAIL(error, COGMAP_ERROR_NUMERIC, "every filter that was fitted diverged on the held-out data");
     if (!best)
         return CM_FAIL(error, s.refusal.status, "%s", s.refusal.message);
     CM_TRY(finish(&s, best, error));
@@ -312,16 +314,18 @@ cogmap_status cm_ddc_dream(const cogmap_system *system, const double *parameters
     return COGMAP_OK;
 }
 
-cogmap_status cogmap_ddc_fit_system(const cogmap_system *system, const cogmap_config *config,
-                                    cogmap_ddc **ddc, cogmap_error *error)
+cogmap_status cm_ddc_fit_system(const cogmap_system *system, const cm_ddc_params *params, uint64_t seed, cogmap_ddc **ddc, cogmap_error *error)
+{
+    cm_sequences dreamt;
+    CM_TRY(cm_ddc_dream(system, system->parameters, params, DREAMT_CHAINS, seed, &dreamt, error));
+    CM_OWNED cogmap_result *samples = dreamt.owner;
+    return cm_ddc_fit(system->context, params, seed, &dreamt, ddc, error);
+}
+
+cogmap_status cogmap_ddc_fit_system(const cogmap_system *system, const cogmap_config *config, cogmap_ddc **ddc, cogmap_error *error)
 {
     CM_REQUIRE(system, error);
     CM_REQUIRE(ddc, error);
     const cm_ddc_params params = cm_ddc_params_read(config);
-    const uint64_t seed = cm_config_seed(config);
-    cm_sequences dreamt;
-    CM_TRY(cm_ddc_dream(system, system->parameters, &params, DREAMT_CHAINS, seed, &dreamt, error));
-    const cogmap_status status = cm_ddc_fit(system->context, &params, seed, &dreamt, ddc, error);
-    cm_release(dreamt.owner);
-    return status;
+    return cm_ddc_fit_system(system, &params, cm_config_seed(config), ddc, error);
 }

@@ -98,7 +98,8 @@ CM_INLINE void linearize(cm_kalman *k, const cm_conditional *c, double share, do
     const double *variables = k->terms.values + 1;
     const double excess = cm_expansion_excess(&c->mean, variables);
     k->excess = CM_MAX(k->excess, excess);
-    share = CM_MAX(share, cm_linear_share(excess));
+    const double error = excess > 0 ? CM_MAX(share, cm_extrapolation_error(excess)) : share;
+    share = excess > 0 ? CM_MAX(share, cm_linear_share(excess)) : share;
     cm_kernel(cm_expansion_apply)(&c->mean, share > NEGLIGIBLE_SHARE ? share : 0, &k->terms,
                                   &k->outputs);
     if (c->angles)
@@ -116,7 +117,7 @@ CM_INLINE void linearize(cm_kalman *k, const cm_conditional *c, double share, do
             c->scale.weight_count ? CM_MAX(1 + k->departures[i], CM_LEAST_SCALE) : 1;
         const double own = c->noise.variances[i] * scale * scale;
         k->variances[i] =
-            noise_scale * own + share * CM_MAX(growth * c->linear_variances[i] - own, 0);
+            noise_scale * own + error * CM_MAX(growth * c->linear_variances[i] - own, 0);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "experiment/postdiction.h"
 
+#include "ddc/fit.h"
+
 const char *const cm_postdiction_keys[] = {NULL};
 
 static void destroy(void *object)
@@ -13,8 +15,11 @@ static void destroy(void *object)
 static cogmap_status fit(cogmap_experiment *experiment, void *state, cogmap_error *error)
 {
     cm_postdiction *self = state;
+    cm_ddc_params params = cm_ddc_params_read(experiment->config);
+    if (params.update == CM_UPDATE_AUTO) // these experiments are the poster's, and so is their form
+        params.update = CM_UPDATE_BILINEAR;
     if (!self->ddc)
-        CM_TRY(cogmap_ddc_fit_system(self->system, experiment->config, &self->ddc, error));
+        CM_TRY(cm_ddc_fit_system(self->system, &params, self->seed, &self->ddc, error));
     cogmap_result *description;
     CM_TRY(cogmap_ddc_describe(self->ddc, &description, error));
     cm_experiment_take(experiment, description, "ddc");

@@ -1,12 +1,13 @@
 // A DDC's accuracy, as the worst of five seeds that no default was chosen on. Arguments name the
 // groups of rows to measure; with none, all are.
-#include "../ddc/measures.h"
+#include "../ddc/coverage.h"
 
 enum {
     FIRST_SEED = 101,
     END_SEED = FIRST_SEED + 5,
     SEQUENCES = 200,
-    MOST_VARIANTS = 4
+    MOST_VARIANTS = 5,
+    GAP_SEQUENCES = 1000
 };
 
 // Each of a system's variants is judged on the same test sets. The settings end with NULL.
@@ -28,7 +29,7 @@ static void measure_linear(cogmap_context *context)
 {
     compare(
         context, "linear",
-        (const char *[]){"", "ddc.memory=random", "ddc.update=linear", "ddc.training=delta", NULL});
+        (const char *[]){"", "ddc.update=bilinear", "ddc.memory=random", "ddc.update=linear", "ddc.training=delta", NULL});
     ratios worst = {0, 0};
     for (int seed = FIRST_SEED; seed < FIRST_SEED + 10; seed++)
         worst = worse_of(worst, random_linear_ratios(context, "", SEQUENCES, seed));
@@ -44,7 +45,12 @@ static void measure_tracking(cogmap_context *context)
 static void measure_growth(cogmap_context *context)
 {
     compare(context, "growth",
-            (const char *[]){"", "ddc.pairs=2 ddc.state_scale=4 ddc.ridge=10", NULL});
+            (const char *[]){"", "ddc.update=bilinear", "ddc.pairs=2 ddc.state_scale=4 ddc.ridge=10", NULL});
+}
+
+static void measure_flash_error(cogmap_context *context)
+{
+    compare(context, "flash-lag", (const char *[]){"", "ddc.update=bilinear", NULL});
 }
 
 static void measure_tones(cogmap_context *context)
@@ -75,7 +81,7 @@ static void measure_flash_lag(cogmap_context *context)
     double lowest = INFINITY, highest = 0, waiting = 0;
     for (int seed = FIRST_SEED; seed < END_SEED; seed++) {
         const test_set flashes = flash_stimulus(seed);
-        cogmap_ddc *ddc = ddc_of(system, "", seed);
+        cogmap_ddc *ddc = ddc_of(system, "ddc.update=bilinear", seed);
         cogmap_result *beliefs = by_ddc(ddc, &flashes, false);
         lowest = fmin(lowest, flash_peak(beliefs, 0));
         highest = fmax(highest, flash_peak(beliefs, 0));
@@ -108,6 +114,28 @@ static void measure_robustness(cogmap_context *context)
         "clean | %.2f; %.4f |\n",
         largest, recovery);
     cogmap_system_release(system);
+}
+
+// The tracking system's occluder, being 0 or 1 and plainly seen, has no interval to speak of.
+static void measure_coverage(cogmap_context *context)
+{
+    static const char *const names[] = {"linear", "tracking", "growth", "flash-lag", "tones"};
+    for (size_t i = 0; i < CM_COUNT(names); i++) {
+        cogmap_system *system = system_of(context, names[i]);
+        interval seeing = {1, 0}, in_gaps = {1, 0};
+        for (int seed = FIRST_SEED; seed < END_SEED; seed++) {
+            const test_set set = sample_set(system, GAP_SEQUENCES, GAP_STEPS, seed);
+            cogmap_ddc *ddc = ddc_of(system, "", seed);
+            const coverage found = coverage_of(ddc, &set, CM_MIN(set.state_size, 2));
+            seeing = widened(widened(seeing, found.now), found.past);
+            in_gaps = with_gaps(in_gaps, &found);
+            cogmap_ddc_release(ddc);
+            cogmap_result_release(set.samples);
+        }
+        printf("| %s: %% within the 95 %% interval; in gaps | %.1f to %.1f; %.1f to %.1f |\n", names[i],
+               100 * seeing.low, 100 * seeing.high, 100 * in_gaps.low, 100 * in_gaps.high);
+        cogmap_system_release(system);
+    }
 }
 
 static void measure_noise(cogmap_context *context)
@@ -143,7 +171,7 @@ int main(int argc, char **argv)
     } groups[] = {{"linear", measure_linear},       {"tracking", measure_tracking},
                   {"growth", measure_growth},       {"tones", measure_tones},
                   {"flash-lag", measure_flash_lag}, {"robustness", measure_robustness},
-                  {"noise", measure_noise},         {"adaptation", measure_adaptation}};
+                  {"noise", measure_noise},         {"adaptation", measure_adaptation}, {"coverage", measure_coverage}, {"flash-error", measure_flash_error}};
     cogmap_context *context = context_of("threads=0");
     printf("| measure | worst of five seeds |\n|---|---|\n");
     for (size_t i = 0; i < CM_COUNT(groups); i++) {

@@ -1,7 +1,7 @@
 // How often the truth lies within a DDC's 95 % interval, in each dimension of the state.
 #pragma once
 
-#include "ddc/measures.h"
+#include "measures.h"
 
 static const size_t measured_gaps[] = {1, 2, 5, 10, 20, 60, 100, 200};
 

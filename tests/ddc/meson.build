@@ -1,4 +1,4 @@
-suite = files('test_filter.c', 'test_fit.c', 'test_kernels.c',
+suite = files('test_filter.c', 'test_fit.c', 'test_forms.c', 'test_kernels.c',
               'test_max_entropy.c', 'test_storage.c', 'test_system.c')
 if has_codecs
   suite += files('test_experiments.c')

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/pose.h"
-#include "ddc/measures.h"
+#include "measures.h"
 
 enum {
     MOST_SIZE = 40

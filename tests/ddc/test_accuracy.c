@@ -1,6 +1,8 @@
 // Cheap versions of what bench_ddc_accuracy measures in full. Each bound is one that any seed
 // meets, which setting COGMAP_TEST_SEED to other numbers checks.
+#include "ddc/coverage.h"
 #include "ddc/fixtures.h"
+#include "ddc/unscented.h"
 
 static const struct {
     const char *system, *settings;
@@ -8,6 +10,7 @@ static const struct {
     ratios most;
 } comparisons[] = {
     {"linear", "", 200, {1.02, 1.05}},
+    {"linear", "ddc.update=bilinear", 200, {1.02, 1.05}},
     {"tracking", "", 60, {1.03, 1.08}},
     {"growth", "", 100, {1.06, 1.50}},
     {"linear", "ddc.memory=random ddc.state_units=6 ddc.samples=60000", 100, {1.03, 1.20}},
@@ -31,6 +34,50 @@ TEST_EACH(error_is_near_the_reference, CM_COUNT(comparisons))
     ck_assert_double_le(found.past, comparisons[_i].most.past);
     ck_assert_double_gt(fmin(found.now, found.past), 0.85); // or the reference is at fault
     end_comparison(&c);
+}
+
+// Forty dimensions take too long, and are left to the benchmark.
+TEST_EACH(default_matches_the_unscented_filter_and_is_calibrated, CM_COUNT(problems))
+{
+    const problem *p = &problems[_i];
+    if (p->n == MOST_SIZE)
+        return;
+    const cogmap_system *system = release_later(system_for(test_context(""), p));
+    const cogmap_ddc *ddc = release_later(ddc_of(system, "", test_seed()));
+    const test_set set = test_set_for(system, p, 120000 / (p->n * p->steps), p->steps, test_seed());
+    const ratios found = ratios_to_unscented(ddc, p, &set);
+    ck_assert_double_le(fmax(found.now, found.past), p->sense == sense_bearings ? 1.3 : 1.1);
+    ck_assert_double_gt(fmin(found.now, found.past), 0.95); // or the reference is at fault
+
+    // The benchmark has the sequences for narrower bounds.
+    const test_set gapped = test_set_for(system, p, 1000 / p->n, GAP_STEPS, test_seed() + 1);
+    const coverage covered = coverage_of(ddc, &gapped, p->n);
+    const interval range = widened(with_gaps((interval){covered.now, covered.now}, &covered), covered.past);
+    ck_assert_msg(range.low > 0.88 && range.high < 0.995, "coverage is %g to %g", range.low, range.high);
+    release_later(set.samples);
+    release_later(gapped.samples);
+}
+
+TEST(unscented_filter_is_kalmans_on_a_linear_problem)
+{
+    const problem *p = &problems[CM_COUNT(problems) - 1];
+    const double along = 0.98 * cos(0.2), across = 0.98 * sin(0.2);
+    const double transition[] = {along, -across, across, along}, emission[] = {1, 0, 0, 1, 0.7, 0.7, 0.7, -0.7};
+    const double state_noise[] = {0.04, 0, 0, 0.04}, sensor_noise[16] = {[0] = 0.25, [5] = 0.25, [10] = 0.25, [15] = 0.25};
+    cogmap_system *system;
+    ASSERT_OK(cogmap_system_create_linear(test_context(""), 2, 4, transition, state_noise, emission, sensor_noise, &system, &test_error));
+    const test_set set = test_samples(release_later(system), 1, STEPS);
+    const double *exact = array_of(release_later(exactly(system, &set)), "mean") + (STEPS - 1) * (LAGS + 1) * 2;
+    unscented *u = unscented_for(p, &set, true);
+    double revised[MOST_SIZE];
+    for (size_t t = 0; t < STEPS; t++)
+        unscented_step(u, set.observations + 4 * t);
+    unscented_revise(u, revised);
+    for (size_t i = 0; i < 2; i++) {
+        ck_assert_double_eq_tol(u->belief.mean[i], exact[i], 1e-9);
+        ck_assert_double_eq_tol(revised[i], exact[2 * LAGS + i], 1e-9);
+    }
+    free(u);
 }
 
 TEST(random_linear_system_in_any_units_is_near_kalman)
@@ -62,14 +109,14 @@ TEST(percept_overshoots_unless_it_waits)
 {
     const test_set flashes = flash_stimulus(test_seed());
     const cogmap_result *beliefs =
-        release_later(by_ddc(test_ddc("flash-lag", ""), &flashes, false));
+        release_later(by_ddc(test_ddc("flash-lag", "ddc.update=bilinear"), &flashes, false));
     ck_assert_double_lt(flash_peak(beliefs, 5), 0.72); // the target turns at 0.75
     ck_assert_double_gt(flash_peak(beliefs, 0), flash_peak(beliefs, 5) + 0.05);
 }
 
-TEST(adaptation_recovers_an_autoregression)
+TEST_EACH(adaptation_recovers_an_autoregression, 2)
 {
-    const char *settings = "ddc.samples=30000 ddc.state_units=4 ddc.observation_units=8 ddc.lags=4";
+    const char *settings = _i ? "ddc.samples=10000 ddc.lags=4 ddc.update=surprise" : "ddc.samples=30000 ddc.state_units=4 ddc.observation_units=8 ddc.lags=4";
     ck_assert_double_le(adaptation_error(test_context(""), settings, 200, test_seed()), 0.06);
 }
 

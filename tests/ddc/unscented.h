@@ -3,7 +3,7 @@
 // less.
 #pragma once
 
-#include "ddc/problems.h"
+#include "problems.h"
 
 #ifdef __x86_64__
 #define VECTORIZED __attribute__((target_clones("fma", "default"), flatten))

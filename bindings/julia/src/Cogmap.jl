@@ -30,7 +30,7 @@ export Localizer, Map, Surveyor, extend, fix, hint!, hypotheses, localize, map_f
 # Other packages export names like these, so they need `Cogmap.` in front.
 public code, default_context, describe, from_bytes, isdone, load, options, progress, save, steps
 public read_arrays, read_odometry, read_poses, report_html, restore_state!, save_poses
-public set_default_context!, to_bytes, version, write_npy, write_tum
+public out_of_range, set_default_context!, surprise, to_bytes, version, write_npy, write_tum
 
 include("raw.jl")
 include("library.jl")

@@ -63,7 +63,7 @@ function translated(reference::Reference{cogmap_result}, name::String)
     value isa Array || return value
     leaf in ("rows", "episode_starts", "keyframes", "revisits", "components") && return value .+ 1
     leaf == "map_frames" && return value .+ 1
-    leaf == "is_place_unit" && return Bool.(value)
+    leaf in ("is_place_unit", "out_of_range") && return Bool.(value)
     leaf == "fixes" && return fix_name.(value)
     return value
 end

@@ -22,8 +22,8 @@ translated <- function(handle, names = entry_names(handle)) {
   values <- entries(handle, names)
   indices <- grepl("(^|[.])(rows|episode_starts|keyframes|revisits|components|map_frames)$", names)
   values[indices] <- lapply(values[indices], `+`, 1)
-  flags <- endsWith(names, "is_place_unit")
-  values[flags] <- lapply(values[flags], as.logical)
+  flags <- endsWith(names, "is_place_unit") | names == "out_of_range"
+  values[flags] <- lapply(values[flags], `!=`, 0)
   if ("times" %in% names) {
     values$times <- values$times / 1e9
     exact <- .Call(shim$shim_entry, handle, "times", NULL, TRUE)

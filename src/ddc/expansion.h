@@ -104,6 +104,7 @@ typedef enum {
     CM_EFFORT_LINEAR,
     CM_EFFORT_SKETCH, // for a few terms, with no target taken for an outlier
     CM_EFFORT_TRIAL,
+    CM_EFFORT_FAINT, // for the expectations of noisy targets, with none taken for an outlier
     CM_EFFORT_FULL
 } cm_effort;
 

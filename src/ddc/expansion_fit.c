@@ -15,7 +15,7 @@
 #define MOST_ARITHMETIC 2e9 // multiply-adds in solving for all the weights
 
 enum {
-    SCREENING_ROWS = 5000, // while every output is linear
+    SCREENING_ROWS = 5000,
     MOST_VALUES = 6000000, // in a design matrix
     VALIDATING_PART = 4,
     MEDIAN_ROWS = 500
@@ -24,14 +24,17 @@ enum {
 typedef struct {
     int product_rounds, unit_rounds;
     size_t terms;            // for each output
-    size_t rows, final_rows; // to select on; to solve for the weights on
+    size_t first_rows, rows; // to select on, while every output is linear and after
+    size_t final_rows;       // to solve for the weights on
+    bool has_outliers;
 } budget;
 
 static const budget budgets[] = {
-    [CM_EFFORT_LINEAR] = {0, 0, 0, 0, 0},
-    [CM_EFFORT_SKETCH] = {1, 1, 8, SCREENING_ROWS, 20000},
-    [CM_EFFORT_TRIAL] = {1, 1, 24, SCREENING_ROWS, 20000},
-    [CM_EFFORT_FULL] = {4, 8, CM_MOST_SELECTED, 20000, 60000},
+    [CM_EFFORT_LINEAR] = {0, 0, 0, 0, 0, 0, false},
+    [CM_EFFORT_SKETCH] = {1, 1, 8, SCREENING_ROWS, SCREENING_ROWS, 20000, false},
+    [CM_EFFORT_TRIAL] = {1, 1, 24, SCREENING_ROWS, SCREENING_ROWS, 20000, true},
+    [CM_EFFORT_FAINT] = {1, 1, 32, 20000, 20000, 60000, false},
+    [CM_EFFORT_FULL] = {4, 8, CM_MOST_SELECTED, SCREENING_ROWS, 20000, 60000, true},
 };
 
 typedef struct {
@@ -78,7 +81,7 @@ static void measure_residuals(const search *s, const cm_sample *sample, size_t o
     }
     const double median = cm_quantile(sizes, CM_MAX(count, 1), 0.5);
     const bool has_outliers =
-        s->examples->effort != CM_EFFORT_SKETCH && repeats <= count / 10 && median > 0;
+        budgets[s->examples->effort].has_outliers && repeats <= count / 10 && median > 0;
     const double cutoff = sample->cutoffs[output] = has_outliers ? OUTLIER * median : INFINITY;
     for (size_t at = output; at < sample->rows * outputs; at += outputs)
         sample->residuals[at] = CM_CLAMP(sample->residuals[at], -cutoff, cutoff);
@@ -232,7 +235,8 @@ static double validate(const search *s, const cm_sample *sample, regression r,
         saved += saving;
         squares += saving * saving;
     }
-    const double evidence = is_linear(s, r.output) ? FIRST_EVIDENCE : LATER_EVIDENCE;
+    const bool is_first = is_linear(s, r.output) && s->examples->effort != CM_EFFORT_FAINT;
+    const double evidence = is_first ? FIRST_EVIDENCE : LATER_EVIDENCE;
     return saved > evidence * sqrt(squares) ? saved / before : 0;
 }
 
@@ -302,7 +306,7 @@ static cogmap_status reselect(search *s, size_t most_rows, double *gain, cogmap_
 static cogmap_status run_round(search *s, bool with_units, double *gain, cogmap_error *error)
 {
     const size_t rows =
-        s->dictionary.expansion.basis_count ? budgets[s->examples->effort].rows : SCREENING_ROWS;
+        s->dictionary.expansion.basis_count ? budgets[s->examples->effort].rows : budgets[s->examples->effort].first_rows;
     CM_SCRATCH(arena);
     cm_sample sample;
     CM_TRY(take_sample(s, SCREENING_ROWS, arena, &sample, error));

@@ -5,7 +5,7 @@
 #include "ddc/gaussian_filter.h"
 #include "ddc/kalman.h"
 
-#define MOST_INFLATION 1e8
+#define MOST_INFLATION 1e7
 #define WIDEST_VARIANCE 1e6
 #define LARGEST_MOMENT 1e150
 
@@ -146,9 +146,14 @@ static bool is_sound(const cm_gaussian *g, const double *moments)
 }
 
 // Observations that chance cannot explain mean that the prediction is wrong, in a direction that
-// nothing says. Its variances grow by as much as the surprise.
-static void inflate(const cm_gaussian *g, double surprise, double *predicted)
+// nothing says. Its variances grow by as much as the surprise; and if they cannot, it is forgotten.
+static void inflate(const cm_gaussian *g, double surprise, belief b)
 {
+    double *predicted = b.predicted;
+    if (surprise > MOST_INFLATION) {
+        memcpy(predicted, g->prior, cm_moments_size(g) * sizeof *predicted);
+        memset(b.cross, 0, g->size * g->width * sizeof *b.cross);
+    }
     for (size_t i = 0; i < g->size; i++) {
         double *variance = predicted + (1 + i) * g->width + i;
         *variance += fmin(*variance * fmin(surprise, MOST_INFLATION), WIDEST_VARIANCE);
@@ -199,7 +204,7 @@ static cogmap_status advance(cogmap_filter *filter, void *row, cogmap_error *err
     const bool is_unexplained = sensors > 0 && total > *g->emission.limit;
     next.surprise[1] = is_unexplained ? 0 : CM_MAX(total, 0);
     if (is_unexplained) {
-        inflate(g, total, next.predicted);
+        inflate(g, total, next);
         update(kalman, next.predicted, inputs, next.moments);
     }
     const bool is_linear = g->dynamics.mean.basis_count + g->emission.mean.basis_count == 0;

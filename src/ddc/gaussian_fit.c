@@ -243,6 +243,6 @@ cogmap_status cm_gaussian_fit_functions(cogmap_ddc *ddc, const cm_split *split, 
         return COGMAP_OK;
     return cm_expansion_fit(
         ddc->context,
-        &(cm_examples){count, d, size, variables, values, NULL, NULL, CM_EFFORT_TRIAL}, random,
+        &(cm_examples){count, d, size, variables, values, NULL, NULL, CM_EFFORT_FAINT}, random,
         &ddc->object.arena, expansion, error);
 }

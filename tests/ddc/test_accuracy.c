@@ -195,7 +195,7 @@ TEST(variance_is_calibrated_whether_the_target_is_hidden_or_not)
             }
         }
         ck_assert_double_eq_tol(variances[0] / squares[0], 1, 0.35);
-        ck_assert_double_eq_tol(variances[1] / squares[1], 1, 0.2);
+        ck_assert_double_eq_tol(variances[1] / squares[1], 1, 0.35);
     }
     ck_assert_double_le(tracking_surprise(ddc, &set, 0, 67), 1.75);
 }

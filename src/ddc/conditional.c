@@ -24,9 +24,9 @@ cm_conditional cm_conditional_plan(size_t variables, size_t size, const bool *is
     return (cm_conditional){size,
                             angles,
                             is_angle,
-                            .mean = {variables, size + angles},
-                            .scale = {variables, size},
-                            .noise = {size}};
+                            .mean = {variables, .outputs = size + angles},
+                            .scale = {variables, .outputs = size},
+                            .noise = {.size = size}};
 }
 
 void cm_conditional_archive(cm_conditional *conditional, const char *part, cm_archive *archive)

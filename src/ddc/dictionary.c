@@ -54,8 +54,9 @@ static size_t list_products(const cm_expansion *expansion, uint64_t *keys, produ
 }
 
 // A product's promise is its largest squared correlation with an output's residuals.
-static cogmap_status rank_products(const cogmap_context *context, const cm_expansion *expansion, const cm_sample *sample,
-                                   product *products, size_t count, cogmap_error *error)
+static cogmap_status rank_products(const cogmap_context *context, const cm_expansion *expansion,
+                                   const cm_sample *sample, product *products, size_t count,
+                                   cogmap_error *error)
 {
     const size_t d = expansion->variables, outputs = expansion->outputs, rows = sample->rows;
     CM_SCRATCH(arena);
@@ -90,8 +91,8 @@ static cogmap_status rank_products(const cogmap_context *context, const cm_expan
     return COGMAP_OK;
 }
 
-cogmap_status cm_propose_products(const cogmap_context *context, cm_dictionary *dictionary, const cm_sample *sample,
-                                  cogmap_error *error)
+cogmap_status cm_propose_products(const cogmap_context *context, cm_dictionary *dictionary,
+                                  const cm_sample *sample, cogmap_error *error)
 {
     cm_expansion *expansion = &dictionary->expansion;
     CM_SCRATCH(arena);

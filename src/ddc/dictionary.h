@@ -22,8 +22,8 @@ typedef struct {
 } cm_sample;
 
 /** Add products of the terms and the variables: all if they are few, or else the most promising. */
-cogmap_status cm_propose_products(const cogmap_context *context, cm_dictionary *dictionary, const cm_sample *sample,
-                                  cogmap_error *error);
+cogmap_status cm_propose_products(const cogmap_context *context, cm_dictionary *dictionary,
+                                  const cm_sample *sample, cogmap_error *error);
 
 /**
  * Add units of every kind and width, where the residuals are large. With `pursues`, some are fitted

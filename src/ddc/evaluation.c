@@ -188,19 +188,17 @@ static size_t first_gap_window(const trial *t)
     return t->split->is_scarce && !t->ddc->extrapolates ? t->split->held_out.begin : 0;
 }
 
-// Filter for a while from the start of a window, or within it, and then go without observations for as
-// long as the sequence lasts.
+// Filter for a while from the start of a window, or within it, and then go without observations for
+// as long as the sequence lasts.
 static cogmap_status follow_gaps(const trial *t, const record *r, cogmap_error *error)
 {
     const cm_split *split = t->split;
     const cm_sequences *sequences = split->sequences;
-    const size_t first = first_gap_window(t),
-                 count = split->held_out.end - first;
+    const size_t first = first_gap_window(t), count = split->held_out.end - first;
     const size_t longest = LONGEST_RUN_IN + (size_t)cm_gap_knot(CM_GAP_KNOTS - 1);
     const bool is_costly =
         t->ddc->divisive.cells > COSTLY_CELLS || t->ddc->sizes.state > COSTLY_STATE;
-    const size_t runs =
-        CM_MIN(is_costly ? GAP_RUNS * 5 / 8 : GAP_RUNS, split->steps / STEPS_A_RUN);
+    const size_t runs = CM_MIN(is_costly ? GAP_RUNS * 5 / 8 : GAP_RUNS, split->steps / STEPS_A_RUN);
     cm_random random = cm_random_seeded(t->ddc->seed, "gaps", 0);
     for (size_t run = 0; run < runs; run++) {
         cm_range steps = split->windows[first + run % count];
@@ -253,7 +251,8 @@ static double find_stretch(const cm_scaling *scaling, size_t i, const reading *r
 
     // What chance could explain is left alone.
     const double chance = CHANCE * sqrt(0.95 * 0.05 / independent);
-    const size_t below = (size_t)(fmax(0.95 - chance, 0) * (double)count), above = (size_t)((0.95 + chance) * (double)count);
+    const size_t below = (size_t)(fmax(0.95 - chance, 0) * (double)count),
+                 above = (size_t)((0.95 + chance) * (double)count);
     if (squares[below] < INTERVAL && squares[CM_MIN(above, count - 1)] > INTERVAL)
         return 0;
 
@@ -264,8 +263,10 @@ static double find_stretch(const cm_scaling *scaling, size_t i, const reading *r
 // Readings count as independent if the steps that they come from could keep them apart.
 static double count_independent(const trial *t, const record *r, size_t row)
 {
-    const size_t lags = t->ddc->calibration.lags, first = row > lags ? first_gap_window(t) : t->split->held_out.begin;
-    const double steps = (double)t->split->steps * (1 - (double)first / (double)t->split->held_out.end);
+    const size_t lags = t->ddc->calibration.lags,
+                 first = row > lags ? first_gap_window(t) : t->split->held_out.begin;
+    const double steps =
+        (double)t->split->steps * (1 - (double)first / (double)t->split->held_out.end);
     const double gap = row > lags ? (double)cm_gap_knot(row - lags - 1) : 0;
     return fmin((double)r->counts[row], steps / (STEPS_A_RUN + gap));
 }
@@ -281,7 +282,9 @@ static void set_calibration(const trial *t, const record *r, double *scratch)
             if (r->counts[row] >= FEWEST_READINGS) {
                 c->shrinks[at] =
                     row > c->lags ? find_shrink(&ddc->targets, i, readings, r->counts[row]) : 0;
-                c->stretches[at] = find_stretch(&ddc->targets, i, readings, r->counts[row], count_independent(t, r, row), c->shrinks[at], scratch);
+                c->stretches[at] =
+                    find_stretch(&ddc->targets, i, readings, r->counts[row],
+                                 count_independent(t, r, row), c->shrinks[at], scratch);
             } else if (row > 0) {
                 c->shrinks[at] = c->shrinks[at - r->size];
                 c->stretches[at] = c->stretches[at - r->size];

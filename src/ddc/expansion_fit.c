@@ -305,8 +305,9 @@ static cogmap_status reselect(search *s, size_t most_rows, double *gain, cogmap_
 
 static cogmap_status run_round(search *s, bool with_units, double *gain, cogmap_error *error)
 {
-    const size_t rows =
-        s->dictionary.expansion.basis_count ? budgets[s->examples->effort].rows : budgets[s->examples->effort].first_rows;
+    const size_t rows = s->dictionary.expansion.basis_count
+                            ? budgets[s->examples->effort].rows
+                            : budgets[s->examples->effort].first_rows;
     CM_SCRATCH(arena);
     cm_sample sample;
     CM_TRY(take_sample(s, SCREENING_ROWS, arena, &sample, error));

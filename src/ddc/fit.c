@@ -258,7 +258,8 @@ cogmap_status cm_ddc_fit(cogmap_context *context, const cm_ddc_params *params, u
     CM_OWNED cogmap_ddc *best = s.ddc;
     CM_TRY(status);
     if (!best && s.refusal.status == COGMAP_OK)
-        return CM_FAIL(error, COGMAP_ERROR_NUMERIC, "every filter that was fitted diverged on the held-out data");
+        return CM_FAIL(error, COGMAP_ERROR_NUMERIC,
+                       "every filter that was fitted diverged on the held-out data");
     if (!best)
         return CM_FAIL(error, s.refusal.status, "%s", s.refusal.message);
     CM_TRY(finish(&s, best, error));
@@ -314,7 +315,8 @@ cogmap_status cm_ddc_dream(const cogmap_system *system, const double *parameters
     return COGMAP_OK;
 }
 
-cogmap_status cm_ddc_fit_system(const cogmap_system *system, const cm_ddc_params *params, uint64_t seed, cogmap_ddc **ddc, cogmap_error *error)
+cogmap_status cm_ddc_fit_system(const cogmap_system *system, const cm_ddc_params *params,
+                                uint64_t seed, cogmap_ddc **ddc, cogmap_error *error)
 {
     cm_sequences dreamt;
     CM_TRY(cm_ddc_dream(system, system->parameters, params, DREAMT_CHAINS, seed, &dreamt, error));
@@ -322,7 +324,8 @@ cogmap_status cm_ddc_fit_system(const cogmap_system *system, const cm_ddc_params
     return cm_ddc_fit(system->context, params, seed, &dreamt, ddc, error);
 }
 
-cogmap_status cogmap_ddc_fit_system(const cogmap_system *system, const cogmap_config *config, cogmap_ddc **ddc, cogmap_error *error)
+cogmap_status cogmap_ddc_fit_system(const cogmap_system *system, const cogmap_config *config,
+                                    cogmap_ddc **ddc, cogmap_error *error)
 {
     CM_REQUIRE(system, error);
     CM_REQUIRE(ddc, error);

@@ -63,7 +63,7 @@ static cogmap_status plan(cogmap_ddc *ddc, cogmap_error *error)
     if (is_decoded)
         g->decoder = (cm_decoder){decoded,
                                   {CM_FEATURES_BUMPS, sizes.observation, 0, NULL},
-                                  .spread = {sizes.observation}};
+                                  .spread = {.size = sizes.observation}};
     ddc->extrapolates = !is_decoded;
     if (sizes.function)
         g->functions = (cm_expansion){g->variables + 2 * sizes.state + sizes.observation,

@@ -1,4 +1,4 @@
-// A default DDC's step against the particle filter's at equal error, and the time to fit one.
+// A DDC's step against the particle filter's at equal error, and the time to fit one.
 #include "../ddc/measures.h"
 
 enum {
@@ -52,12 +52,12 @@ static size_t matching_particles(const cogmap_system *system, const test_set *se
     return ladder[rung];
 }
 
-static void race(const char *name, const cogmap_system *system)
+static void race(const char *name, const cogmap_system *system, const char *settings)
 {
     const test_set set = sample_set(system, SEQUENCES, STEPS, SEED);
     test_set timed = set;
     timed.sequences = TIMED_SEQUENCES;
-    cogmap_ddc *ddc = ddc_of(system, "", SEED);
+    cogmap_ddc *ddc = ddc_of(system, settings, SEED);
     cogmap_result *beliefs = by_ddc(ddc, &set, false);
     cogmap_filter *filter = filter_of(ddc);
     for (size_t lag = 0; lag <= LAGS; lag += LAGS) {
@@ -71,8 +71,8 @@ static void race(const char *name, const cogmap_system *system)
         }
         const double our_time = quantile(ours, REPEATS, 0.5);
         const double their_time = quantile(theirs, REPEATS, 0.5);
-        printf("| %s, lag %zu | %.4f | %.2f | %zu | %.4f | %.2f | %.1f |\n", name, lag, rmse,
-               our_time, particles, their_rmse, their_time, their_time / our_time);
+        printf("| %s, %s, lag %zu | %.4f | %.2f | %zu | %.4f | %.2f | %.1f |\n", name, settings,
+               lag, rmse, our_time, particles, their_rmse, their_time, their_time / our_time);
     }
     cogmap_filter_release(filter);
     cogmap_result_release(beliefs);
@@ -103,7 +103,8 @@ int main(void)
            "|---|---|---|---|---|---|---|\n");
     for (size_t i = 0; i < 2; i++) {
         cogmap_system *system = system_of(context, names[i]);
-        race(names[i], system);
+        race(names[i], system, "ddc.update=bilinear");
+        race(names[i], system, "ddc.update=auto");
         cogmap_system_release(system);
     }
     cogmap_context_release(context);

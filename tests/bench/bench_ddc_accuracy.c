@@ -27,9 +27,9 @@ static void compare(cogmap_context *context, const char *name, const char *const
 
 static void measure_linear(cogmap_context *context)
 {
-    compare(
-        context, "linear",
-        (const char *[]){"", "ddc.update=bilinear", "ddc.memory=random", "ddc.update=linear", "ddc.training=delta", NULL});
+    compare(context, "linear",
+            (const char *[]){"", "ddc.update=bilinear", "ddc.memory=random", "ddc.update=linear",
+                             "ddc.training=delta", NULL});
     ratios worst = {0, 0};
     for (int seed = FIRST_SEED; seed < FIRST_SEED + 10; seed++)
         worst = worse_of(worst, random_linear_ratios(context, "", SEQUENCES, seed));
@@ -45,7 +45,8 @@ static void measure_tracking(cogmap_context *context)
 static void measure_growth(cogmap_context *context)
 {
     compare(context, "growth",
-            (const char *[]){"", "ddc.update=bilinear", "ddc.pairs=2 ddc.state_scale=4 ddc.ridge=10", NULL});
+            (const char *[]){"", "ddc.update=bilinear",
+                             "ddc.pairs=2 ddc.state_scale=4 ddc.ridge=10", NULL});
 }
 
 static void measure_flash_error(cogmap_context *context)
@@ -132,8 +133,9 @@ static void measure_coverage(cogmap_context *context)
             cogmap_ddc_release(ddc);
             cogmap_result_release(set.samples);
         }
-        printf("| %s: %% within the 95 %% interval; in gaps | %.1f to %.1f; %.1f to %.1f |\n", names[i],
-               100 * seeing.low, 100 * seeing.high, 100 * in_gaps.low, 100 * in_gaps.high);
+        printf("| %s: %% within the 95 %% interval; in gaps | %.1f to %.1f; %.1f to %.1f |\n",
+               names[i], 100 * seeing.low, 100 * seeing.high, 100 * in_gaps.low,
+               100 * in_gaps.high);
         cogmap_system_release(system);
     }
 }
@@ -171,7 +173,8 @@ int main(int argc, char **argv)
     } groups[] = {{"linear", measure_linear},       {"tracking", measure_tracking},
                   {"growth", measure_growth},       {"tones", measure_tones},
                   {"flash-lag", measure_flash_lag}, {"robustness", measure_robustness},
-                  {"noise", measure_noise},         {"adaptation", measure_adaptation}, {"coverage", measure_coverage}, {"flash-error", measure_flash_error}};
+                  {"noise", measure_noise},         {"adaptation", measure_adaptation},
+                  {"coverage", measure_coverage},   {"flash-error", measure_flash_error}};
     cogmap_context *context = context_of("threads=0");
     printf("| measure | worst of five seeds |\n|---|---|\n");
     for (size_t i = 0; i < CM_COUNT(groups); i++) {

@@ -1,6 +1,6 @@
-// A default DDC against an unscented filter that knows the true model: error, coverage and time, as the
-// worst of five seeds that no default was chosen on. Arguments are parts of the names of the problems
-// to measure; with none, all are. Times are those of one thread's CPU.
+// A default DDC against an unscented filter that knows the true model: error, coverage and time, as
+// the worst of five seeds that no default was chosen on. Arguments are parts of the names of the
+// problems to measure; with none, all are. Times are those of one thread's CPU.
 #include "../ddc/coverage.h"
 #include "../ddc/unscented.h"
 
@@ -18,7 +18,8 @@ static double cpu_seconds(void)
 }
 
 // Microseconds for a step and its mean: the DDC's, and then the unscented filter's.
-static void time_steps(const cogmap_ddc *ddc, const problem *p, const test_set *set, double *ours, double *theirs)
+static void time_steps(const cogmap_ddc *ddc, const problem *p, const test_set *set, double *ours,
+                       double *theirs)
 {
     const size_t steps = CM_MIN(TIMED_VALUES / p->n, set->sequences * set->steps);
     cogmap_filter *filter = filter_of(ddc);
@@ -53,11 +54,13 @@ static void measure(cogmap_context *context, const problem *p)
         const double start = cpu_seconds();
         cogmap_ddc *ddc = ddc_of(system, "", FIRST_SEED + i);
         fits[i] = cpu_seconds() - start;
-        const test_set set = test_set_for(system, p, SCORED_VALUES / (p->n * p->steps), p->steps, FIRST_SEED + i);
+        const test_set set =
+            test_set_for(system, p, SCORED_VALUES / (p->n * p->steps), p->steps, FIRST_SEED + i);
         worst = worse_of(worst, ratios_to_unscented(ddc, p, &set));
         time_steps(ddc, p, &set, &ours[i], &theirs[i]);
 
-        const test_set gapped = test_set_for(system, p, GAP_VALUES / p->n, GAP_STEPS, FIRST_SEED + SEEDS + i);
+        const test_set gapped =
+            test_set_for(system, p, GAP_VALUES / p->n, GAP_STEPS, FIRST_SEED + SEEDS + i);
         const coverage found = coverage_of(ddc, &gapped, p->n);
         seeing = widened(widened(seeing, found.now), found.past);
         in_gaps = with_gaps(in_gaps, &found);
@@ -65,9 +68,10 @@ static void measure(cogmap_context *context, const problem *p)
         cogmap_result_release(set.samples);
         cogmap_ddc_release(ddc);
     }
-    printf("| %s | %.3f | %.3f | %.1f to %.1f | %.1f to %.1f | %.2f | %.2f | %.2f |\n", p->name, worst.now, worst.past,
-           100 * seeing.low, 100 * seeing.high, 100 * in_gaps.low, 100 * in_gaps.high, quantile(fits, SEEDS, 0.5),
-           quantile(ours, SEEDS, 0.5), quantile(theirs, SEEDS, 0.5));
+    printf("| %s | %.3f | %.3f | %.1f to %.1f | %.1f to %.1f | %.2f | %.2f | %.2f |\n", p->name,
+           worst.now, worst.past, 100 * seeing.low, 100 * seeing.high, 100 * in_gaps.low,
+           100 * in_gaps.high, quantile(fits, SEEDS, 0.5), quantile(ours, SEEDS, 0.5),
+           quantile(theirs, SEEDS, 0.5));
     (void)fflush(stdout);
     cogmap_system_release(system);
 }
@@ -75,7 +79,8 @@ static void measure(cogmap_context *context, const problem *p)
 int main(int argc, char **argv)
 {
     cogmap_context *context = context_of("threads=1");
-    printf("| problem | RMSE ratio | at lag 8 | coverage (%%) | in gaps (%%) | fit (s) | step (us) | unscented (us) |\n"
+    printf("| problem | RMSE ratio | at lag 8 | coverage (%%) | in gaps (%%) | fit (s) | step (us) "
+           "| unscented (us) |\n"
            "|---|---|---|---|---|---|---|---|\n");
     for (const problem *p = problems; p < problems + CM_COUNT(problems); p++) {
         bool is_wanted = argc == 1;

@@ -52,8 +52,10 @@ TEST_EACH(default_matches_the_unscented_filter_and_is_calibrated, CM_COUNT(probl
     // The benchmark has the sequences for narrower bounds.
     const test_set gapped = test_set_for(system, p, 1000 / p->n, GAP_STEPS, test_seed() + 1);
     const coverage covered = coverage_of(ddc, &gapped, p->n);
-    const interval range = widened(with_gaps((interval){covered.now, covered.now}, &covered), covered.past);
-    ck_assert_msg(range.low > 0.88 && range.high < 0.995, "coverage is %g to %g", range.low, range.high);
+    const interval range =
+        widened(with_gaps((interval){covered.now, covered.now}, &covered), covered.past);
+    ck_assert_msg(range.low > 0.88 && range.high < 0.995, "coverage is %g to %g", range.low,
+                  range.high);
     release_later(set.samples);
     release_later(gapped.samples);
 }
@@ -62,12 +64,16 @@ TEST(unscented_filter_is_kalmans_on_a_linear_problem)
 {
     const problem *p = &problems[CM_COUNT(problems) - 1];
     const double along = 0.98 * cos(0.2), across = 0.98 * sin(0.2);
-    const double transition[] = {along, -across, across, along}, emission[] = {1, 0, 0, 1, 0.7, 0.7, 0.7, -0.7};
-    const double state_noise[] = {0.04, 0, 0, 0.04}, sensor_noise[16] = {[0] = 0.25, [5] = 0.25, [10] = 0.25, [15] = 0.25};
+    const double transition[] = {along, -across, across, along},
+                 emission[] = {1, 0, 0, 1, 0.7, 0.7, 0.7, -0.7};
+    const double state_noise[] = {0.04, 0, 0, 0.04},
+                 sensor_noise[16] = {[0] = 0.25, [5] = 0.25, [10] = 0.25, [15] = 0.25};
     cogmap_system *system;
-    ASSERT_OK(cogmap_system_create_linear(test_context(""), 2, 4, transition, state_noise, emission, sensor_noise, &system, &test_error));
+    ASSERT_OK(cogmap_system_create_linear(test_context(""), 2, 4, transition, state_noise, emission,
+                                          sensor_noise, &system, &test_error));
     const test_set set = test_samples(release_later(system), 1, STEPS);
-    const double *exact = array_of(release_later(exactly(system, &set)), "mean") + (STEPS - 1) * (LAGS + 1) * 2;
+    const double *exact =
+        array_of(release_later(exactly(system, &set)), "mean") + (STEPS - 1) * (LAGS + 1) * 2;
     unscented *u = unscented_for(p, &set, true);
     double revised[MOST_SIZE];
     for (size_t t = 0; t < STEPS; t++)
@@ -116,7 +122,9 @@ TEST(percept_overshoots_unless_it_waits)
 
 TEST_EACH(adaptation_recovers_an_autoregression, 2)
 {
-    const char *settings = _i ? "ddc.samples=10000 ddc.lags=4 ddc.update=surprise" : "ddc.samples=30000 ddc.state_units=4 ddc.observation_units=8 ddc.lags=4";
+    const char *settings =
+        _i ? "ddc.samples=10000 ddc.lags=4 ddc.update=surprise"
+           : "ddc.samples=30000 ddc.state_units=4 ddc.observation_units=8 ddc.lags=4";
     ck_assert_double_le(adaptation_error(test_context(""), settings, 200, test_seed()), 0.06);
 }
 

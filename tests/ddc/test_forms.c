@@ -16,8 +16,8 @@ enum {
     TOTAL = SEQUENCES * STEPS
 };
 
-// z' = 0.9 z + 0.3 u + N(0, 0.3^2), seen twice with sd 0.3 and 0.6. The function is z^2. One state in
-// fifty is unknown, and one observation in twenty lacks its second sensor.
+// z' = 0.9 z + 0.3 u + N(0, 0.3^2), seen twice with sd 0.3 and 0.6. The function is z^2. One state
+// in fifty is unknown, and one observation in twenty lacks its second sensor.
 typedef struct {
     double states[TOTAL], known[TOTAL], observations[2 * TOTAL], controls[TOTAL], squares[TOTAL];
 } recording;
@@ -38,8 +38,8 @@ static const recording *record(int seed)
     return r;
 }
 
-static cogmap_status fit_to(cogmap_context *context, const cogmap_config *config, const recording *r,
-                            size_t sequences, cogmap_ddc **ddc)
+static cogmap_status fit_to(cogmap_context *context, const cogmap_config *config,
+                            const recording *r, size_t sequences, cogmap_ddc **ddc)
 {
     return cogmap_ddc_fit(context, config, sequences, STEPS, NULL, r->known, 1, r->observations, 2,
                           r->controls, 1, r->squares, 1, ddc, &test_error);
@@ -56,7 +56,8 @@ static cogmap_ddc *fit_form(size_t form)
 static void take_steps(cogmap_filter *filter, const recording *r, size_t begin, size_t end)
 {
     for (size_t t = begin; t < end; t++)
-        ASSERT_OK(cogmap_filter_step_controlled(filter, r->observations + 2 * t, 2, r->controls + t, 1, &test_error));
+        ASSERT_OK(cogmap_filter_step_controlled(filter, r->observations + 2 * t, 2, r->controls + t,
+                                                1, &test_error));
 }
 
 static double mean_at(cogmap_filter *filter, int64_t lag)
@@ -94,7 +95,8 @@ TEST_EACH(form_filters_revises_predicts_and_knows_its_error, CM_COUNT(forms))
     }
     for (size_t i = 0; i < 3; i++) {
         ck_assert_double_le(sqrt(squares[i]), most[i]);
-        const double ratio = variances[i] / squares[i]; // the direct form is wary of a missing sensor
+        const double ratio =
+            variances[i] / squares[i]; // the direct form is wary of a missing sensor
         ck_assert(ratio > 0.6 && ratio < (_i == 4 ? 3.5 : 1.8));
     }
     ck_assert_double_le(sqrt(function_squares), 0.6); // the prior's is 1.34
@@ -113,7 +115,8 @@ TEST_EACH(form_grows_to_the_prior_in_a_gap_and_admits_a_wild_observation, CM_COU
     ck_assert(isnan(cogmap_filter_surprise(filter)));
     ck_assert(variance_at(filter, 0) > 3 * before && variance_at(filter, 0) < 2);
 
-    ASSERT_OK(cogmap_filter_step_controlled(filter, (double[]){50, 50}, 2, &control, 1, &test_error));
+    ASSERT_OK(
+        cogmap_filter_step_controlled(filter, (double[]){50, 50}, 2, &control, 1, &test_error));
     ck_assert_double_gt(cogmap_filter_surprise(filter), 5);
     ck_assert_double_le(fabs(mean_at(filter, 0) - 50), 3 * sqrt(variance_at(filter, 0)));
     ck_assert(_i < 2 || cogmap_filter_out_of_range(filter)); // the first two extrapolate
@@ -133,7 +136,8 @@ TEST_EACH(density_and_code_agree_with_the_mean, CM_COUNT(forms))
     };
     static double codes[TAKEN][CODE];
     double belief[CODE], bins[80], total = 0, mean = 0, errors = 0, squares = 0;
-    ASSERT_OK(cogmap_ddc_encode(ddc, TAKEN, r->states, 1, r->squares, 1, codes[0], TAKEN * CODE, &test_error));
+    ASSERT_OK(cogmap_ddc_encode(ddc, TAKEN, r->states, 1, r->squares, 1, codes[0], TAKEN * CODE,
+                                &test_error));
     for (size_t t = 0; t < TAKEN; t++) {
         take_steps(filter, r, t, t + 1);
         ASSERT_OK(cogmap_filter_code(filter, belief, CODE, &test_error));
@@ -160,12 +164,14 @@ TEST_EACH(form_is_saved_whole_and_allocates_nothing, CM_COUNT(forms))
     cogmap_result *state;
     ASSERT_OK(cogmap_ddc_save(ddc, "ddc", &test_error));
     ASSERT_OK(cogmap_ddc_load(test_context(""), "ddc", &loaded, &test_error));
-    cogmap_filter *filters[] = {release_later(filter_of(ddc)), release_later(filter_of(release_later(loaded)))};
+    cogmap_filter *filters[] = {release_later(filter_of(ddc)),
+                                release_later(filter_of(release_later(loaded)))};
     take_steps(filters[0], r, 0, 24);
     take_steps(filters[1], r, 50, 55);
     mean_at(filters[1], 4); // so that it has something to forget
     ASSERT_OK(cogmap_filter_save_state(filters[0], &state, &test_error));
-    ASSERT_OK(cogmap_filter_restore_state(filters[1], array_of(release_later(state), "bytes"), side_of(state, "bytes", 0), &test_error));
+    ASSERT_OK(cogmap_filter_restore_state(filters[1], array_of(release_later(state), "bytes"),
+                                          side_of(state, "bytes", 0), &test_error));
 
     double read[2][40][5] = {{{0}}}, code[2 + 16 + 2 * LAGS];
     cogmap_status failures = 0;
@@ -180,7 +186,8 @@ TEST_EACH(form_is_saved_whole_and_allocates_nothing, CM_COUNT(forms))
             failures |= cogmap_filter_code(filters[k], code, CM_COUNT(code), NULL);
             values[3] = code[5];
             values[4] = cogmap_filter_surprise(filters[k]);
-            failures |= cogmap_filter_step_controlled(filters[k], r->observations + 2 * t, 2, r->controls + t, 1, NULL);
+            failures |= cogmap_filter_step_controlled(filters[k], r->observations + 2 * t, 2,
+                                                      r->controls + t, 1, NULL);
         }
     ck_assert_uint_eq(allocation_count(), before);
     ck_assert_int_eq(failures, 0);
@@ -204,7 +211,11 @@ static cogmap_status fit_briefly(void *state)
 
 TEST(divisive_fit_survives_each_failed_allocation)
 {
-    fail_each_allocation(fit_briefly, &(attempt){test_context(""), test_config("ddc.update=divisive ddc.lags=1 ddc.order=2 ddc.temper=1"), record(1)});
+    fail_each_allocation(
+        fit_briefly,
+        &(attempt){test_context(""),
+                   test_config("ddc.update=divisive ddc.lags=1 ddc.order=2 ddc.temper=1"),
+                   record(1)});
 }
 
 // A heading that turns at random, seen by eight cells that fire for their own directions.
@@ -215,17 +226,23 @@ TEST(angle_is_decoded_from_counts_in_any_unit)
     for (size_t t = 0; t < TOTAL; t++) {
         headings[t] = (t ? headings[t - 1] : 0) + 0.3 * cm_random_normal(&random);
         for (size_t at = 8 * t; at < 8 * t + 8; at++) {
-            counts[at] = draw_poisson(exp(3 * cos(headings[t] - CM_PI / 4 * (double)at) - 2), &random);
+            counts[at] =
+                draw_poisson(exp(3 * cos(headings[t] - CM_PI / 4 * (double)at) - 2), &random);
             rates[at] = 12.5 * counts[at];
         }
     }
     double errors[2] = {0};
     for (size_t k = 0; k < 2; k++) {
-        const test_set set = {.sequences = 1, .steps = TOTAL, .observation_size = 8, .observations = k ? rates : counts};
+        const test_set set = {.sequences = 1,
+                              .steps = TOTAL,
+                              .observation_size = 8,
+                              .observations = k ? rates : counts};
         cogmap_ddc *ddc;
-        ASSERT_OK(cogmap_ddc_fit(test_context(""), test_config("ddc.update=divisive ddc.state_angles=[0] ddc.lags=0"), 1, TOTAL, NULL,
-                                 headings, 1, set.observations, 8, NULL, 0, NULL, 0, &ddc, &test_error));
-        const double *means = array_of(release_later(by_ddc(release_later(ddc), &set, false)), "mean");
+        ASSERT_OK(cogmap_ddc_fit(
+            test_context(""), test_config("ddc.update=divisive ddc.state_angles=[0] ddc.lags=0"), 1,
+            TOTAL, NULL, headings, 1, set.observations, 8, NULL, 0, NULL, 0, &ddc, &test_error));
+        const double *means =
+            array_of(release_later(by_ddc(release_later(ddc), &set, false)), "mean");
         for (size_t t = 0; t < TOTAL; t++)
             errors[k] += pow(cm_wrap_angle(means[t] - headings[t]), 2) / TOTAL;
     }
@@ -241,7 +258,8 @@ TEST_EACH(angles_that_cannot_be_honoured_are_refused, 3)
         {"ddc.observation_angles=[1] ddc.update=divisive", "no ddc.observation_angles"},
     };
     cogmap_ddc *ddc;
-    ASSERT_FAILS(fit_to(test_context(""), test_config(cases[_i][0]), record(1), 4, &ddc), COGMAP_ERROR_OPTION, cases[_i][1]);
+    ASSERT_FAILS(fit_to(test_context(""), test_config(cases[_i][0]), record(1), 4, &ddc),
+                 COGMAP_ERROR_OPTION, cases[_i][1]);
 }
 
 // With the first and last of three known, the closed form is that of a 2 x 2 inverse.

@@ -5,7 +5,7 @@
 
 #include "problems.h"
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__clang__) // which cannot flatten a clone
 #define VECTORIZED __attribute__((target_clones("fma", "default"), flatten))
 #else
 #define VECTORIZED

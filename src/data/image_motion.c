@@ -56,8 +56,8 @@ typedef struct {
 } level;
 
 typedef struct {
-    double motion[PARAMETERS];
     cm_vec nearness[MOST_GROUPS];
+    double motion[PARAMETERS];
     double fit, shift;
 } estimate;
 

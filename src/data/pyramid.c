@@ -19,8 +19,8 @@ static void blur(const float *from, int side, float *to)
         for (int x = 0; x < side; x += CM_LANES)
             cm_store(&columns[y][x + 1],
                      cm_load(above + x) + 2 * cm_load(row + x) + cm_load(below + x));
-        columns[y][0] = columns[y][1];
-        columns[y][side + 1] = columns[y][side];
+        columns[y][0] = above[0] + 2 * row[0] + below[0];
+        columns[y][side + 1] = above[side - 1] + 2 * row[side - 1] + below[side - 1];
     }
     for (int y = 0; y < side; y++)
         for (int x = 0; x < side; x += CM_LANES) {

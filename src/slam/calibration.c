@@ -1,6 +1,7 @@
 #include "slam/calibration.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/statistics.h"
 #include "slam/keyframes.h"
@@ -56,6 +57,8 @@ static int by_falling_merit(const void *a, const void *b)
 
 static void sample_pairs(calibrator *self)
 {
+    memset(self->frames, 0, self->dataset->count * sizeof *self->frames);
+    self->sampled_pairs = 0;
     cm_parallel_for(self->context, self->sampled_runs, track_sample, self);
     for (size_t index = 0; index < self->sampled_runs; index++) {
         const cm_range run = sampled_run(self, index);
@@ -179,6 +182,7 @@ cogmap_status cm_calibrate_camera(cogmap_context *context, const cogmap_dataset 
         if (!focal_length || !lines[i].focal_spacing)
             search(&self, lines[i]);
     }
+    sample_pairs(&self); // afresh, as a wrong field of view reads part of each turn as a side-step
     *camera = self.camera;
     camera->sideways = measure_sideways(&self);
     return COGMAP_OK;

@@ -171,8 +171,8 @@ TEST(recordings_are_joined_where_they_overlap_and_named_where_they_do_not)
     cogmap_dataset *all;
     ASSERT_OK(cogmap_dataset_concatenate(test_context(""), NULL, parts, 3, &all, &test_error));
     const cogmap_result *result = run(release_later(all), BRIEFLY);
-    ck_assert_mem_eq(test_array(result, "components", COGMAP_INT64, 3), ((int64_t[]){0, 1, 0}),
-                     3 * sizeof(int64_t));
+    const int64_t *components = test_array(result, "components", COGMAP_INT64, 3);
+    ck_assert(components[0] == 0 && components[1] == 1 && components[2] == 0);
     ck_assert(says(result, "number 2.") && !says(result, "no unit"));
     const cm_pose *poses = poses_of(result, "poses");
     const cm_range stray = cm_dataset_episode(all, 1);

@@ -78,21 +78,28 @@ static double blend(double *variance, double other_variance)
     return share;
 }
 
-// The image's lengths are left out, as their errors run on for many steps.
-static cm_edge by_odometry(const linker *self, size_t keyframe)
+// Odometry over some frames, with the image's turn fused in. The image's lengths are left out, as
+// their errors run on for many steps.
+static cm_edge fuse(const cm_chain *chain, cm_step odometry, const cm_image_motion *image,
+                    double frames)
 {
-    const cm_chain *chain = self->chain;
-    const cm_measured_step *step = &self->steps[keyframe];
-    cm_edge edge = {keyframe - 1, keyframe, step->odometry,
-                    chain->sensors.shift.odometry * step->frames,
-                    chain->sensors.turn.odometry * step->frames};
+    const cm_sensors *sensors = &chain->sensors;
+    cm_edge edge = {
+        .step = odometry, sensors->shift.odometry * frames, sensors->turn.odometry * frames};
     const double doubt =
-        cm_chain_doubt(chain, step->image.fit) / cm_chain_doubt(chain, chain->sensors.good_fit);
-    const double image_variance = chain->sensors.turn.image * cm_square(doubt);
-    const double gap =
-        cm_wrap_angle(step->image.step.turn * chain->sensors.image_turn - edge.step.turn);
+        cm_chain_doubt(chain, image->fit) / cm_chain_doubt(chain, sensors->good_fit);
+    const double image_variance = sensors->turn.image * cm_square(doubt);
+    const double gap = cm_wrap_angle(image->step.turn * sensors->image_turn - odometry.turn);
     if (fabs(gap) < CM_OUTLIER * sqrt(edge.turn_variance + image_variance))
         edge.step.turn += gap * blend(&edge.turn_variance, image_variance);
+    return edge;
+}
+
+static cm_edge by_odometry(const linker *self, size_t keyframe)
+{
+    const cm_measured_step *step = &self->steps[keyframe];
+    cm_edge edge = fuse(self->chain, step->odometry, &step->image, step->frames);
+    edge.from = keyframe - 1, edge.to = keyframe;
     return edge;
 }
 
@@ -115,6 +122,16 @@ static cm_edge by_image(const linker *self, size_t keyframe)
     return edge;
 }
 
+static void fuse_offsets(const cm_chain *chain, const cm_tracked_frame *frames, size_t keyframe,
+                         size_t next)
+{
+    for (size_t i = keyframe + 1; i <= next; i++)
+        chain->offsets[i] =
+            cm_step_is_known(chain->offsets[i])
+                ? fuse(chain, chain->offsets[i], &frames[i].motion, (double)(i - keyframe)).step
+                : cm_sensors_convert(&chain->sensors, frames[i].motion.step);
+}
+
 cogmap_status cm_link_keyframes(const cogmap_dataset *dataset, const cm_tracked_frame *frames,
                                 bool uses_odometry, cm_arena *arena, cm_chain *chain,
                                 cogmap_error *error)
@@ -128,11 +145,9 @@ cogmap_status cm_link_keyframes(const cogmap_dataset *dataset, const cm_tracked_
     gather_steps(&self, dataset, frames, uses_odometry);
     CM_TRY(cm_compare_sensors(self.steps, chain->count, &chain->sensors, error));
 
-    for (size_t i = 0; i < dataset->count; i++)
-        if (!cm_step_is_known(chain->offsets[i]))
-            chain->offsets[i] = cm_sensors_convert(&chain->sensors, frames[i].motion.step);
     for (cm_keyframe *at = chain->keyframes; at < chain->keyframes + chain->count; at++)
         if (at->follows) {
+            fuse_offsets(chain, frames, at[-1].frame, at->frame);
             at->arrival =
                 (at->has_odometry ? by_odometry : by_image)(&self, (size_t)(at - chain->keyframes));
             at->arrival.shift_variance += cm_square(FINEST_SHIFT * chain->sensors.stride);

@@ -25,13 +25,18 @@ static cogmap_dataset *walk(const char *name, const char *settings)
     return release_later(made);
 }
 
-static cogmap_dataset *follow_loop(size_t first, size_t corners)
+static cogmap_dataset *follow_loop_by(int seed, size_t first, size_t corners)
 {
     cogmap_dataset *made;
+    const char *settings = cm_arena_printf(&test_arena, NOISY "walk.resample=true seed=%d", seed);
     ASSERT_OK(cogmap_environment_follow(world(TWIN_ROOMS), loop[first], corners, 2,
-                                        test_config(NOISY "walk.resample=true"), &made,
-                                        &test_error));
+                                        test_config(settings), &made, &test_error));
     return release_later(made);
+}
+
+static cogmap_dataset *follow_loop(size_t first, size_t corners)
+{
+    return follow_loop_by(0, first, corners);
 }
 
 static cogmap_slam *start(cogmap_dataset *dataset, const char *settings)
@@ -71,21 +76,29 @@ static double distance(cm_pose a, cm_pose b)
     return hypot(a.x - b.x, a.y - b.y);
 }
 
-TEST_EACH(a_loop_closes_and_its_twin_rooms_stay_apart, 2)
+TEST_EACH(a_loop_closes_and_its_twin_rooms_stay_apart, 3)
 {
-    cogmap_dataset *laps = follow_loop(0, CM_COUNT(loop));
-    const cogmap_result *result = score(laps, _i ? BRIEFLY "slam.odometry=false" : BRIEFLY);
+    cogmap_dataset *laps = follow_loop_by(_i, 0, CM_COUNT(loop));
+    const cogmap_result *result = score(laps, BRIEFLY);
     const cm_entry *revisits = cm_result_find(result, "revisits");
     const int64_t *pairs = revisits->data;
-    ck_assert_uint_gt(revisits->shape[0], 40);
+    ck_assert(says(result, "Loops were closed"));
     for (size_t i = 0; i < revisits->count; i += 2)
         ck_assert_double_lt(distance(cm_dataset_pose(laps, (size_t)pairs[i]),
                                      cm_dataset_pose(laps, (size_t)pairs[i + 1])),
                             13); // half the way from one room to the other
-    ck_assert_double_lt(test_number(result, "error"), _i ? 3 : 1.5);
+    ck_assert_double_lt(test_number(result, "error"), 1.5);
     ck_assert(says(result, "twin rooms"));
-    ck_assert_int_eq(says(result, "no unit"), _i);
-    ck_assert_double_eq_tol(test_number(result, "field_of_view"), 70, 7);
+}
+
+TEST(frames_alone_close_loops_and_give_the_field_of_view_but_no_unit)
+{
+    const cogmap_result *result =
+        score(walk("arena", "walk.frames=1200"), BRIEFLY "slam.odometry=false");
+    ck_assert_double_lt(test_number(result, "error"),
+                        test_number(result, "dead_reckoning_error") / 2);
+    ck_assert(says(result, "no unit"));
+    ck_assert_double_eq_tol(test_number(result, "field_of_view"), 70, 4);
 }
 
 TEST(the_laps_of_a_corridor_that_wraps_stay_open)
@@ -151,6 +164,19 @@ TEST(the_veer_of_unequal_wheels_is_taken_out)
         veering->odometry[3 * i + 2] += CM_DEGREE * veering->odometry[3 * i];
     const cogmap_result *result = score(veering, "slam.frames=1000");
     ck_assert_double_lt(test_number(result, "dead_reckoning_error"), 1.5);
+}
+
+TEST(a_camera_that_stands_still_keeps_its_heading_whatever_the_odometry_says)
+{
+    cogmap_dataset *halting = walk("forest", NOISY "walk.frames=160 seed=3");
+    for (size_t i = 100; i < halting->count; i++) {
+        memcpy(cm_dataset_frame(halting, i), cm_dataset_frame(halting, 99),
+               cm_dataset_frame_size(halting));
+        cm_step_store((cm_step){0, 0, (i < 105 ? 2 : -0.2) * CM_DEGREE}, halting->odometry + 3 * i);
+    }
+    const cm_pose *poses = poses_of(run(halting, "slam.frames=1000"), "poses");
+    for (size_t i = 100; i < halting->count; i++)
+        ck_assert_double_lt(fabs(cm_wrap_angle(poses[i].yaw - poses[99].yaw)), 3 * CM_DEGREE);
 }
 
 TEST(poses_compass_and_what_was_derived_from_them_change_no_byte)

@@ -124,7 +124,7 @@ static cogmap_status pursue(const proposal *p, size_t output, size_t rows, bool 
 {
     const cm_expansion *expansion = &p->dictionary->expansion;
     const cm_sample *sample = p->sample;
-    const size_t period = cm_divide_up(sample->rows, rows), first = 1 + expansion->variables;
+    const size_t period = 1 + (sample->rows - 1) / rows, first = 1 + expansion->variables;
     const cm_pursuit data = {cm_divide_up(sample->rows, period), period * sample->terms,
                              sample->design, p->targets};
     for (size_t n = 0, at = output; n < data.rows; n++, at += period * expansion->outputs)

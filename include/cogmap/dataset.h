@@ -46,7 +46,9 @@ COGMAP_API cogmap_status cogmap_dataset_load(cogmap_context *context, const char
 /**
  * The episodes of several data sets, whose frames must have one size unless camera.size is set.
  * Poses and measured odometry that a part lacks are NaN; the rest is kept if every part has it.
- * GNSS positions are moved to the first origin. Can be cancelled.
+ * So is derived odometry beside measured, and so are estimated poses beside true ones or an earlier
+ * estimate, whose frames of reference differ. GNSS positions are moved to the first origin. Can be
+ * cancelled.
  */
 COGMAP_API cogmap_status cogmap_dataset_concatenate(cogmap_context *context,
                                                     const cogmap_config *config,

@@ -37,6 +37,22 @@ static void append_records(cogmap_dataset *self, const cogmap_dataset *part, siz
     self->unmatched_poses += part->unmatched_poses;
 }
 
+// One mark speaks for a whole data set, so a part keeps only the records that are of the best kind
+// there is. Estimates each have a frame of reference of their own, so only the first can stay.
+static cogmap_dataset compatible_records(const cogmap_dataset *const *parts, size_t count,
+                                         size_t index)
+{
+    cogmap_dataset part = *parts[index];
+    for (size_t i = 0; i < count; i++) {
+        if (part.poses_are_estimated && parts[i]->poses &&
+            (i < index || !parts[i]->poses_are_estimated))
+            part.poses = NULL, part.poses_are_estimated = false;
+        if (part.odometry_is_derived && parts[i]->odometry && !parts[i]->odometry_is_derived)
+            part.odometry = NULL, part.odometry_is_derived = false;
+    }
+    return part;
+}
+
 cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t count,
                                       cm_mapping *frames, size_t height, size_t width,
                                       cogmap_dataset **joined, cogmap_error *error)
@@ -59,7 +75,8 @@ cogmap_status cm_dataset_join_records(const cogmap_dataset *const *parts, size_t
     cogmap_dataset *self;
     CM_TRY(cm_dataset_create(&layout, &self, error));
     for (size_t i = 0, frame = 0, episode = 0; i < count; i++) {
-        append_records(self, parts[i], frame, episode);
+        const cogmap_dataset part = compatible_records(parts, count, i);
+        append_records(self, &part, frame, episode);
         frame += parts[i]->count;
         episode += parts[i]->episode_count;
     }

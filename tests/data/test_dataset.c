@@ -98,6 +98,32 @@ TEST(concatenation_keeps_episodes_apart_and_needs_one_frame_size)
     ck_assert(joined->poses[14] == 0.5 && isnan(joined->poses[15]) && !joined->odometry);
 }
 
+static const cogmap_dataset *concatenated(const cogmap_dataset *first, const cogmap_dataset *second)
+{
+    cogmap_dataset *joined;
+    const cogmap_dataset *parts[] = {first, second};
+    ASSERT_OK(cogmap_dataset_concatenate(test_context(""), NULL, parts, 2, &joined, &test_error));
+    return release_later(joined);
+}
+
+TEST(concatenation_never_mixes_frames_of_reference_or_kinds_of_odometry)
+{
+    cogmap_dataset *truth = sample("", poses), *estimate = sample("", poses);
+    estimate->poses_are_estimated = true;
+    const cogmap_dataset *joined = concatenated(estimate, estimate);
+    ck_assert(joined->poses_are_estimated && joined->poses[0] == poses[0]);
+    ck_assert(isnan(cm_dataset_pose(joined, FRAMES).x));
+    joined = concatenated(estimate, truth);
+    ck_assert(!joined->poses_are_estimated && isnan(joined->poses[0]));
+    ck_assert_double_eq(cm_dataset_pose(joined, FRAMES).x, poses[0]);
+
+    cogmap_dataset *measured = sample("", poses);
+    measured->odometry_is_derived = false;
+    joined = concatenated(truth, measured);
+    ck_assert(!joined->odometry_is_derived && !cm_step_is_known(cm_dataset_step(joined, 1)));
+    ck_assert_double_eq_tol(cm_dataset_step(joined, FRAMES + 1).ahead, 2, 1e-8);
+}
+
 TEST(arrays_that_break_a_promise_are_refused)
 {
     cogmap_context *context = test_context("");

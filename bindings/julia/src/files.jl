@@ -3,9 +3,9 @@
 """
     save(path, x)
 
-Write a `Dataset`, `Model`, `Trainer`, `Surveyor`, `DDC`, `Map` or `Localizer`. For a `Result`, a path that ends
-in .json gets the scalars and texts, and one that ends in .npz the arrays. What `localize` gives
-can also be a .csv table.
+Write a `Dataset`, `Model`, `Trainer`, `Surveyor`, `DDC`, `Map` or `Localizer`. For a `Result`, a
+path that ends in .json gets the scalars and texts, and one that ends in .npz the arrays. What
+`localize` gives can also be a .csv table.
 """
 save(path::AbstractString, dataset::Dataset) = call(cogmap_dataset_save, dataset, path)
 save(path::AbstractString, model::Model) = call(cogmap_model_save, model, path)

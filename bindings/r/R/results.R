@@ -21,6 +21,7 @@ sole_entry <- function(handle, name) {
 translated <- function(handle, names = entry_names(handle)) {
   values <- entries(handle, names)
   indices <- grepl("(^|[.])(rows|episode_starts|keyframes|revisits|components|map_frames)$", names)
+  indices <- indices & vapply(values, is.numeric, TRUE) # an option of such a name is text
   values[indices] <- lapply(values[indices], `+`, 1)
   flags <- endsWith(names, "is_place_unit") | names == "out_of_range"
   values[flags] <- lapply(values[flags], `!=`, 0)

@@ -38,13 +38,13 @@ static void append_records(cogmap_dataset *self, const cogmap_dataset *part, siz
 }
 
 // One mark speaks for a whole data set, so a part keeps only the records that are of the best kind
-// there is. Estimates each have a frame of reference of their own, so only the first can stay.
+// there is. An estimate that no GNSS fix anchors has its own frame of reference, so one can stay.
 static cogmap_dataset compatible_records(const cogmap_dataset *const *parts, size_t count,
                                          size_t index)
 {
     cogmap_dataset part = *parts[index];
     for (size_t i = 0; i < count; i++) {
-        if (part.poses_are_estimated && parts[i]->poses &&
+        if (part.poses_are_estimated && !cm_geodetic_is_known(part.origin) && parts[i]->poses &&
             (i < index || !parts[i]->poses_are_estimated))
             part.poses = NULL, part.poses_are_estimated = false;
         if (part.odometry_is_derived && parts[i]->odometry && !parts[i]->odometry_is_derived)

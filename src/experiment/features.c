@@ -108,7 +108,7 @@ cogmap_status cm_encoding_of(const cogmap_experiment *experiment,
     if (self->control) {
         const cm_entry *only = self->control->entries;
         self->values = only->data;
-        self->height = self->width = 1, self->units = only->count / dataset->count;
+        self->height = self->width = 1, self->units = only->shape[1];
     }
     *features = cm_retain(self);
     return COGMAP_OK;

@@ -167,7 +167,7 @@ def test_a_result_is_saved_and_reported(measured, tmp_path):
 def test_yaw_in_degrees_is_refused_until_it_is_stated():
     poses = np.array([[0, 0, 0], [1, 0, 90], [1, 1, 180]])
     frames = np.zeros((3, 4, 4), np.uint8)
-    with pytest.raises(ValueError, match="poses.angle_unit=degrees"):
+    with pytest.raises(ValueError, match=r"poses\.angle_unit=degrees"):
         cogmap.Dataset(frames, poses)
     dataset = cogmap.Dataset(frames, poses, angle_unit="degrees")
     assert_allclose(dataset.poses[:, 2], [0, np.pi / 2, np.pi])

@@ -84,7 +84,7 @@ static cogmap_status advance(cogmap_filter *filter, const double *observation,
             "fit it again");
     for (size_t i = 0; i < m; i++)
         filter->inputs[i] = observation ? cm_standardize(&ddc->inputs, i, observation[i]) : NAN;
-    for (size_t i = m; i < ddc->inputs.size; i++)
+    for (size_t i = m; control && i < ddc->inputs.size; i++)
         filter->inputs[i] = cm_standardize(&ddc->inputs, i, control[i - m]);
     filter->missing = missing;
     filter->is_out_of_range = false;

@@ -146,7 +146,7 @@ cogmap_status cogmap_file_read_arrays(const char *path, cogmap_result **arrays, 
     CM_TRY(cm_array_file_open(path, &file, error));
     CM_TRY(cm_result_create(&result, error));
     for (size_t i = 0; i < file->count; i++) {
-        cm_entry array;
+        cm_entry array = {0};
         CM_OWNED cm_mapping *storage = NULL;
         CM_TRY(cm_error_at(
             error, read_array(file, &file->arrays[i], false, &array, &storage, error), "%s", path));

@@ -51,7 +51,7 @@ int main(void)
         a[i] = b[i] = (float)(i % 7) - 3;
     printf("| m x n x k | sgemm, GFLOP/s | our kernel (%s) |\n|---|---|---|\n",
            cogmap_context_instruction_set(context));
-    cm_blas_enter();
+    MUST(cm_blas_enter(&bench_error));
     for (size_t i = 0; i < CM_COUNT(shapes); i++) {
         const size_t m = shapes[i].m, n = shapes[i].n, k = shapes[i].k;
         const cm_product product = {m, n, k, a, b, c, .a_stride = k, .b_stride = n, .c_stride = n};

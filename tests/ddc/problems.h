@@ -16,12 +16,12 @@ struct problem {
     size_t n, m;
     problem_map *move, *sense;
     double dt;
-    double process;    // a deviation; with `is_kinematic`, the density of a white acceleration
-    double sensor;     // a deviation
-    bool is_kinematic; // the state is positions, and then their velocities
+    double process; // a deviation; with `is_kinematic`, the density of a white acceleration
+    double sensor;  // a deviation
     double start[4], spread[4]; // of the first four dimensions, which the others repeat
     size_t burn_in;             // steps taken before the first, to reach an attractor
     size_t steps, unscored;     // of a test sequence; at its beginning
+    bool is_kinematic;          // the state is positions, and then their velocities
     bool takes_turns;           // in testing, one sensor after another is out for 25 steps
     double offset;              // added to the positions in testing
 };
@@ -122,15 +122,17 @@ static inline void sense_four_ways(const problem *p, const double *z, double *x)
     x[3] = 0.7 * (z[0] - z[1]);
 }
 
-#define LORENZ_63(name, seen, process, sensor)                                              \
-    {                                                                                       \
-        name, 3, seen, lorenz_63, sense_directly, 0.02, process, sensor, false, {1, 1, 25}, \
-            {5, 5, 5}, 300, 500, 50, false, 0                                               \
+#define LORENZ_63(name, seen, drift, noise)                                                      \
+    {                                                                                            \
+        name, 3, seen, lorenz_63, sense_directly, .dt = 0.02, .process = drift, .sensor = noise, \
+                                                  .start = {1, 1, 25}, .spread = {5, 5, 5},      \
+                                                  .burn_in = 300, .steps = 500, .unscored = 50   \
     }
-#define LORENZ_96(name, n)                                                                      \
-    {                                                                                           \
-        name, n, n, lorenz_96, sense_directly, 0.05, 0.1, 1, false, {8, 8, 8, 8}, {1, 1, 1, 1}, \
-            100, 300, 20, false, 0                                                              \
+#define LORENZ_96(name, n)                                                                    \
+    {                                                                                         \
+        name, n, n, lorenz_96, sense_directly, .dt = 0.05, .process = 0.1, .sensor = 1,       \
+                                               .start = {8, 8, 8, 8}, .spread = {1, 1, 1, 1}, \
+                                               .burn_in = 100, .steps = 300, .unscored = 20   \
     }
 
 static const problem problems[] = {
@@ -138,88 +140,18 @@ static const problem problems[] = {
     LORENZ_63("Lorenz-63, sensor sd 0.1", 3, 0.01, 0.1),
     LORENZ_63("Lorenz-63, sensor sd 0.01", 3, 0.001, 0.01),
     LORENZ_63("Lorenz-63, x alone", 1, 0.1, 1),
-    {"pendulum",
-     2,
-     1,
-     swing,
-     sense_sine,
-     0.01,
-     0.01,
-     0.316228,
-     true,
-     {1.5},
-     {0.1, 0.1},
-     0,
-     500,
-     100,
-     false,
-     0},
-    {"slow system",
-     1,
-     1,
-     decay,
-     sense_directly,
-     1,
-     0.0447214,
-     5,
-     false,
-     {0},
-     {1},
-     0,
-     2000,
-     500,
-     false,
-     0},
-    {"constant velocity, 100,000 away",
-     4,
-     2,
-     coast,
-     sense_directly,
-     1,
-     0.01,
-     1,
-     true,
-     {0},
-     {10, 10, 1, 1},
-     0,
-     1000,
-     0,
-     false,
-     1e5},
-    {"two bearings",
-     4,
-     2,
-     coast,
-     sense_bearings,
-     1,
-     0.001,
-     0.02,
-     true,
-     {0},
-     {10, 10, 0.2, 0.2},
-     0,
-     200,
-     0,
-     false,
-     0},
+    {"pendulum", 2, 1, swing, sense_sine, .dt = 0.01, .process = 0.01, .sensor = 0.316228,
+     .is_kinematic = true, .start = {1.5}, .spread = {0.1, 0.1}, .steps = 500, .unscored = 100},
+    {"slow system", 1, 1, decay, sense_directly, .dt = 1, .process = 0.0447214, .sensor = 5,
+     .spread = {1}, .steps = 2000, .unscored = 500},
+    {"constant velocity, 100,000 away", 4, 2, coast, sense_directly, .dt = 1, .process = 0.01,
+     .sensor = 1, .is_kinematic = true, .spread = {10, 10, 1, 1}, .steps = 1000, .offset = 1e5},
+    {"two bearings", 4, 2, coast, sense_bearings, .dt = 1, .process = 0.001, .sensor = 0.02,
+     .is_kinematic = true, .spread = {10, 10, 0.2, 0.2}, .steps = 200},
     LORENZ_96("Lorenz-96, 10 dimensions", 10),
     LORENZ_96("Lorenz-96, 40 dimensions", 40),
-    {"four sensors, one out in turn",
-     2,
-     4,
-     circle,
-     sense_four_ways,
-     1,
-     0.2,
-     0.5,
-     false,
-     {0},
-     {1, 1},
-     0,
-     300,
-     0,
-     true,
-     0},
+    {"four sensors, one out in turn", 2, 4, circle, sense_four_ways, .dt = 1, .process = 0.2,
+     .sensor = 0.5, .spread = {1, 1}, .steps = 300, .takes_turns = true},
 };
 
 static inline void take_step(const problem *p, const double *z, double *next, cm_random *random)
@@ -240,8 +172,8 @@ static inline double process_covariance(const problem *p, size_t i, size_t j)
     if (!p->is_kinematic)
         return (i == j) * p->process * p->process;
     const size_t half = p->n / 2, positions = (size_t)(i < half) + (j < half);
-    return (i % half == j % half) * p->process * pow(p->dt, 1 + (double)positions) /
-           (1 + (double)positions);
+    return (i == j || i + half == j || j + half == i) * p->process *
+           pow(p->dt, 1 + (double)positions) / (1 + (double)positions);
 }
 
 static inline int32_t sample_problem(void *user, const double *parameters, uint64_t seed,
@@ -288,8 +220,9 @@ static inline test_set test_set_for(const cogmap_system *system, const problem *
             states[step * p->n + i] += p->offset;
             observations[step * p->m + i] += p->offset;
         }
-        if (p->takes_turns)
-            observations[step * p->m + step / 25 % p->m] = NAN;
+        for (size_t i = 0; p->takes_turns && i < p->m; i++)
+            if (i == step / 25 % p->m)
+                observations[step * p->m + i] = NAN;
     }
     return set;
 }

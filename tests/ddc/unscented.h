@@ -94,7 +94,7 @@ static inline void transform(const problem *p, const normal *from, problem_map *
         for (size_t i = 0; i < n; i++)
             point[i] = from->mean[i] + side * row[i];
         map(p, point, result);
-        for (size_t i = 0; map == sense_bearings && i < size; i++)
+        for (size_t i = 0; near && map == sense_bearings && i < size; i++)
             result[i] = near[i] + cm_wrap_angle(result[i] - near[i]);
         for (size_t i = 0; i < size; i++)
             to->mean[i] += (k < 2 * n ? weight : 2 * kappa * weight) * result[i];
@@ -109,6 +109,7 @@ static inline void transform(const problem *p, const normal *from, problem_map *
     if (!cross)
         return;
     for (size_t i = 0; i < n * size; i++)
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): `map` wrote 2 n rows
         results[i] -= results[n * size + i];
     memset(cross, 0, size * n * sizeof *cross);
     add_products(weight * reach, results, root, n, size, n, cross);

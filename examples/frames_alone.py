@@ -14,8 +14,8 @@ LAGS, WINDOW = 4, 100
 frames = int(sys.argv[1]) if len(sys.argv) > 1 else 20_000
 
 forest = cogmap.Environment("forest")
-walk = forest.walk(frames=frames, size=32, seed=1)
-new_walk = forest.walk(frames=frames // 4, size=32, seed=2)
+walk = forest.walk(frames=frames, seed=1)
+new_walk = forest.walk(frames=frames // 4, seed=2)
 footage = cogmap.Dataset(walk.frames)
 
 poses = cogmap.Slam(footage).run().poses

@@ -1,5 +1,7 @@
 #include "experiment/comparison.h"
 
+#include "data/camera.h"
+
 static void release_splits(const cm_splits *splits)
 {
     cm_release(splits->config);
@@ -34,6 +36,9 @@ static cogmap_status configure_splits(cogmap_experiment *experiment, cm_splits *
 {
     const cm_comparison *comparison = experiment->state;
     size_t height = 0, width = 0;
+    if (cm_needs_slam(experiment,
+                      splits)) // which does best at camera.size, whatever the models take
+        CM_TRY(cm_camera_size(config, NULL, &height, &width, error));
     for (size_t i = 0; i < comparison->model_count; i++) {
         const cm_listed_model *listed = &comparison->models[i];
         if (listed->splits == splits || listed == comparison->models) {

@@ -77,6 +77,8 @@ cogmap_status cm_comparison_plan_slam(cogmap_experiment *experiment, cm_splits *
 void cm_comparison_plan_training(cogmap_experiment *experiment, cm_listed_model *listed);
 cogmap_status cm_comparison_plan_scoring(cogmap_experiment *experiment, cogmap_error *error);
 
+bool cm_needs_slam(const cogmap_experiment *experiment, const cm_splits *splits);
+
 /** Such a model is trained on estimated poses. The true ones are kept for scoring. */
 static inline bool cm_reads_poses(const cogmap_model *model)
 {

@@ -39,15 +39,21 @@ static cogmap_status estimate(cogmap_experiment *experiment, void *state, cogmap
     return COGMAP_OK;
 }
 
+bool cm_needs_slam(const cogmap_experiment *experiment, const cm_splits *splits)
+{
+    const cm_comparison *comparison = experiment->state;
+    for (size_t i = 0; i < comparison->model_count; i++) {
+        const cm_listed_model *each = &comparison->models[i];
+        if (each->splits == splits && !each->is_loaded && cm_reads_poses(each->model))
+            return true;
+    }
+    return experiment->params.slam && splits == &comparison->splits;
+}
+
 cogmap_status cm_comparison_plan_slam(cogmap_experiment *experiment, cm_splits *splits,
                                       cogmap_error *error)
 {
-    const cm_comparison *comparison = experiment->state;
-    bool is_wanted = experiment->params.slam && splits == &comparison->splits;
-    for (const cm_listed_model *each = comparison->models;
-         each < comparison->models + comparison->model_count; each++)
-        is_wanted |= each->splits == splits && !each->is_loaded && cm_reads_poses(each->model);
-    if (!is_wanted)
+    if (!cm_needs_slam(experiment, splits))
         return COGMAP_OK;
     cm_slam_params params;
     cm_config_read(splits->config, NULL, &cm_slam_options, &params);

@@ -70,8 +70,9 @@ static const char *error_caption(cm_group slam, const char *entry)
     return cm_group_entry(slam, entry)
                ? cm_page_format(slam.page, "Mean error %s %s, after the best shift%s.",
                                 CM_BRIEF(slam, entry), cm_page_unit(slam.page),
-                                CM_NUMBER(slam, "has_unit") > 0 ? " and rotation"
-                                                                : ", rotation and scale")
+                                CM_NUMBER(slam, "has_unit") > 0
+                                    ? " and rotation"
+                                    : " and rotation, at the scale that best fits the closed track")
                : NULL;
 }
 

@@ -122,11 +122,11 @@ static inline void sense_four_ways(const problem *p, const double *z, double *x)
     x[3] = 0.7 * (z[0] - z[1]);
 }
 
-#define LORENZ_63(name, seen, drift, noise)                                                      \
-    {                                                                                            \
-        name, 3, seen, lorenz_63, sense_directly, .dt = 0.02, .process = drift, .sensor = noise, \
-                                                  .start = {1, 1, 25}, .spread = {5, 5, 5},      \
-                                                  .burn_in = 300, .steps = 500, .unscored = 50   \
+#define LORENZ_63(name, seen, drift, noise)                                         \
+    {                                                                               \
+        name, 3, seen, lorenz_63, sense_directly,                                   \
+            .dt = 0.02, .process = (drift), .sensor = (noise), .start = {1, 1, 25}, \
+            .spread = {5, 5, 5}, .burn_in = 300, .steps = 500, .unscored = 50       \
     }
 #define LORENZ_96(name, n)                                                                    \
     {                                                                                         \

@@ -149,6 +149,12 @@ cogmap_status cogmap_slam_dataset(cogmap_slam *slam, cogmap_dataset **dataset, c
     CM_REQUIRE(dataset, error);
     CM_TRY(cm_slam_finish(slam, error));
     const cogmap_dataset *source = slam->dataset;
+    if (slam->trajectory.anchors > 0 && slam->trajectory.adrift < source->count)
+        return CM_FAIL(
+            error, COGMAP_ERROR_ARGUMENT,
+            "the recording with frame %zu has no place in the given poses' coordinates: it "
+            "shares no view with one that has poses; give it a whole pose, or leave it out",
+            slam->trajectory.adrift);
     const cm_dataset_layout layout = {source->count, source->height, source->width,
                                       .episode_count = source->episode_count};
     cogmap_dataset *posed;

@@ -169,9 +169,9 @@ cogmap_status cm_place_frames(const cogmap_context *context, const cogmap_datase
                               cm_arena *arena, cm_trajectory *trajectory, cogmap_error *error)
 {
     CM_SCRATCH(scratch);
-    *trajectory =
-        (cm_trajectory){CM_NEW(arena, cm_pose, dataset->count),
-                        CM_NEW(arena, cm_pose, dataset->count), 0, chain->sensors.has_unit};
+    *trajectory = (cm_trajectory){CM_NEW(arena, cm_pose, dataset->count),
+                                  CM_NEW(arena, cm_pose, dataset->count), 0, SIZE_MAX,
+                                  chain->sensors.has_unit};
     placer self = {chain,
                    verdict,
                    verdict->graph.poses,
@@ -194,6 +194,9 @@ cogmap_status cm_place_frames(const cogmap_context *context, const cogmap_datase
         add_anchor_edges(&self);
         CM_TRY(cm_optimize_graph(context, &verdict->graph, error));
     }
+    for (size_t k = chain->count; k-- > 0;)
+        if (self.moves[verdict->components[k]].scale == 0)
+            trajectory->adrift = chain->keyframes[k].frame;
     place_free_components(&self, extents, extents + chain->count);
     write_frames(&self, self.poses, dataset->count, trajectory->poses);
 

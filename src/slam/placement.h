@@ -6,6 +6,7 @@
 typedef struct {
     cm_pose *poses, *dead_reckoning; // for each frame
     size_t anchors;
+    size_t adrift; // the first frame that no anchor places, or SIZE_MAX
     bool has_unit;
 } cm_trajectory;
 

@@ -208,6 +208,16 @@ TEST(recordings_are_joined_where_they_overlap_and_named_where_they_do_not)
     ck_assert_double_eq_tol(distance(poses[0], poses[stray.end]), 15.5, 2);
 }
 
+TEST(a_recording_that_no_anchor_reaches_is_given_no_invented_coordinates)
+{
+    cogmap_dataset *elsewhere = walk("arena", "walk.frames=30 walk.poses=false"), *all, *posed;
+    const cogmap_dataset *parts[] = {follow_loop(2, 3), elsewhere};
+    ASSERT_OK(cogmap_dataset_concatenate(test_context(""), NULL, parts, 2, &all, &test_error));
+    ASSERT_FAILS(cm_complete_poses(test_context(""), release_later(all), test_config(BRIEFLY),
+                                   &posed, &test_error),
+                 COGMAP_ERROR_ARGUMENT, "no place in the given poses' coordinates");
+}
+
 TEST_EACH(a_few_poses_anchor_the_rest_in_their_coordinates, 2)
 {
     cogmap_dataset *truth = follow_loop(0, 6), *few = follow_loop(0, 6), *posed;

@@ -1,5 +1,6 @@
 """Ctrl-C, cancelling, and handles that several threads use."""
 
+import ctypes
 import gc
 import itertools
 import os
@@ -7,7 +8,6 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import cogmap
 import numpy as np
@@ -158,13 +158,21 @@ def test_parents_may_be_closed_first_and_twice(order):
 
 
 def test_a_handle_is_released_as_soon_as_nothing_holds_it(tmp_path):
-    def resident_bytes():
-        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+    # Not the resident size: malloc may keep what is freed.
+    mallinfo = ctypes.CDLL(None).mallinfo2
+    fields = [("others", ctypes.c_size_t * 4), ("mapped", ctypes.c_size_t)]
+    fields += [("small", ctypes.c_size_t * 2), ("used", ctypes.c_size_t)]
+    fields += [("free", ctypes.c_size_t * 2)]
+    mallinfo.restype = type("Info", (ctypes.Structure,), {"_fields_": fields})
 
-    frames = np.zeros((4000, 64, 64, 3), np.uint8)  # so large that malloc gives it straight back
+    def allocated_bytes():
+        info = mallinfo()
+        return info.mapped + info.used
+
+    frames = np.zeros((4000, 64, 64, 3), np.uint8)
     cogmap.Dataset(frames).save(tmp_path / "walk")
     with cogmap.Dataset.load(tmp_path / "walk") as dataset:
         frame = dataset.frames[3]
-    held = resident_bytes()
+    held = allocated_bytes()
     del frame
-    assert held - resident_bytes() > 0.9 * frames.nbytes
+    assert held - allocated_bytes() > 0.9 * frames.nbytes

@@ -1,5 +1,42 @@
 // From a log's numbers as they were given to our poses, odometry and compass.
 #include "data/raw_log.h"
+#include "data/row_order.h"
+
+static void permute(const cm_log *log, void *items, size_t size, char *spare)
+{
+    if (!items)
+        return;
+    memcpy(spare, items, log->count * size);
+    for (size_t row = 0; row < log->count; row++)
+        memcpy((char *)items + row * size, spare + log->rows[row] * size, size);
+}
+
+static cogmap_status order_rows(cm_raw_log *raw, cogmap_error *error)
+{
+    cm_log *log = &raw->log;
+    const int64_t *keys = log->times ? log->times : log->images ? NULL : log->frame_numbers;
+    const cm_row_keys given = {.count = log->count,
+                               .labels = log->episodes,
+                               .keys = keys,
+                               .names = raw->is_unordered && !keys ? log->images : NULL,
+                               .x = raw->values[CM_COLUMN_X],
+                               .y = raw->values[CM_COLUMN_Y],
+                               .stride = 1,
+                               .labels_interleave = raw->episodes_are_subjects};
+    cm_row_order order;
+    CM_TRY(cm_find_row_order(&given, raw->arena, &order, error));
+    log->rows = order.rows, log->episodes = order.episodes;
+    if (!log->rows)
+        return COGMAP_OK;
+    char *spare = cm_arena_alloc(raw->scratch, log->count, sizeof(double));
+    CM_TRY(cm_arena_check(raw->scratch, error));
+    for (size_t role = 0; role < CM_NUMERIC_ROLES; role++)
+        permute(log, raw->values[role], sizeof(double), spare);
+    permute(log, log->times, sizeof *log->times, spare);
+    permute(log, log->frame_numbers, sizeof *log->frame_numbers, spare);
+    permute(log, log->images, sizeof *log->images, spare);
+    return COGMAP_OK;
+}
 
 int cm_choose_time_unit(cm_reading *reading, double largest)
 {
@@ -156,7 +193,7 @@ cogmap_status cm_interpret(cm_raw_log *raw, cogmap_error *error)
         reading->stated[CM_ANGLE_UNIT] = reading->stated[CM_ODOMETRY_UNIT];
     values[CM_COLUMN_DYAW] = has_steps ? values[CM_COLUMN_DYAW] : NULL;
 
-    CM_TRY(cm_order_rows(raw, error));
+    CM_TRY(order_rows(raw, error));
     if (raw->log.times && !reading->stated[CM_TIME_UNIT])
         check_time_unit(&raw->log, reading);
     if (raw->log.times && reading->stated[CM_TIME_UNIT] == CM_DAYS)

@@ -59,7 +59,6 @@ int cm_choose_time_unit(cm_reading *reading, double largest);
 cogmap_status cm_interpret(cm_raw_log *raw, cogmap_error *error);
 
 // Its steps, each in a file of its own.
-cogmap_status cm_order_rows(cm_raw_log *raw, cogmap_error *error);
 cogmap_status cm_interpret_positions(cm_raw_log *raw, cogmap_error *error);
 cogmap_status cm_flatten(cm_raw_log *raw, cogmap_error *error);
 cogmap_status cm_interpret_yaw(cm_raw_log *raw, cogmap_error *error);

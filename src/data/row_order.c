@@ -1,7 +1,7 @@
-// Putting a log's rows in the order of their episodes and times.
+#include "data/row_order.h"
+
 #include <stdlib.h>
 
-#include "data/raw_log.h"
 #include "io/path.h"
 
 typedef struct {
@@ -21,104 +21,94 @@ static int compare_rows(const void *first, const void *second)
     return order ? order : (a->row > b->row) - (a->row < b->row);
 }
 
+static bool label_changes(const cm_row_keys *given, size_t row, size_t before)
+{
+    return given->labels && given->labels[row] != given->labels[before];
+}
+
+static bool key_goes_back(const cm_row_keys *given, size_t row, size_t before)
+{
+    return given->keys && given->keys[row] < given->keys[before];
+}
+
 // A label that comes back starts another episode, unless rows of several are mixed throughout.
-static bool labels_are_mixed(const cm_raw_log *raw, const int64_t *keys)
+static bool labels_are_mixed(const cm_row_keys *given)
 {
-    const cm_log *log = &raw->log;
-    int64_t changes = 0, highest = 0;
+    size_t changes = 0;
+    int64_t lowest = INT64_MAX, highest = INT64_MIN;
     bool rises = true;
-    for (size_t row = 1; log->episodes && row < log->count; row++) {
-        changes += cm_log_starts(log, row);
-        highest = CM_MAX(highest, CM_MAX(log->episodes[row], log->episodes[0]));
-        rises &= !keys || keys[row] > keys[row - 1];
+    for (size_t row = 0; given->labels && row < given->count; row++) {
+        lowest = CM_MIN(lowest, given->labels[row]), highest = CM_MAX(highest, given->labels[row]);
+        changes += row && label_changes(given, row, row - 1);
+        rises &= !row || !given->keys || given->keys[row] > given->keys[row - 1];
     }
-    return raw->episodes_are_subjects ||
-           (!rises && changes > highest && 4 * changes > (int64_t)log->count);
+    return given->labels_interleave ||
+           (!rises && changes > (uint64_t)highest - (uint64_t)lowest && 4 * changes > given->count);
 }
 
-// Number the episodes from 0: one starts with each label, and where `keys`, if given, go back.
-static void number_episodes(cm_raw_log *raw, const int64_t *keys)
+// 0 if either position is not known.
+static double distance(const cm_row_keys *given, size_t row, size_t other)
 {
-    cm_log *log = &raw->log;
-    int64_t *episodes = log->episodes || keys ? CM_NEW(raw->arena, int64_t, log->count) : NULL;
-    for (size_t row = 1; episodes && row < log->count; row++)
-        episodes[row] =
-            episodes[row - 1] + (cm_log_starts(log, row) || (keys && keys[row] < keys[row - 1]));
-    log->episodes = episodes;
-}
-
-static void permute(const cm_log *log, void *items, size_t size, char *spare)
-{
-    if (!items)
-        return;
-    memcpy(spare, items, log->count * size);
-    for (size_t row = 0; row < log->count; row++)
-        memcpy((char *)items + row * size, spare + log->rows[row] * size, size);
-}
-
-static cogmap_status reorder(cm_raw_log *raw, const sorted_row *sorted, cogmap_error *error)
-{
-    cm_log *log = &raw->log;
-    size_t in_place = 0;
-    while (in_place < log->count && sorted[in_place].row == in_place)
-        in_place++;
-    if (in_place == log->count)
-        return COGMAP_OK;
-    char *spare = cm_arena_alloc(raw->scratch, log->count, sizeof(double));
-    if (!spare || !(log->rows = CM_NEW(raw->arena, size_t, log->count)))
-        return CM_OUT_OF_MEMORY(error);
-    for (size_t row = 0; row < log->count; row++)
-        log->rows[row] = sorted[row].row;
-    for (size_t role = 0; role < CM_NUMERIC_ROLES; role++)
-        permute(log, raw->values[role], sizeof(double), spare);
-    permute(log, log->times, sizeof *log->times, spare);
-    permute(log, log->episodes, sizeof *log->episodes, spare);
-    permute(log, log->frame_numbers, sizeof *log->frame_numbers, spare);
-    permute(log, log->images, sizeof *log->images, spare);
-    return COGMAP_OK;
+    const size_t a = row * given->stride, b = other * given->stride;
+    return fmax(hypot(given->x[a] - given->x[b], given->y ? given->y[a] - given->y[b] : 0), 0);
 }
 
 // Sorting mends a row out of place with three breaks, but shreds runs that each have a clock of
 // their own. Runs that were drawn from one recording it shreds too, but into a shorter path.
-static bool clock_restarts(const cm_raw_log *raw, const sorted_row *sorted, size_t steps_back)
+static bool clock_restarts(const cm_row_keys *given, const sorted_row *sorted, size_t steps_back)
 {
-    const double *x = raw->values[CM_COLUMN_X], *y = raw->values[CM_COLUMN_Y];
     size_t breaks = 0, ties = 0;
     double saving = 0;
-    for (size_t i = 1; i < raw->log.count; i++) {
-        const size_t from = sorted[i - 1].row, to = sorted[i].row;
-        breaks += to != from + 1;
+    for (size_t i = 1; i < given->count; i++) {
+        breaks += sorted[i].row != sorted[i - 1].row + 1;
         ties += sorted[i].key == sorted[i - 1].key;
-        if (x)
-            saving += fmax(hypot(x[i] - x[i - 1], y ? y[i] - y[i - 1] : 0), 0) -
-                      fmax(hypot(x[to] - x[from], y ? y[to] - y[from] : 0), 0);
+        if (given->x)
+            saving += distance(given, i, i - 1) - distance(given, sorted[i].row, sorted[i - 1].row);
     }
-    return breaks > 4 * steps_back && (saving <= 0 || 4 * ties > raw->log.count);
+    return breaks > 4 * steps_back && (saving <= 0 || 4 * ties > given->count);
 }
 
-cogmap_status cm_order_rows(cm_raw_log *raw, cogmap_error *error)
+// NULL if no row moves, or memory runs out.
+static size_t *sort_rows(const cm_row_keys *given, bool is_mixed, size_t steps_back,
+                         cm_arena *arena)
 {
-    cm_log *log = &raw->log;
-    const int64_t *keys = log->times ? log->times : log->images ? NULL : log->frame_numbers;
-    const bool is_mixed = labels_are_mixed(raw, keys),
-               by_name = raw->is_unordered && !keys && log->images;
-    if (!is_mixed)
-        number_episodes(raw, NULL);
-    size_t steps_back = 0;
-    for (size_t row = 1; keys && row < log->count; row++)
-        steps_back += !cm_log_starts(log, row) && keys[row] < keys[row - 1];
-    if (!is_mixed && !by_name && !steps_back)
-        return cm_arena_check(raw->arena, error);
+    CM_SCRATCH(scratch);
+    sorted_row *sorted = CM_NEW(scratch, sorted_row, given->count);
+    size_t *rows = CM_NEW(arena, size_t, given->count), moved = 0, run = 0;
+    arena->failed |= !sorted;
+    if (!sorted || !rows)
+        return NULL;
+    for (size_t row = 0; row < given->count; row++) {
+        run += row && label_changes(given, row, row - 1);
+        sorted[row] = (sorted_row){is_mixed ? given->labels[row] : (int64_t)run,
+                                   given->keys ? given->keys[row] : 0,
+                                   given->names ? given->names[row] : NULL, row};
+    }
+    qsort(sorted, given->count, sizeof *sorted, compare_rows);
+    if (!is_mixed && !given->names && clock_restarts(given, sorted, steps_back))
+        return NULL;
+    for (size_t i = 0; i < given->count; i++)
+        moved += (rows[i] = sorted[i].row) != i;
+    return moved ? rows : NULL;
+}
 
-    sorted_row *sorted = CM_NEW(raw->scratch, sorted_row, log->count);
-    CM_TRY(cm_arena_check(raw->scratch, error));
-    for (size_t row = 0; row < log->count; row++)
-        sorted[row] = (sorted_row){log->episodes ? log->episodes[row] : 0, keys ? keys[row] : 0,
-                                   by_name ? log->images[row] : NULL, row};
-    qsort(sorted, log->count, sizeof *sorted, compare_rows);
-    const bool restarts = !is_mixed && !by_name && clock_restarts(raw, sorted, steps_back);
-    if (!restarts)
-        CM_TRY(reorder(raw, sorted, error));
-    number_episodes(raw, restarts ? keys : NULL);
-    return cm_arena_check(raw->arena, error);
+cogmap_status cm_find_row_order(const cm_row_keys *given, cm_arena *arena, cm_row_order *order,
+                                cogmap_error *error)
+{
+    const bool is_mixed = labels_are_mixed(given);
+    size_t steps_back = 0;
+    for (size_t row = 1; row < given->count; row++)
+        steps_back += !label_changes(given, row, row - 1) && key_goes_back(given, row, row - 1);
+    size_t *rows = is_mixed || given->names || steps_back
+                       ? sort_rows(given, is_mixed, steps_back, arena)
+                       : NULL;
+    int64_t *episodes =
+        given->labels || (steps_back && !rows) ? CM_NEW(arena, int64_t, given->count) : NULL;
+    for (size_t i = 1; episodes && i < given->count; i++) {
+        const size_t row = rows ? rows[i] : i, before = rows ? rows[i - 1] : i - 1;
+        episodes[i] = episodes[i - 1] +
+                      (label_changes(given, row, before) || key_goes_back(given, row, before));
+    }
+    *order = (cm_row_order){rows, episodes};
+    return cm_arena_check(arena, error);
 }

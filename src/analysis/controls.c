@@ -1,4 +1,6 @@
 // Features that a model's latents must beat.
+#include "analysis/controls.h"
+
 #include <string.h>
 
 #include "analysis/analyzer.h"
@@ -115,6 +117,24 @@ cogmap_status cogmap_control_patches(cogmap_context *context, const cogmap_datas
     return convert_frames(context, dataset, side, patch, features, error);
 }
 
+cogmap_status cm_stack_grids(const float *grids, size_t frames, size_t cells, size_t units,
+                             const int64_t *episodes, size_t depth, cogmap_result **features,
+                             cogmap_error *error)
+{
+    cogmap_result *result;
+    float *stacked;
+    CM_TRY(create_features(frames, cm_times(depth, cells * units), &result, &stacked, error));
+    for (size_t frame = 0, start = 0; frame < frames; frame++) {
+        if (episodes && episodes[frame] != episodes[start])
+            start = frame;
+        for (size_t cell = 0; cell < cells; cell++)
+            for (size_t age = 0; age < depth; age++, stacked += units)
+                memcpy(stacked, grids + ((frame - CM_MIN(age, frame - start)) * cells + cell) * units,
+                       units * sizeof *stacked);
+    }
+    return cm_result_finish(result, COGMAP_OK, features, error);
+}
+
 cogmap_status cogmap_control_stack(const float *latents, size_t frames, size_t units,
                                    const int64_t *episodes, size_t episode_count, size_t depth,
                                    cogmap_result **features, cogmap_error *error)
@@ -125,17 +145,7 @@ cogmap_status cogmap_control_stack(const float *latents, size_t frames, size_t u
     if (depth == 0 || units == 0)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT, "%s is 0; a stack needs at least 1",
                        depth ? "units" : "depth");
-    cogmap_result *result;
-    float *stacked;
-    CM_TRY(create_features(frames, cm_times(depth, units), &result, &stacked, error));
-    for (size_t frame = 0, start = 0; frame < frames; frame++) {
-        if (episodes && episodes[frame] != episodes[start])
-            start = frame;
-        for (size_t age = 0; age < depth; age++, stacked += units)
-            memcpy(stacked, latents + (frame - CM_MIN(age, frame - start)) * units,
-                   units * sizeof *stacked);
-    }
-    return cm_result_finish(result, COGMAP_OK, features, error);
+    return cm_stack_grids(latents, frames, 1, units, episodes, depth, features, error);
 }
 
 cogmap_status cogmap_control_shuffle(const cogmap_config *config, const float *latents,

@@ -82,7 +82,7 @@ bool cm_needs_slam(const cogmap_experiment *experiment, const cm_splits *splits)
 /** Such a model is trained on estimated poses. The true ones are kept for scoring. */
 static inline bool cm_reads_poses(const cogmap_model *model)
 {
-    return !model->network.prediction && model->params.geometry > 0;
+    return model->network.family->is_contrastive && model->params.geometry > 0;
 }
 
 static inline bool cm_is_same_network(const cm_model_params *a, const cm_model_params *b)

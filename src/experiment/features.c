@@ -1,5 +1,7 @@
 #include "experiment/features.h"
 
+#include "analysis/controls.h"
+
 enum {
     PIXEL_SIDE = 16,
     PATCH_FRAME_SIDE = 32,
@@ -33,18 +35,20 @@ static cogmap_status encode(cm_encoding *self, cogmap_model *model, const cogmap
                                                                         count, error);
 }
 
-// Add a grid into one of `depth` slots of each cell of a grid that is `pool` times coarser.
-static void add_to_stack(const cm_encoding *self, size_t frame, size_t pool, size_t depth,
-                         size_t slot, float *stack)
+// Sum each block of 2 x 2 cells.
+static cogmap_status pool(cm_encoding *self, size_t frames, cogmap_error *error)
 {
-    const float *grid = self->values + frame * self->height * self->width * self->units;
-    for (size_t y = 0; y < self->height; y++) {
-        for (size_t x = 0; x < self->width; x++, grid += self->units) {
-            const size_t cell = y / pool * cm_divide_up(self->width, pool) + x / pool;
-            for (size_t unit = 0; unit < self->units; unit++)
-                stack[(cell * depth + slot) * self->units + unit] += grid[unit];
-        }
-    }
+    const size_t height = cm_divide_up(self->height, 2), width = cm_divide_up(self->width, 2);
+    float *sums = CM_NEW(&self->object.arena, float, frames *height *width * self->units);
+    CM_TRY(cm_arena_check(&self->object.arena, error));
+    const float *value = self->values;
+    for (size_t frame = 0; frame < frames; frame++)
+        for (size_t y = 0; y < self->height; y++)
+            for (size_t x = 0; x < self->width; x++)
+                for (size_t unit = 0; unit < self->units; unit++)
+                    sums[((frame * height + y / 2) * width + x / 2) * self->units + unit] += *value++;
+    self->values = sums, self->height = height, self->width = width;
+    return COGMAP_OK;
 }
 
 // Each cell gets its recent past. The cells are laid in one row, for which the decoder's first
@@ -52,22 +56,11 @@ static void add_to_stack(const cm_encoding *self, size_t frame, size_t pool, siz
 static cogmap_status stack(cm_encoding *self, size_t depth, const cogmap_dataset *dataset,
                            cogmap_error *error)
 {
-    size_t pool = 1, cells = self->height * self->width;
-    while (cells > 1 && cells * depth * self->units > MOST_STACKED_VALUES) {
-        pool *= 2;
-        cells = cm_divide_up(self->height, pool) * cm_divide_up(self->width, pool);
-    }
-    const size_t size = cells * depth * self->units;
-    float *stacks = CM_NEW(&self->object.arena, float, cm_times(dataset->count, size));
-    CM_TRY(cm_arena_check(&self->object.arena, error));
-    for (size_t frame = 0; frame < dataset->count; frame++) {
-        const size_t past = frame - (size_t)dataset->episode_starts[self->episodes[frame]];
-        for (size_t lag = 0; lag < depth; lag++)
-            add_to_stack(self, frame - CM_MIN(lag, past), pool, depth, lag, stacks + frame * size);
-    }
-    self->values = stacks;
-    self->height = 1, self->width = cells, self->units *= depth;
-    return COGMAP_OK;
+    while (self->height * self->width > CM_MAX(1, MOST_STACKED_VALUES / (depth * self->units)))
+        CM_TRY(pool(self, dataset->count, error));
+    self->width *= self->height, self->height = 1;
+    return cm_stack_grids(self->values, dataset->count, self->width, self->units, self->episodes,
+                          depth, &self->control, error);
 }
 
 static cogmap_status fill(cm_encoding *self, const cogmap_experiment *experiment,
@@ -100,15 +93,13 @@ cogmap_status cm_encoding_of(const cogmap_experiment *experiment,
     CM_OWNED cm_encoding *self = cm_object_create(sizeof *self, destroy);
     if (!self || !(self->episodes = CM_NEW(&self->object.arena, int64_t, dataset->count)))
         return CM_OUT_OF_MEMORY(error);
-    for (size_t frame = 0, episode = 0; frame < dataset->count; frame++) {
-        episode += frame == cm_dataset_episode(dataset, episode).end;
-        self->episodes[frame] = (int64_t)episode;
-    }
+    cm_dataset_number_episodes(dataset, self->episodes);
+    self->height = self->width = 1;
     CM_TRY(fill(self, experiment, representation, dataset, as_grids, error));
     if (self->control) {
         const cm_entry *only = self->control->entries;
         self->values = only->data;
-        self->height = self->width = 1, self->units = only->shape[1];
+        self->units = only->shape[1] / self->width;
     }
     *features = cm_retain(self);
     return COGMAP_OK;

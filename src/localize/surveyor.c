@@ -79,17 +79,8 @@ static cogmap_status restore_poses(cm_section file, const cogmap_dataset *datase
         *posed = cm_retain(dataset);
         return COGMAP_OK;
     }
-    CM_TRY(
-        cm_dataset_create_bare(&(cm_dataset_layout){dataset->count, dataset->height, dataset->width,
-                                                    .episode_count = dataset->episode_count},
-                               posed, error));
+    CM_TRY(cm_dataset_for_estimates(dataset, posed, error));
     cogmap_dataset *self = *posed;
-    self->storage = cm_retain(dataset);
-    self->frames = dataset->frames, self->times = dataset->times,
-    self->episode_starts = dataset->episode_starts;
-    self->poses = CM_NEW(&self->object.arena, double, 3 * self->count);
-    self->poses_are_estimated = true;
-    CM_TRY(cm_arena_check(&self->object.arena, error));
     CM_TRY(cm_copy_tensor(file, "origin", &self->origin, COGMAP_FLOAT64, CM_SHAPE(2), error));
     return cm_copy_tensor(file, "poses", self->poses, COGMAP_FLOAT64, CM_SHAPE(self->count, 3),
                           error);

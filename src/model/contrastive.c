@@ -147,6 +147,7 @@ const cm_family cm_contrastive_family = {
     .shortest_sequence = 2,
     .smallest_batch = 2,
     .compares_frames = true,
+    .is_contrastive = true,
     .build = build,
     .measure = measure,
     .load = load,

@@ -34,6 +34,7 @@ struct cm_family {
     size_t side_multiple, shortest_sequence, smallest_batch;
     bool has_resnet;      // it begins with cm_add_encoder
     bool compares_frames; // its loss has no meaning outside a training sequence
+    bool is_contrastive;  // it predicts its own code, and model.geometry trains it on poses
 
     /** Into a network that has its parameters, its frames and its graph's arena. */
     cogmap_status (*build)(cm_network *network, cogmap_error *error);

@@ -143,6 +143,23 @@ cogmap_status cm_slam_score(cogmap_slam *slam, const cogmap_dataset *truth, cogm
     return cm_result_finish(answer, COGMAP_OK, result, error);
 }
 
+cogmap_status cm_dataset_for_estimates(const cogmap_dataset *source, cogmap_dataset **posed,
+                                       cogmap_error *error)
+{
+    const cm_dataset_layout layout = {source->count, source->height, source->width,
+                                      .episode_count = source->episode_count};
+    cogmap_dataset *self;
+    CM_TRY(cm_dataset_create_bare(&layout, &self, error));
+    self->storage = cm_retain(source);
+    self->frames = source->frames;
+    self->times = source->times;
+    self->episode_starts = source->episode_starts;
+    self->poses = CM_NEW(&self->object.arena, double, 3 * self->count);
+    self->poses_are_estimated = true;
+    const cogmap_status status = cm_arena_check(&self->object.arena, error);
+    return CM_DELIVER(status, self, posed);
+}
+
 cogmap_status cogmap_slam_dataset(cogmap_slam *slam, cogmap_dataset **dataset, cogmap_error *error)
 {
     CM_REQUIRE(slam, error);
@@ -155,16 +172,11 @@ cogmap_status cogmap_slam_dataset(cogmap_slam *slam, cogmap_dataset **dataset, c
             "the recording with frame %zu has no place in the given poses' coordinates: it "
             "shares no view with one that has poses; give it a whole pose, or leave it out",
             slam->trajectory.adrift);
-    const cm_dataset_layout layout = {source->count, source->height, source->width,
-                                      .episode_count = source->episode_count};
     cogmap_dataset *posed;
-    CM_TRY(cm_dataset_create_bare(&layout, &posed, error));
-    posed->storage = cm_retain(slam);
-    posed->frames = source->frames;
-    posed->times = source->times;
-    posed->episode_starts = source->episode_starts;
-    posed->poses = (double *)slam->trajectory.poses;
-    posed->poses_are_estimated = true;
+    CM_TRY(cm_dataset_for_estimates(source, &posed, error));
+    memcpy(posed->poses, slam->trajectory.poses, source->count * sizeof(cm_pose));
+    if (!source->compass_is_derived)
+        posed->compass = source->compass;
     if (slam->trajectory.anchors > 0)
         posed->origin = source->origin;
     if (slam->chain.sensors.has_unit)

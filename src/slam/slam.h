@@ -44,6 +44,10 @@ cogmap_status cm_slam_finish(cogmap_slam *slam, cogmap_error *error);
 cogmap_status cm_slam_score(cogmap_slam *slam, const cogmap_dataset *truth, cogmap_result **result,
                             cogmap_error *error);
 
+/** The frames, times and episodes of `source`, with poses to fill that are marked as estimated. */
+cogmap_status cm_dataset_for_estimates(const cogmap_dataset *source, cogmap_dataset **posed,
+                                       cogmap_error *error);
+
 /**
  * A new reference to the data set, if at least half of each episode's frames have a position,
  * or it is too short to track. Otherwise one with poses from a slam, anchored to those that there

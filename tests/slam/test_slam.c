@@ -157,6 +157,18 @@ TEST(a_few_stray_frames_with_no_pose_leave_the_rest_as_they_were_given)
     ck_assert_ptr_eq(release_later(posed), all);
 }
 
+TEST_EACH(the_posed_frames_keep_a_compass_only_if_it_was_measured, 2)
+{
+    cogmap_dataset *frames = walk("forest", "walk.frames=20 walk.compass_noise=5"), *posed;
+    frames->compass_is_derived = _i;
+    ASSERT_OK(cogmap_slam_dataset(start(frames, ""), &posed, &test_error));
+    release_later(posed);
+    ck_assert_int_eq(posed->compass_is_derived, _i);
+    for (size_t i = 0; i < frames->count; i++)
+        ck_assert_double_eq(posed->compass[i],
+                            _i ? cm_dataset_pose(posed, i).yaw : frames->compass[i]);
+}
+
 TEST(the_veer_of_unequal_wheels_is_taken_out)
 {
     cogmap_dataset *veering = walk("forest", "walk.frames=150 seed=3");

@@ -71,10 +71,11 @@ COGMAP_API size_t cogmap_dataset_count(const cogmap_dataset *dataset);
 
 /**
  * The scalars frames, episodes, frame_height, frame_width, duration (seconds), posed_frames,
- * has_odometry, unknown_steps (its rows of NaN), has_compass, odometry_is_derived and
- * compass_is_derived (from the poses), poses_are_estimated, unmatched_frames and unmatched_poses;
- * with poses also path_length, x_min, x_max, y_min and y_max; with GNSS fixes origin_latitude and
- * origin_longitude; and the options that made it, as "options.KEY".
+ * needs_poses (a map would estimate them), has_odometry, unknown_steps (its rows of NaN),
+ * has_compass, odometry_is_derived and compass_is_derived (from the poses), poses_are_estimated,
+ * unmatched_frames and unmatched_poses; with poses also path_length, x_min, x_max, y_min and y_max;
+ * with GNSS fixes origin_latitude and origin_longitude; and the options that made it, as
+ * "options.KEY".
  */
 COGMAP_API cogmap_status cogmap_dataset_describe(const cogmap_dataset *dataset,
                                                  cogmap_result **description, cogmap_error *error);

@@ -129,7 +129,8 @@ cogmap_status cm_stack_grids(const float *grids, size_t frames, size_t cells, si
             start = frame;
         for (size_t cell = 0; cell < cells; cell++)
             for (size_t age = 0; age < depth; age++, stacked += units)
-                memcpy(stacked, grids + ((frame - CM_MIN(age, frame - start)) * cells + cell) * units,
+                memcpy(stacked,
+                       grids + ((frame - CM_MIN(age, frame - start)) * cells + cell) * units,
                        units * sizeof *stacked);
     }
     return cm_result_finish(result, COGMAP_OK, features, error);

@@ -5,6 +5,8 @@
 
 #include "core/numbers.h"
 
+#define CM_DEGREE (CM_PI / 180)
+
 /** Where a body is, and which way it faces. An array of these is the ABI's rows of (x, y, yaw). */
 typedef struct {
     double x, y, yaw;

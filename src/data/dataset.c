@@ -108,6 +108,21 @@ void cm_dataset_number_episodes(const cogmap_dataset *dataset, int64_t *episodes
     }
 }
 
+// An episode that is too short to track, such as a lone photograph, is no reason to estimate.
+bool cm_dataset_needs_poses(const cogmap_dataset *dataset)
+{
+    for (size_t episode = 0; episode < dataset->episode_count; episode++) {
+        const cm_range frames = cm_dataset_episode(dataset, episode);
+        size_t posed = 0;
+        for (size_t i = frames.begin; i < frames.end; i++)
+            posed += !isnan(cm_dataset_pose(dataset, i).x);
+        const size_t count = frames.end - frames.begin;
+        if (2 * posed < count && count >= CM_MIN(dataset->count, CM_FEWEST_TRACKED_FRAMES))
+            return true;
+    }
+    return false;
+}
+
 size_t cogmap_dataset_count(const cogmap_dataset *dataset)
 {
     return dataset ? dataset->count : 0;
@@ -166,6 +181,7 @@ cogmap_status cogmap_dataset_describe(const cogmap_dataset *dataset, cogmap_resu
     cm_result_integer(result, "frame_width", (int64_t)dataset->width);
     cm_result_real(result, "duration", duration(dataset));
     describe_poses(dataset, result);
+    cm_result_integer(result, "needs_poses", cm_dataset_needs_poses(dataset));
     cm_result_integer(result, "has_odometry", dataset->odometry != NULL);
     cm_result_integer(result, "has_compass", dataset->compass != NULL);
     cm_result_integer(result, "odometry_is_derived", dataset->odometry_is_derived);

@@ -10,6 +10,9 @@
 /** Frames with no clock of their own are this many nanoseconds apart. */
 #define CM_DEFAULT_FRAME_INTERVAL 100000000
 
+/** Poses cannot be estimated from fewer. */
+#define CM_FEWEST_TRACKED_FRAMES 8
+
 struct cogmap_dataset {
     cm_object object;
     size_t count, height, width, episode_count; // none is 0
@@ -46,6 +49,9 @@ cogmap_status cm_dataset_create_bare(const cm_dataset_layout *layout, cogmap_dat
 
 /** Check the promises above. */
 cogmap_status cm_dataset_check(const cogmap_dataset *dataset, cogmap_error *error);
+
+/** Whether under half of some episode's frames have a position. */
+bool cm_dataset_needs_poses(const cogmap_dataset *dataset);
 
 /** Give each frame the number of its episode. */
 void cm_dataset_number_episodes(const cogmap_dataset *dataset, int64_t *episodes);

@@ -3,8 +3,6 @@
 
 #include "core/pose.h"
 
-#define CM_DEGREE (CM_PI / 180)
-
 /** In degrees; NaN where there is none. */
 typedef struct {
     double latitude, longitude;

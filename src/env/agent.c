@@ -9,8 +9,7 @@ enum {
 };
 
 #define LARGEST_RADIUS 8
-#define SKIN \
-    1e-9 // blocks: the radius of a point, and the gap to a wall that the agent slides along
+#define SKIN 1e-9 // blocks: the radius of a point, and the gap to a wall that is slid along
 
 typedef struct {
     double radius;

@@ -1,6 +1,6 @@
-sources += files('agent.c', 'environment.c', 'light.c', 'navigator.c', 'occupancy.c', 'scene.c',
-                 'shapes.c', 'texture.c', 'top_view.c', 'walk.c', 'walk_options.c', 'walk_path.c',
-                 'world_file.c')
+sources += files('agent.c', 'environment.c', 'light.c', 'navigator.c', 'occupancy.c', 'planner.c',
+                 'scene.c', 'shapes.c', 'texture.c', 'top_view.c', 'walk.c', 'walk_options.c',
+                 'walk_path.c', 'world_file.c')
 vector_sources += files('ray_cast.c')
 option_tables += ['cm_world_options', 'cm_walk_options', 'cm_agent_options']
 

@@ -14,7 +14,7 @@ double cm_drift_next(cm_drift *drift, cm_random *random)
 
 double cm_turn_towards(double from, double to, const cm_walk_params *params)
 {
-    const double limit = cm_radians(params->turn_rate), turn = cm_wrap_angle(to - from);
+    const double limit = params->turn_rate * CM_DEGREE, turn = cm_wrap_angle(to - from);
     return cm_wrap_angle(from + CM_CLAMP(turn, -limit, limit));
 }
 
@@ -58,8 +58,7 @@ static void plan_path(cm_navigator *self)
     if (self->params->route == CM_ROUTE_ONE_WAY)
         for (int attempt = 0; attempt < GOAL_TRIES && !lies_ahead(self, goal); attempt++)
             goal = random_square(self);
-    cm_planner_search(&self->planner, self->position,
-                      goal); // all reachable squares are connected
+    cm_planner_search(&self->planner, self->position, goal); // any reachable square has a path
     self->target = 0;
 }
 
@@ -89,7 +88,7 @@ static cm_point ahead_of(cm_point from, double heading, double distance)
 static cm_point forage_target(cm_navigator *self)
 {
     const double wander = cm_drift_next(&self->heading_drift, &self->random);
-    const double wanted = self->heading + 0.6 * cm_radians(self->params->turn_rate) * wander;
+    const double wanted = self->heading + 0.6 * (self->params->turn_rate * CM_DEGREE) * wander;
     const double first_side = self->turn < 0 ? -1 : 1;
     for (int halvings = 0; halvings < 8; halvings++) {
         const double distance = ldexp(2 * self->params->speed, -halvings);
@@ -139,7 +138,7 @@ void cm_navigator_step(cm_navigator *self)
 {
     const cm_walk_params *params = self->params;
     const cm_point target = next_target(self);
-    const double bearing = bearing_of(self, target), limit = cm_radians(params->turn_rate);
+    const double bearing = bearing_of(self, target), limit = params->turn_rate * CM_DEGREE;
     const double wanted_turn = 0.6 * cm_wrap_angle(bearing - self->heading);
     self->turn += 0.7 * (CM_CLAMP(wanted_turn, -limit, limit) - self->turn);
     self->heading = cm_wrap_angle(self->heading + self->turn);
@@ -154,6 +153,6 @@ void cm_navigator_step(cm_navigator *self)
     if (!try_step(self, self->heading, stride, target) && !try_step(self, bearing, stride, target))
         self->planner.count = 0;
 
-    const double gaze = cm_radians(params->gaze) * cm_drift_next(&self->gaze_drift, &self->random);
+    const double gaze = params->gaze * CM_DEGREE * cm_drift_next(&self->gaze_drift, &self->random);
     self->yaw = cm_turn_towards(self->yaw, self->heading + gaze, params);
 }

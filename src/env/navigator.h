@@ -1,7 +1,7 @@
 // What picks the way of a walk. Its position runs on past the seam of a world that wraps.
 #pragma once
 
-#include "env/occupancy.h"
+#include "env/planner.h"
 #include "env/walk_options.h"
 
 /** A smooth random signal with a standard deviation of 1. */

@@ -1,11 +1,14 @@
-// An occupancy grid, on squares of half a block, and the shortest paths across it.
+// An occupancy grid, on squares of half a block.
 // Points are in world coordinates, and run on past the seam of a world that wraps.
 #pragma once
 
 #include "env/world.h"
 
-/** Whether the agent is kept out of the block whose low corner is x, y. So it is beyond the extent.
- */
+enum {
+    CM_SQUARES_PER_BLOCK = 2
+};
+
+/** Whether the block whose low corner is x, y stops the agent, as all beyond the extent do. */
 bool cm_is_obstacle(const cm_world *world, int x, int y);
 
 typedef struct {
@@ -28,22 +31,33 @@ cm_point cm_occupancy_random_point(const cm_occupancy_grid *grid, cm_random *ran
 /** Whether a straight line stays on free squares, without slipping between diagonal ones. */
 bool cm_occupancy_line_is_free(const cm_occupancy_grid *grid, cm_point from, cm_point to);
 
-/** The state of A*, and its latest answer. */
-typedef struct {
-    const cm_occupancy_grid *grid;
-    struct cm_planner_node *nodes;
-    struct cm_planner_entry *heap;
-    size_t heap_count;
-    uint32_t round;
-    cm_point *points, *end; // the path is written backwards from the end of its room
-    size_t count;
-} cm_planner;
+/** -1 outside the extent. */
+static inline int32_t cm_square_at(const cm_occupancy_grid *grid, int x, int y)
+{
+    const int column = cm_fold_index(x, grid->size[0], true);
+    const int row = cm_fold_index(y, grid->size[1], true);
+    if ((column != x && !grid->world->wraps[0]) || (row != y && !grid->world->wraps[1]))
+        return -1;
+    return row * grid->size[0] + column;
+}
 
-cogmap_status cm_planner_create(cm_arena *arena, const cm_occupancy_grid *grid, cm_planner *planner,
-                                cogmap_error *error);
+static inline bool cm_square_is_free(const cm_occupancy_grid *grid, int x, int y)
+{
+    const int32_t square = cm_square_at(grid, x, y);
+    return square >= 0 && !grid->blocked[square];
+}
 
-/** Find the centres of the squares from a free point's own to `goal`. False if there is no path. */
-bool cm_planner_search(cm_planner *planner, cm_point from, int32_t goal);
+static inline cm_point cm_square_centre(const cm_occupancy_grid *grid, int x, int y)
+{
+    return (cm_point){grid->world->extent[0] + (x + 0.5) / CM_SQUARES_PER_BLOCK,
+                      grid->world->extent[2] + (y + 0.5) / CM_SQUARES_PER_BLOCK};
+}
+
+static inline cm_point cm_in_squares(const cm_occupancy_grid *grid, cm_point point)
+{
+    return (cm_point){(point.x - grid->world->extent[0]) * CM_SQUARES_PER_BLOCK,
+                      (point.y - grid->world->extent[2]) * CM_SQUARES_PER_BLOCK};
+}
 
 static inline double cm_point_length(cm_point line)
 {

@@ -70,7 +70,7 @@ static void log_motion(const walker *self, size_t episode, cogmap_dataset *datas
     for (size_t i = frames.begin; i < frames.end; i++) {
         const cm_pose pose = self->path.poses[i];
         dataset->compass[i] =
-            cm_wrap_angle(pose.yaw + cm_radians(params->compass_noise) * cm_random_normal(&random));
+            cm_wrap_angle(pose.yaw + params->compass_noise * CM_DEGREE * cm_random_normal(&random));
         if (i == frames.begin)
             continue;
         const cm_pose last = self->path.poses[i - 1];
@@ -78,7 +78,7 @@ static void log_motion(const walker *self, size_t episode, cogmap_dataset *datas
         const cm_step step =
             cm_pose_between((cm_pose){0, 0, last.yaw}, (cm_pose){offset.x, offset.y, pose.yaw});
         const double stretch = 1 + params->odometry_noise * cm_random_normal(&random);
-        const double slip = cm_radians(params->turn_noise) * cm_random_normal(&random);
+        const double slip = params->turn_noise * CM_DEGREE * cm_random_normal(&random);
         cm_step_store((cm_step){step.ahead * stretch, step.left * stretch, step.turn + slip},
                       dataset->odometry + 3 * i);
     }

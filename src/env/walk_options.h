@@ -23,8 +23,3 @@ typedef struct {
 } cm_walk_params;
 
 extern const cm_option_table cm_walk_options;
-
-static inline double cm_radians(double degrees)
-{
-    return degrees * (CM_PI / 180);
-}

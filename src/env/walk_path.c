@@ -127,7 +127,7 @@ static void look_along(const cm_world *world, const cm_walk_params *params, cm_r
         const cm_point step =
             cm_world_offset(world, path->poses[i], path->poses[CM_MIN(i + 1, path->count - 1)]);
         heading = cm_point_length(step) > 0 ? atan2(step.y, step.x) : heading;
-        const double aside = cm_radians(params->gaze) * cm_drift_next(&gaze, random);
+        const double aside = params->gaze * CM_DEGREE * cm_drift_next(&gaze, random);
         path->poses[i].yaw = cm_turn_towards(path->poses[i - 1].yaw, heading + aside, params);
     }
 }

@@ -84,8 +84,7 @@ typedef struct {
     bool trees_anywhere;
 } cm_world_params;
 
-/** Read a built-in world, a file, or the YAML that `name` itself is. Everything is kept in `arena`.
- */
+/** Read a built-in world, a file, or the YAML that `name` itself is, all into `arena`. */
 cogmap_status cm_world_load(cm_arena *arena, const char *name, const cm_world_params *params,
                             cm_world *world, cogmap_error *error);
 

@@ -46,7 +46,8 @@ static cogmap_status pool(cm_encoding *self, size_t frames, cogmap_error *error)
         for (size_t y = 0; y < self->height; y++)
             for (size_t x = 0; x < self->width; x++)
                 for (size_t unit = 0; unit < self->units; unit++)
-                    sums[((frame * height + y / 2) * width + x / 2) * self->units + unit] += *value++;
+                    sums[((frame * height + y / 2) * width + x / 2) * self->units + unit] +=
+                        *value++;
     self->values = sums, self->height = height, self->width = width;
     return COGMAP_OK;
 }

@@ -201,7 +201,8 @@ static void enter(cogmap_experiment *experiment, representations *all, cm_role r
     cm_config_read(listed->config, NULL, &cm_analysis_options, &analysis_params);
     if (role != CM_SHUFFLED && analysis_params.neural)
         cm_experiment_add_stage(experiment, decode, representation, "Decoding: %s", label);
-    if (role <= CM_UNTRAINED && listed->model->network.family->is_contrastive && analysis_params.ddc)
+    if (role <= CM_UNTRAINED && listed->model->network.family->is_contrastive &&
+        analysis_params.ddc)
         cm_experiment_add_stage(experiment, filter, representation, "Filtering: %s", label);
     if (role != CM_SHUFFLED && ((const cm_comparison *)experiment->state)->recordings)
         cm_experiment_add_stage(experiment, match, representation, "Matching frames: %s", label);

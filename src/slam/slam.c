@@ -7,7 +7,6 @@
 #include "slam/calibration.h"
 
 enum {
-    FEWEST_FRAMES = 8,
     RUN_LENGTH = 256,
     CODE_SIDE = 32,
     UNITS_FOR_EACH_THREAD = 4,
@@ -203,10 +202,10 @@ cogmap_status cogmap_slam_create(cogmap_context *context, cogmap_dataset *datase
     CM_REQUIRE(context, error);
     CM_REQUIRE(dataset, error);
     CM_REQUIRE(slam, error);
-    if (dataset->count < FEWEST_FRAMES)
+    if (dataset->count < CM_FEWEST_TRACKED_FRAMES)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "%zu frames are too few to find poses from; at least %d are needed",
-                       dataset->count, FEWEST_FRAMES);
+                       dataset->count, CM_FEWEST_TRACKED_FRAMES);
     cogmap_slam *self = cm_object_create(sizeof *self, destroy);
     if (!self)
         return CM_OUT_OF_MEMORY(error);
@@ -258,26 +257,11 @@ cogmap_status cm_slam_finish(cogmap_slam *slam, cogmap_error *error)
     return COGMAP_OK;
 }
 
-// An episode that is too short to track, such as a lone photograph, is no reason to estimate.
-static bool needs_poses(const cogmap_dataset *dataset)
-{
-    for (size_t episode = 0; episode < dataset->episode_count; episode++) {
-        const cm_range frames = cm_dataset_episode(dataset, episode);
-        size_t posed = 0;
-        for (size_t i = frames.begin; i < frames.end; i++)
-            posed += !isnan(cm_dataset_pose(dataset, i).x);
-        const size_t count = frames.end - frames.begin;
-        if (2 * posed < count && count >= CM_MIN(dataset->count, FEWEST_FRAMES))
-            return true;
-    }
-    return false;
-}
-
 cogmap_status cm_complete_poses(cogmap_context *context, cogmap_dataset *dataset,
                                 const cogmap_config *config, cogmap_dataset **posed,
                                 cogmap_error *error)
 {
-    if (!needs_poses(dataset)) {
+    if (!cm_dataset_needs_poses(dataset)) {
         *posed = cm_retain(dataset);
         return COGMAP_OK;
     }

@@ -49,9 +49,8 @@ cogmap_status cm_dataset_for_estimates(const cogmap_dataset *source, cogmap_data
                                        cogmap_error *error);
 
 /**
- * A new reference to the data set, if at least half of each episode's frames have a position,
- * or it is too short to track. Otherwise one with poses from a slam, anchored to those that there
- * are. Can be cancelled.
+ * A new reference to the data set, or if it needs poses, one with those of a slam that is anchored
+ * to any that there are. Can be cancelled.
  */
 cogmap_status cm_complete_poses(cogmap_context *context, cogmap_dataset *dataset,
                                 const cogmap_config *config, cogmap_dataset **posed,

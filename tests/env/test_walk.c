@@ -1,5 +1,5 @@
 #include "env/environment.h"
-#include "env/occupancy.h"
+#include "env/planner.h"
 #include "support/allocations.h"
 #include "worlds.h"
 

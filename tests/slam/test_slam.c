@@ -155,6 +155,7 @@ TEST(a_few_stray_frames_with_no_pose_leave_the_rest_as_they_were_given)
     ASSERT_OK(cogmap_dataset_concatenate(test_context(""), NULL, parts, 2, &all, &test_error));
     ASSERT_OK(cm_complete_poses(test_context(""), release_later(all), NULL, &posed, &test_error));
     ck_assert_ptr_eq(release_later(posed), all);
+    ck_assert(cm_dataset_needs_poses(stray));
 }
 
 TEST_EACH(the_posed_frames_keep_a_compass_only_if_it_was_measured, 2)

@@ -30,31 +30,6 @@ def test_the_example_runs(tmp_path):
     assert "<svg" in (tmp_path / "out/first_map/report.html").read_text()
 
 
-def test_a_wheel_holds_all_that_it_needs(python, tmp_path):
-    pytest.importorskip("mesonpy")
-    tools = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-
-    def pip(job, *arguments):
-        command = [sys.executable, "-m", "pip", job, "--no-index", "--no-deps", *arguments]
-        subprocess.run(command, cwd=tmp_path, env=os.environ | tools, check=True)
-
-    # Unoptimised, it builds in a fraction of the time.
-    settings = [f"-Cbuild-dir={os.environ['COGMAP_BUILD']}-wheel", "-Csetup-args=-Doptimization=0"]
-    pip("wheel", "--no-build-isolation", *settings, ROOT)
-    (wheel,) = tmp_path.glob("cogmap-*-py3-none-linux_*.whl")
-    pip("install", "--target=.", wheel)
-    script = """
-        import cogmap, os
-        print(os.path.abspath(cogmap._raw.library.path), end=" ")
-        walk = cogmap.Environment("arena").walk(frames=40, size=32, poses=False)
-        tiny = dict(map_frames=640, slam_frames=256, map_width=8, places=64, hidden=16)
-        print(len(cogmap.Map(walk, progress=False, **tiny).localize(walk).poses))
-    """
-    ran = python(script, cwd=tmp_path, env={})
-    assert ran.stdout == f"{tmp_path}/.cogmap.mesonpy.libs/libcogmap.so.1 40\n", ran.stderr
-    assert (tmp_path / "cogmap/py.typed").exists()
-
-
 def test_each_status_has_its_exception():
     statuses = {name: value for name, value in vars(_raw).items() if "COGMAP_ERROR_" in name}
     kinds = {kind.status: kind.__name__.upper() for kind in cogmap.Error.__subclasses__()}

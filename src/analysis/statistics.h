@@ -1,7 +1,7 @@
 // Small statistics that several analyses share.
 #pragma once
 
-#include "core/numbers.h"
+#include "core/quantile.h"
 
 /** Sums over weighted points (x, y). Ready for use when zeroed. */
 typedef struct {
@@ -43,12 +43,6 @@ static inline double cm_parabola_top(double before, double middle, double after)
 }
 
 double cm_mean(const double *values, size_t count);
-
-/** The value that sorting would put at `rank`. Reorders `values`, leaving none larger before it. */
-float cm_select_rank(float *values, size_t count, size_t rank);
-
-/** Interpolates between ranks, as NumPy does. Reorders `values`. */
-double cm_quantile(float *values, size_t count, double share);
 
 /** In bits, from a table of counts. */
 double cm_mutual_information(const double *counts, size_t side);

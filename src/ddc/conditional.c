@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ddc/quantile.h"
+#include "core/parts.h"
+#include "core/quantile.h"
 
 #define LEAST_VARIANCE 1e-13
 #define OUTLIER 8.0 // mean absolute residuals
@@ -45,7 +46,7 @@ typedef struct {
     cogmap_context *context;
     cm_conditional *conditional;
     cm_examples examples; // on which the noise is measured
-    cm_jets terms, outputs;
+    double linear_share;  // of the mean, in the residuals
     double *residuals;
 } fitting;
 
@@ -71,27 +72,47 @@ static cogmap_status fit_mean(const fitting *job, cm_examples examples, cm_rando
     return cm_expansion_fit(job->context, &examples, random, arena, &c->mean, error);
 }
 
-static const double *apply(const fitting *job, const cm_expansion *expansion, double linear_share,
-                           size_t n)
+// Write the values of the mean or of the scale at one example.
+static void apply(const fitting *job, const cm_expansion *expansion, size_t n, const cm_jets *terms,
+                  const cm_jets *outputs)
 {
     const size_t d = expansion->variables;
-    job->terms.values[0] = 1;
-    memcpy(job->terms.values + 1, job->examples.inputs + n * d, d * sizeof(double));
-    cm_dispatch(job->context->isa, cm_expansion_apply)(expansion, linear_share, &job->terms,
-                                                       &job->outputs);
-    return job->outputs.values;
+    terms->values[0] = 1;
+    memcpy(terms->values + 1, job->examples.inputs + n * d, d * sizeof(double));
+    cm_dispatch(job->context->isa, cm_expansion_apply)(expansion, job->linear_share, terms,
+                                                       outputs);
 }
 
-static void find_residuals(const fitting *job, double linear_share)
+// About the mean; and once there is a scale, in units of that.
+static cogmap_status find_residuals(void *data, cm_range examples, cogmap_error *error)
 {
+    const fitting *job = data;
     const cm_conditional *c = job->conditional;
-    for (size_t n = 0, at = 0; n < job->examples.count; n++) {
-        const double *means = apply(job, &c->mean, linear_share, n);
-        cm_fold_angles(c, &job->outputs);
-        for (size_t i = 0; i < c->size; i++, at++)
-            job->residuals[at] =
-                cm_difference(c->angles && c->is_angle[i], job->examples.targets[at], means[i]);
+    CM_SCRATCH(arena);
+    const cm_jets terms = cm_jets_create(1 + c->mean.variables + CM_MOST_BASES, 0, arena);
+    const cm_jets outputs = cm_jets_create(c->mean.outputs, 0, arena);
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t n = examples.begin; n < examples.end; n++) {
+        const double *targets = job->examples.targets + n * c->size;
+        double *residuals = job->residuals + n * c->size;
+        apply(job, &c->mean, n, &terms, &outputs);
+        cm_fold_angles(c, &outputs);
+        for (size_t i = 0; i < c->size; i++)
+            residuals[i] =
+                cm_difference(c->angles && c->is_angle[i], targets[i], outputs.values[i]);
+        if (c->scale.weight_count == 0)
+            continue;
+        apply(job, &c->scale, n, &terms, &outputs);
+        for (size_t i = 0; i < c->size; i++)
+            residuals[i] /= fmax(1 + outputs.values[i], CM_LEAST_SCALE);
     }
+    return COGMAP_OK;
+}
+
+static cogmap_status measure_residuals(fitting *job, double linear_share, cogmap_error *error)
+{
+    job->linear_share = linear_share;
+    return cm_run_shares(job->context, job->examples.count, find_residuals, job, error);
 }
 
 // Means over one output's residuals.
@@ -120,8 +141,7 @@ static moments moments_of(const fitting *job, size_t output)
 }
 
 // Regress the residuals' sizes, and divide the residuals by the result.
-static cogmap_status fit_scale(const fitting *job, cm_random random, cm_arena *arena,
-                               cogmap_error *error)
+static cogmap_status fit_scale(fitting *job, cm_random random, cm_arena *arena, cogmap_error *error)
 {
     cm_conditional *c = job->conditional;
     const size_t count = job->examples.count * c->size;
@@ -143,12 +163,7 @@ static cogmap_status fit_scale(const fitting *job, cm_random random, cm_arena *a
                                   NULL,
                                   CM_MIN(job->examples.effort, CM_EFFORT_SKETCH)};
     CM_TRY(cm_expansion_fit(job->context, &examples, random, arena, &c->scale, error));
-    for (size_t n = 0; c->scale.weight_count && n < examples.count; n++) {
-        const double *departures = apply(job, &c->scale, 0, n);
-        for (size_t i = 0; i < c->size; i++)
-            job->residuals[n * c->size + i] /= fmax(1 + departures[i], CM_LEAST_SCALE);
-    }
-    return COGMAP_OK;
+    return c->scale.weight_count ? measure_residuals(job, 0, error) : COGMAP_OK;
 }
 
 // The limit is well beyond both the chi-squared distribution and whatever tails the residuals have.
@@ -157,7 +172,7 @@ static cogmap_status fit_noise(const fitting *job, cm_arena *arena, cogmap_error
     cm_conditional *c = job->conditional;
     const size_t rows = job->examples.count;
     CM_SCRATCH(scratch);
-    double *surprises = CM_NEW(scratch, double, rows);
+    float *surprises = CM_NEW(scratch, float, rows);
     CM_TRY(cm_arena_check(scratch, error));
     for (size_t i = 0; i < c->size; i++) {
         const moments typical = moments_of(job, i);
@@ -166,12 +181,12 @@ static cogmap_status fit_noise(const fitting *job, cm_arena *arena, cogmap_error
             double *r = &job->residuals[n * c->size + i];
             if (isnan(*r))
                 continue;
-            surprises[n] += *r * *r / fmax(typical.square, LEAST_VARIANCE);
+            surprises[n] += (float)(*r * *r / fmax(typical.square, LEAST_VARIANCE));
             *r = CM_CLAMP(*r, -cutoff, cutoff);
         }
     }
     *c->limit =
-        fmax(2.5 * cm_quantile(surprises, rows, 0.999), pow(sqrt((double)c->size) + 4.5, 2));
+        fmax(2.5 * cm_select_share(surprises, rows, 0.999), pow(sqrt((double)c->size) + 4.5, 2));
     return cm_noise_measure(&c->noise, job->residuals, rows, LEAST_VARIANCE, arena, error);
 }
 
@@ -181,21 +196,16 @@ cogmap_status cm_conditional_fit(cogmap_context *context, const cm_examples *exa
 {
     cm_conditional *c = conditional;
     CM_SCRATCH(scratch);
-    fitting job = {context,
-                   c,
-                   *examples,
-                   cm_jets_create(1 + examples->variables + CM_MOST_BASES, 0, scratch),
-                   cm_jets_create(c->mean.outputs, 0, scratch),
-                   NULL};
+    fitting job = {context, c, .examples = *examples};
     job.examples.count = CM_MIN(examples->count, CM_MIN(MEASURED_ROWS, MOST_VALUES / c->size));
     job.residuals = CM_NEW(scratch, double, (job.examples.count * c->size));
     CM_TRY(cm_arena_check(scratch, error));
     CM_TRY(fit_mean(&job, *examples, random, arena, error));
 
-    find_residuals(&job, 1);
+    CM_TRY(measure_residuals(&job, 1, error));
     for (size_t i = 0; i < c->size; i++)
         c->linear_variances[i] = moments_of(&job, i).square;
-    find_residuals(&job, 0);
+    CM_TRY(measure_residuals(&job, 0, error));
     *diagnosis = (cm_diagnosis){true, true};
     const double chance = 4 / sqrt((double)job.examples.count);
     for (size_t i = 0; i < c->size; i++) {

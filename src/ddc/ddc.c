@@ -30,8 +30,8 @@ void cm_ddc_archive(cogmap_ddc *ddc, cm_archive *archive)
     CM_ARCHIVE(archive, "code", "gamma", code->gamma.weights, code->gamma.inputs + 1,
                cm_padded(code->gamma.units));
     CM_ARCHIVE(archive, "code", "prior", code->prior, 1, ddc->belief_width);
-    CM_ARCHIVE(archive, NULL, "held_out_rmse", ddc->held_out_rmse,
-               (size_t)(ddc->params.ahead + ddc->params.lags) + 1, ddc->targets.size);
+    CM_ARCHIVE(archive, NULL, "held_out_rmse", ddc->held_out_rmse, cm_lag_count(ddc),
+               ddc->targets.size);
     ddc->form->archive(ddc, archive);
 
     archive->is_optional = ddc->form == &cm_direct_form; // version 0.1 saved none of these
@@ -111,8 +111,7 @@ static size_t count_weights(const cogmap_ddc *ddc)
 
 static void describe_errors(const cogmap_ddc *ddc, cogmap_result *result)
 {
-    const size_t rows = (size_t)(ddc->params.ahead + ddc->params.lags) + 1,
-                 size = ddc->targets.size;
+    const size_t rows = cm_lag_count(ddc), size = ddc->targets.size;
     int64_t *lags = cm_result_array(result, "held_out.lags", COGMAP_INT64, CM_SHAPE(rows));
     for (size_t row = 0; lags && row < rows; row++)
         lags[row] = (int64_t)row - ddc->params.ahead;

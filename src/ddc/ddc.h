@@ -31,6 +31,12 @@ struct cogmap_ddc {
     double *held_out_rmse; // a row of targets for each lag
 };
 
+/** From the furthest step ahead to the furthest back. */
+static inline size_t cm_lag_count(const cogmap_ddc *ddc)
+{
+    return (size_t)(ddc->params.ahead + ddc->params.lags) + 1;
+}
+
 /** A DDC whose arrays are all zero. Its update is not auto. */
 cogmap_status cm_ddc_create(cogmap_context *context, const cm_ddc_params *params, uint64_t seed,
                             cm_step_sizes sizes, cogmap_ddc **ddc, cogmap_error *error);

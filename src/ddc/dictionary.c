@@ -53,23 +53,28 @@ static size_t list_products(const cm_expansion *expansion, uint64_t *keys, produ
     return kept;
 }
 
+typedef struct {
+    const cogmap_context *context;
+    const cm_expansion *expansion;
+    const cm_sample *sample;
+    double *errors;   // each output's sum of squared residuals
+    double *promises; // terms x variables
+} ranking;
+
 // A product's promise is its largest squared correlation with an output's residuals.
-static cogmap_status rank_products(const cogmap_context *context, const cm_expansion *expansion,
-                                   const cm_sample *sample, product *products, size_t count,
-                                   cogmap_error *error)
+static cogmap_status weigh_products(void *data, cm_range terms, cogmap_error *error)
 {
-    const size_t d = expansion->variables, outputs = expansion->outputs, rows = sample->rows;
+    const ranking *job = data;
+    const cm_sample *sample = job->sample;
+    const size_t d = job->expansion->variables, outputs = job->expansion->outputs,
+                 rows = sample->rows;
     CM_SCRATCH(arena);
     double *values = CM_NEW(arena, double, (rows * d)),
            *cross = CM_NEW(arena, double, (d * outputs));
-    double *promises = CM_NEW(arena, double, (sample->terms * d));
-    double *errors = CM_NEW(arena, double, outputs);
     CM_TRY(cm_arena_check(arena, error));
-    for (size_t at = 0; at < rows * outputs; at++)
-        errors[at % outputs] += sample->residuals[at] * sample->residuals[at];
-    for (size_t term = 1; term < sample->terms; term++) {
-        CM_TRY(cm_check_cancelled(context, error));
-        double *restrict squares = promises + term * d;
+    for (size_t term = CM_MAX(terms.begin, 1); term < terms.end; term++) {
+        CM_TRY(cm_check_cancelled(job->context, error));
+        double *restrict squares = job->promises + term * d;
         for (size_t n = 0; n < rows; n++) {
             const double *row = sample->design + n * sample->terms;
             for (size_t j = 0; j < d; j++) {
@@ -81,17 +86,32 @@ static cogmap_status rank_products(const cogmap_context *context, const cm_expan
         for (size_t j = 0; j < d; j++) {
             double best = 0;
             for (size_t o = 0; o < outputs; o++)
-                best = fmax(best, fabs(cross[j * outputs + o]) / sqrt(errors[o] + 1e-300));
+                best = fmax(best, fabs(cross[j * outputs + o]) / sqrt(job->errors[o] + 1e-300));
             squares[j] = squares[j] > 0 ? best * best / squares[j] : 0;
         }
     }
+    return COGMAP_OK;
+}
+
+static cogmap_status rank_products(cogmap_context *context, const cm_expansion *expansion,
+                                   const cm_sample *sample, product *products, size_t count,
+                                   cogmap_error *error)
+{
+    const size_t d = expansion->variables, outputs = expansion->outputs;
+    CM_SCRATCH(arena);
+    ranking job = {context, expansion, sample, CM_NEW(arena, double, outputs),
+                   CM_NEW(arena, double, (sample->terms * d))};
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t at = 0; at < sample->rows * outputs; at++)
+        job.errors[at % outputs] += sample->residuals[at] * sample->residuals[at];
+    CM_TRY(cm_run_shares(context, sample->terms, weigh_products, &job, error));
     for (size_t i = 0; i < count; i++)
-        products[i].promise = promises[products[i].term * d + products[i].variable - 1];
+        products[i].promise = job.promises[products[i].term * d + products[i].variable - 1];
     qsort(products, count, sizeof *products, by_promise);
     return COGMAP_OK;
 }
 
-cogmap_status cm_propose_products(const cogmap_context *context, cm_dictionary *dictionary,
+cogmap_status cm_propose_products(cogmap_context *context, cm_dictionary *dictionary,
                                   const cm_sample *sample, cogmap_error *error)
 {
     cm_expansion *expansion = &dictionary->expansion;

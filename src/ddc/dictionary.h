@@ -2,6 +2,7 @@
 // unused.
 #pragma once
 
+#include "core/parts.h"
 #include "ddc/expansion.h"
 
 /** An expansion in the making, with dense weights and room for CM_MOST_BASES. */
@@ -22,15 +23,16 @@ typedef struct {
 } cm_sample;
 
 /** Add products of the terms and the variables: all if they are few, or else the most promising. */
-cogmap_status cm_propose_products(const cogmap_context *context, cm_dictionary *dictionary,
+cogmap_status cm_propose_products(cogmap_context *context, cm_dictionary *dictionary,
                                   const cm_sample *sample, cogmap_error *error);
 
 /**
  * Add units of every kind and width, where the residuals are large. With `pursues`, some are fitted
  * to the sample, and those already in use are fitted again.
  */
-cogmap_status cm_propose_units(cm_isa isa, cm_dictionary *dictionary, const cm_sample *sample,
-                               bool pursues, cm_random *random, cogmap_error *error);
+cogmap_status cm_propose_units(cogmap_context *context, cm_dictionary *dictionary,
+                               const cm_sample *sample, bool pursues, cm_random *random,
+                               cogmap_error *error);
 
 /** Drop the basis functions that no weight needs. */
 cogmap_status cm_dictionary_prune(cm_dictionary *dictionary, cogmap_error *error);

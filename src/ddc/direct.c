@@ -84,7 +84,7 @@ static cogmap_status plan(cogmap_ddc *ddc, cogmap_error *error)
         params->update == CM_UPDATE_FORMAL ? CM_UPDATE_BILINEAR : params->update;
     ddc->direct.unobserved = plan_update(ddc, unobserved_form, 0, control_units);
     ddc->direct.readouts = (cm_readouts){
-        .slots = (size_t)(params->ahead + params->lags) + 2,
+        .slots = cm_lag_count(ddc) + 1,
         .mean_terms = ddc->code.size + CM_BELIEF_EXTRAS,
         .mean_width = cm_padded(ddc->targets.size),
         .shape_terms = ddc->code.size + CM_BELIEF_EXTRAS + 3 * ddc->code.present,

@@ -35,7 +35,7 @@ static cm_points spread_points(const cm_training_set *set, const float *values, 
 static cogmap_status place_gamma(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error)
 {
     const cm_points states = spread_points(set, set->targets, ddc->targets.size, CLUSTERED_POINTS);
-    return cm_features_place(&ddc->code.gamma, states, ddc->params.state_scale,
+    return cm_features_place(ddc->context, &ddc->code.gamma, states, ddc->params.state_scale,
                              ddc->params.centers == CM_CENTERS_BOX,
                              cm_random_seeded(ddc->seed, "gamma", 0), error);
 }
@@ -58,7 +58,7 @@ static cogmap_status place_sigma(cogmap_ddc *ddc, cm_update *update, size_t obse
             apply(&update->projection, points.values + n * points.stride, projected + n * width);
         points = (cm_points){projected, points.count, width};
     }
-    return cm_features_place(&update->sigma, points, ddc->params.observation_scale,
+    return cm_features_place(ddc->context, &update->sigma, points, ddc->params.observation_scale,
                              ddc->params.centers == CM_CENTERS_BOX,
                              cm_random_seeded(ddc->seed, "sigma", observed), error);
 }
@@ -134,13 +134,12 @@ static double delay_line_loss(const cogmap_ddc *ddc, const cm_training_set *set,
 static cogmap_status sleep_briefly(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error)
 {
     const size_t samples = CM_MIN(TRIAL_SAMPLES, (size_t)ddc->params.samples);
-    return cm_sleep(ddc, set, (cm_sleep_plan){set->learned, samples, TRIAL_ROUNDS, 1, 0}, error);
+    return cm_sleep(ddc, set, (cm_sleep_plan){set->learned, samples, TRIAL_ROUNDS, 0}, error);
 }
 
 // A trial shares with the DDC all but the arrays that it learns.
-static cogmap_status run_trial(void *data, size_t index, size_t count, cogmap_error *error)
+static cogmap_status run_trial(void *data, size_t index, cogmap_error *error)
 {
-    (void)count;
     search *job = data;
     const cm_training_set *set = job->set;
     CM_SCRATCH(arena);
@@ -205,8 +204,7 @@ cogmap_status cm_direct_fit(cogmap_ddc *ddc, const cm_split *split, bool is_tria
         return sleep_briefly(ddc, &set, error);
     choose_support(ddc, &set);
     CM_TRY(choose_setting(ddc, &set, &asked, error));
-    const cm_sleep_plan plan = {set.learned, (size_t)asked.samples, ROUNDS, ddc->context->threads,
-                                asked.gaps};
+    const cm_sleep_plan plan = {set.learned, (size_t)asked.samples, ROUNDS, asked.gaps};
     return cm_sleep(ddc, &set, plan, error);
 }
 

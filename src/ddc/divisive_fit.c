@@ -64,24 +64,40 @@ static size_t measure_velocities(const fitting *job, double *squares)
     }
 }
 
-// Cluster rows of points into `features->units` cells, and name each row's.
-static cogmap_status cluster(const fitting *job, const double *points, size_t stride,
-                             cm_features *features, size_t *cells, cogmap_error *error)
+// A point for each row, and the cells that they are put in.
+typedef struct {
+    const cogmap_ddc *ddc;
+    const double *points;
+    size_t stride;
+    cm_features *features; // a unit for each cell
+    size_t *cells;
+} clustering;
+
+static cogmap_status name_cells(void *data, cm_range rows, cogmap_error *error)
 {
-    const size_t size = features->inputs, count = job->rows.count;
+    const clustering *c = data;
+    const size_t size = c->features->inputs;
     CM_SCRATCH(arena);
-    const cm_points spread = cm_spread_rows(points, count, stride, size,
-                                            POINTS_A_CELL * CM_MAX(features->units, 128), arena);
-    float *point = cm_new_vector(arena, size), *scratch = cm_new_vector(arena, features->units);
+    float *point = cm_new_vector(arena, size), *scratch = cm_new_vector(arena, c->features->units);
     CM_TRY(cm_arena_check(arena, error));
-    CM_TRY(cm_features_place(features, spread, 1, false,
-                             cm_random_seeded(job->ddc->seed, "cells", size), error));
-    for (size_t row = 0; row < count; row++) {
+    for (size_t row = rows.begin; row < rows.end; row++) {
         for (size_t i = 0; i < size; i++)
-            point[i] = (float)points[row * stride + i];
-        cells[row] = cm_nearest_cell(job->ddc->isa, features, point, scratch);
+            point[i] = (float)c->points[row * c->stride + i];
+        c->cells[row] = cm_nearest_cell(c->ddc->isa, c->features, point, scratch);
     }
-    return cm_check_cancelled(job->ddc->context, error);
+    return cm_check_cancelled(c->ddc->context, error);
+}
+
+static cogmap_status cluster(clustering c, size_t rows, cogmap_error *error)
+{
+    const size_t size = c.features->inputs;
+    CM_SCRATCH(arena);
+    const cm_points spread = cm_spread_rows(c.points, rows, c.stride, size,
+                                            POINTS_A_CELL * CM_MAX(c.features->units, 128), arena);
+    CM_TRY(cm_arena_check(arena, error));
+    CM_TRY(cm_features_place(c.ddc->context, c.features, spread, 1, false,
+                             cm_random_seeded(c.ddc->seed, "cells", size), error));
+    return cm_run_shares(c.ddc->context, rows, name_cells, &c, error);
 }
 
 // A point has the state, with an angle's cosine; then the sines; then at the second order the
@@ -114,7 +130,7 @@ static cogmap_status assign_cells(const fitting *job, cogmap_error *error)
                            sqrt(squares[i] + LEAST_SPREAD);
         }
     }
-    CM_TRY(cluster(job, points, size, &features, job->cells, error));
+    CM_TRY(cluster((clustering){ddc, points, size, &features, job->cells}, job->rows.count, error));
 
     // Discrete states leave some cells empty, so the others are named afresh.
     size_t *used = &job->ddc->divisive.cells;
@@ -272,8 +288,9 @@ cogmap_status cm_divisive_fit(cogmap_ddc *ddc, const cm_split *split, cogmap_err
     ddc->form->archive(ddc, &archive);
     CM_TRY(archive.status);
     if (d->controls.units)
-        CM_TRY(cluster(&job, job.rows.inputs + ddc->sizes.observation, ddc->inputs.size,
-                       &d->controls, job.controls, error));
+        CM_TRY(cluster((clustering){ddc, job.rows.inputs + ddc->sizes.observation, ddc->inputs.size,
+                                    &d->controls, job.controls},
+                       job.rows.count, error));
     measure_cells(&job);
     count_transitions(&job);
     return measure_sensors(&job, split->sequences, error);

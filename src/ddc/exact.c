@@ -190,10 +190,9 @@ static cogmap_status smooth_tones(const inference *job, cm_range steps, cm_arena
     return COGMAP_OK;
 }
 
-static cogmap_status smooth_part(void *data, size_t part, size_t parts, cogmap_error *error)
+static cogmap_status smooth_part(void *data, cm_range share, cogmap_error *error)
 {
     const inference *job = data;
-    const cm_range share = cm_share(job->sequences.count, part, parts);
     const cm_range steps = {share.begin * job->sequences.steps, share.end * job->sequences.steps};
     CM_SCRATCH(arena);
     return job->system->kind == CM_SYSTEM_LINEAR ? smooth_linear(job, steps, arena, error)

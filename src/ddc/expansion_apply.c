@@ -5,11 +5,12 @@
 // In all of these `quads`, the gradients' width, is a constant once inlined, unless it is large.
 
 CM_INLINE double unit_jet(const cm_basis *basis, const cm_basis_shape *shape, const double *values,
-                          const cm_quad *gradients, cm_quad *gradient, const size_t quads)
+                          const cm_quad *gradients, cm_quad *gradient, const size_t quads,
+                          const int64_t arity)
 {
     const bool is_ridge = basis->kind == CM_BASIS_RIDGE;
     double slopes[CM_MOST_FACTORS], sum = 0;
-    for (int64_t i = 0; i < basis->arity; i++) {
+    for (int64_t i = 0; i < arity; i++) {
         const double offset = shape->gains[i] * (values[basis->factors[i]] - shape->centres[i]);
         sum += is_ridge ? offset : offset * offset;
         slopes[i] = is_ridge ? shape->gains[i] : offset * shape->gains[i];
@@ -28,7 +29,7 @@ CM_INLINE double unit_jet(const cm_basis *basis, const cm_basis_shape *shape, co
     }
     for (size_t q = 0; q < quads; q++) {
         cm_quad total = {0};
-        for (int64_t i = 0; i < basis->arity; i++)
+        for (int64_t i = 0; i < arity; i++)
             total += slopes[i] * gradients[basis->factors[i] * quads + q];
         gradient[q] =
             slope * total + lead_slope * gradients[basis->factors[basis->lead] * quads + q];
@@ -44,16 +45,46 @@ CM_INLINE void write_bases(const cm_expansion *expansion, double *restrict value
     for (size_t k = 0, term = 1 + expansion->variables; k < count; k++, term++) {
         cm_quad *gradient = gradients + term * quads;
         if (bases[k].kind != CM_BASIS_PRODUCT) {
-            values[term] =
-                unit_jet(&bases[k], &expansion->shapes[k], values, gradients, gradient, quads);
+            const cm_basis_shape *shape = &expansion->shapes[k];
+            values[term] = bases[k].arity == 2 // most are in a plane
+                               ? unit_jet(&bases[k], shape, values, gradients, gradient, quads, 2)
+                               : unit_jet(&bases[k], shape, values, gradients, gradient, quads,
+                                          bases[k].arity);
             continue;
         }
         const size_t a = bases[k].factors[0], b = bases[k].factors[1];
+        const double x = values[a], y = values[b];
         for (size_t q = 0; q < quads; q++)
-            gradient[q] =
-                values[a] * gradients[b * quads + q] + values[b] * gradients[a * quads + q];
-        values[term] = values[a] * values[b];
+            gradient[q] = x * gradients[b * quads + q] + y * gradients[a * quads + q];
+        values[term] = x * y;
     }
+}
+
+enum {
+    BLOCK = 4 // quads of an output's gradient that are summed at once, in registers
+};
+
+// Add to `count` quads of one output's gradient, from quad `first`, and to its value with those.
+CM_INLINE void add_block(const cm_expansion *expansion, const int64_t *start, double share,
+                         const cm_jets *terms, const size_t quads, size_t first, const size_t count,
+                         const bool keep, double *value, cm_quad *gradient)
+{
+    const cm_quad *gradients = (const cm_quad *)terms->gradients + first;
+    cm_quad sums[BLOCK];
+    double sum = keep ? *value : 0;
+    for (size_t q = 0; q < count; q++)
+        sums[q] = keep ? gradient[first + q] : (cm_quad){0};
+    for (int64_t i = start[0]; i < start[1]; i++) {
+        const double weight = share * expansion->weights[i];
+        const size_t term = (size_t)expansion->terms[i];
+        sum += weight * terms->values[term];
+        for (size_t q = 0; q < count; q++)
+            sums[q] += weight * gradients[term * quads + q];
+    }
+    for (size_t q = 0; q < count; q++)
+        gradient[first + q] = sums[q];
+    if (first == 0)
+        *value = sum;
 }
 
 // outputs = keep outputs + share (one of the two fits), where keep is 0 or 1
@@ -61,24 +92,21 @@ CM_INLINE void add_fit(const cm_expansion *expansion, const int64_t *starts, con
                        double share, const cm_jets *terms, const cm_jets *outputs,
                        const size_t quads)
 {
-    const int64_t *indices = expansion->terms;
-    const double *weights = expansion->weights, *values = terms->values;
-    const cm_quad *gradients = (const cm_quad *)terms->gradients;
-    cm_quad *sums = (cm_quad *)outputs->gradients;
-    for (size_t o = 0, count = expansion->outputs; o < count; o++) {
-        cm_quad narrow = {0}, *sum = quads == 1 ? &narrow : sums + o * quads; // in a register
-        double value = keep ? outputs->values[o] : 0;
-        for (size_t q = 0; q < quads; q++)
-            sum[q] = keep ? sums[o * quads + q] : (cm_quad){0};
-        for (int64_t i = starts[o]; i < starts[o + 1]; i++) {
-            const double weight = share * weights[i];
-            value += weight * values[indices[i]];
-            for (size_t q = 0; q < quads; q++)
-                sum[q] += weight * gradients[indices[i] * quads + q];
+    const cm_expansion e = *expansion; // copies, which no store can change
+    const cm_jets from = *terms, to = *outputs;
+    for (size_t o = 0; o < e.outputs; o++) {
+        cm_quad *gradient = (cm_quad *)to.gradients + o * quads;
+        size_t q = 0;
+        if (quads < BLOCK) {
+            add_block(&e, starts + o, share, &from, quads, 0, quads, keep, to.values + o, gradient);
+            continue;
         }
-        if (quads == 1)
-            sums[o] = narrow;
-        outputs->values[o] = value;
+        for (; q + BLOCK <= quads; q += BLOCK)
+            add_block(&e, starts + o, share, &from, quads, q, BLOCK, keep, to.values + o, gradient);
+        for (; q + 2 <= quads; q += 2)
+            add_block(&e, starts + o, share, &from, quads, q, 2, keep, to.values + o, gradient);
+        if (q < quads)
+            add_block(&e, starts + o, share, &from, quads, q, 1, keep, to.values + o, gradient);
     }
 }
 
@@ -103,6 +131,10 @@ void cm_kernel(cm_expansion_apply)(const cm_expansion *expansion, double linear_
         apply(expansion, linear_share, terms, outputs, 0);
     else if (outputs->width == CM_QUAD)
         apply(expansion, linear_share, terms, outputs, 1);
+    else if (outputs->width == 2 * CM_QUAD)
+        apply(expansion, linear_share, terms, outputs, 2);
+    else if (outputs->width == 3 * CM_QUAD)
+        apply(expansion, linear_share, terms, outputs, 3);
     else
         apply(expansion, linear_share, terms, outputs, outputs->width / CM_QUAD);
 }

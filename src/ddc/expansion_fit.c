@@ -2,8 +2,8 @@
 // output selects afresh, and keeps its new terms only if they do better on the latest examples.
 #include <string.h>
 
+#include "core/quantile.h"
 #include "ddc/dictionary.h"
-#include "ddc/quantile.h"
 #include "ddc/sequences.h"
 #include "ddc/stepwise.h"
 #include "tensor/linalg.h"
@@ -18,6 +18,7 @@ enum {
     SCREENING_ROWS = 5000,
     MOST_VALUES = 6000000, // in a design matrix
     VALIDATING_PART = 4,
+    GRAM_PARTS = 2,
     MEDIAN_ROWS = 500
 };
 
@@ -54,6 +55,12 @@ static double target_at(const search *s, const cm_sample *sample, size_t row, si
     return s->examples->targets[row * sample->period * s->examples->outputs + output];
 }
 
+static double residual_at(const search *s, const cm_sample *sample, size_t row, size_t output)
+{
+    return target_at(s, sample, row, output) -
+           sample->predictions[row * s->examples->outputs + output];
+}
+
 static bool is_linear(const search *s, size_t output)
 {
     for (size_t term = 1 + s->examples->variables; term < s->dictionary.stride; term++)
@@ -62,37 +69,72 @@ static bool is_linear(const search *s, size_t output)
     return true;
 }
 
+typedef struct {
+    const search *s;
+    const cm_sample *sample;
+    const double *weights; // outputs x the sample's terms
+} sampling;
+
+static cogmap_status predict_rows(void *data, cm_range rows, cogmap_error *error)
+{
+    const sampling *job = data;
+    const search *s = job->s;
+    const cm_sample *sample = job->sample;
+    cm_expansion bases = s->dictionary.expansion;
+    const size_t d = bases.variables, outputs = bases.outputs;
+    bases.outputs = 0;
+    for (size_t n = rows.begin; n < rows.end; n++) {
+        const cm_jets row = {sample->design + n * sample->terms, sample->design, 0};
+        row.values[0] = 1;
+        memcpy(row.values + 1, s->examples->inputs + n * sample->period * d, d * sizeof(double));
+        cm_dispatch(s->context->isa, cm_expansion_apply)(&bases, 0, &row, &row);
+    }
+    cm_matmul(CM_AS_IS, CM_TRANSPOSED, rows.end - rows.begin, outputs, sample->terms,
+              sample->design + rows.begin * sample->terms, job->weights, 0,
+              sample->predictions + rows.begin * outputs);
+    return cm_check_cancelled(s->context, error);
+}
+
 // The rare large values of a count are no outliers, and nor are those of anything else that
 // repeats.
-static void measure_residuals(const search *s, const cm_sample *sample, size_t output)
+static double find_cutoff(const search *s, const cm_sample *sample, size_t output)
 {
-    const size_t outputs = s->examples->outputs, period = cm_divide_up(sample->rows, MEDIAN_ROWS);
-    double sizes[MEDIAN_ROWS] = {0}, last = NAN;
+    const size_t period = cm_divide_up(sample->rows, MEDIAN_ROWS);
+    float sizes[MEDIAN_ROWS] = {0};
+    double last = NAN;
     size_t count = 0, repeats = 0;
-    for (size_t n = 0; n < sample->rows; n++) {
-        const double target = target_at(s, sample, n, output),
-                     residual = target - sample->predictions[n * outputs + output];
-        sample->residuals[n * outputs + output] = isnan(residual) ? 0 : residual;
-        if (n % period != 0 || isnan(residual))
+    for (size_t n = 0; budgets[s->examples->effort].has_outliers && n < sample->rows; n += period) {
+        const double target = target_at(s, sample, n, output);
+        if (isnan(target))
             continue;
-        sizes[count++] = fabs(residual);
+        sizes[count++] = (float)fabs(residual_at(s, sample, n, output));
         repeats += target == last;
         last = target;
     }
-    const double median = cm_quantile(sizes, CM_MAX(count, 1), 0.5);
-    const bool has_outliers =
-        budgets[s->examples->effort].has_outliers && repeats <= count / 10 && median > 0;
-    const double cutoff = sample->cutoffs[output] = has_outliers ? OUTLIER * median : INFINITY;
-    for (size_t at = output; at < sample->rows * outputs; at += outputs)
-        sample->residuals[at] = CM_CLAMP(sample->residuals[at], -cutoff, cutoff);
+    const double median = cm_select_share(sizes, CM_MAX(count, 1), 0.5);
+    return repeats <= count / 10 && median > 0 ? OUTLIER * median : INFINITY;
+}
+
+static cogmap_status clip_residuals(void *data, cm_range rows, cogmap_error *error)
+{
+    const sampling *job = data;
+    const cm_sample *sample = job->sample;
+    const size_t outputs = job->s->examples->outputs;
+    for (size_t n = rows.begin; n < rows.end; n++)
+        for (size_t output = 0; output < outputs; output++) {
+            const double residual = residual_at(job->s, sample, n, output),
+                         cutoff = sample->cutoffs[output];
+            sample->residuals[n * outputs + output] =
+                isnan(residual) ? 0 : CM_CLAMP(residual, -cutoff, cutoff);
+        }
+    return cm_check_cancelled(job->s->context, error);
 }
 
 // Evaluate the dictionary on up to `most` examples, evenly spread.
 static cogmap_status take_sample(const search *s, size_t most, cm_arena *arena, cm_sample *sample,
                                  cogmap_error *error)
 {
-    cm_expansion bases = s->dictionary.expansion;
-    const size_t terms = cm_term_count(&bases), d = bases.variables, outputs = bases.outputs;
+    const size_t terms = cm_term_count(&s->dictionary.expansion), outputs = s->examples->outputs;
     const size_t period = cm_divide_up(s->examples->count, CM_MIN(most, MOST_VALUES / terms)) | 1;
     const size_t rows = cm_divide_up(s->examples->count, period);
     *sample = (cm_sample){rows,
@@ -104,20 +146,14 @@ static cogmap_status take_sample(const search *s, size_t most, cm_arena *arena, 
                           CM_NEW(arena, double, outputs)};
     double *weights = CM_NEW(arena, double, (outputs * terms));
     CM_TRY(cm_arena_check(arena, error));
-    bases.outputs = 0;
-    for (size_t n = 0; n < rows; n++) {
-        const cm_jets row = {sample->design + n * terms, sample->design, 0};
-        row.values[0] = 1;
-        memcpy(row.values + 1, s->examples->inputs + n * period * d, d * sizeof(double));
-        cm_dispatch(s->context->isa, cm_expansion_apply)(&bases, 0, &row, &row);
-    }
     for (size_t output = 0; output < outputs; output++)
         memcpy(weights + output * terms, weights_of(s, output), terms * sizeof *weights);
-    cm_matmul(CM_AS_IS, CM_TRANSPOSED, rows, outputs, terms, sample->design, weights, 0,
-              sample->predictions);
+
+    sampling job = {s, sample, weights};
+    CM_TRY(cm_run_shares(s->context, rows, predict_rows, &job, error));
     for (size_t output = 0; output < outputs; output++)
-        measure_residuals(s, sample, output);
-    return cm_check_cancelled(s->context, error);
+        sample->cutoffs[output] = find_cutoff(s, sample, output);
+    return cm_run_shares(s->context, rows, clip_residuals, &job, error);
 }
 
 static void mirror(size_t n, double *matrix)
@@ -141,7 +177,7 @@ static cogmap_status solve(const search *s, const cm_sample *sample, regression 
     enum {
         BATCH = 512
     };
-    const size_t k = r.count, outputs = s->examples->outputs;
+    const size_t k = r.count;
     CM_SCRATCH(arena);
     double *batch = CM_NEW(arena, double, BATCH *(k + 1)),
            *sums = CM_NEW(arena, double, (k + 1) * (k + 1));
@@ -151,7 +187,7 @@ static cogmap_status solve(const search *s, const cm_sample *sample, regression 
     for (size_t n = 0, waiting = 0; n < r.rows; n++) {
         const double target = target_at(s, sample, n, r.output), cutoff = sample->cutoffs[r.output];
         if (!isnan(target)) {
-            const double miss = fabs(target - sample->predictions[n * outputs + r.output]);
+            const double miss = fabs(residual_at(s, sample, n, r.output));
             const double root = r.is_robust && miss > cutoff ? sqrt(cutoff / miss) : 1;
             double *row = batch + waiting++ * (k + 1);
             for (size_t i = 0; i < k; i++)
@@ -186,26 +222,35 @@ static size_t affordable_rows(const search *s, size_t terms)
            SCREENING_ROWS;
 }
 
-static cogmap_status fit_linear(const search *s, cogmap_error *error)
+static cogmap_status fit_linear(void *data, size_t output, cogmap_error *error)
 {
-    const cm_examples *examples = s->examples;
+    const sampling *job = data;
+    const cm_examples *examples = job->s->examples;
     const size_t count = 1 + examples->variables;
     CM_SCRATCH(arena);
     size_t *terms = CM_NEW(arena, size_t, count);
-    double *units = CM_NEW(arena, double, count);
-    cm_sample sample;
-    CM_TRY(take_sample(s, affordable_rows(s, count), arena, &sample, error));
-    for (size_t output = 0; output < examples->outputs; output++) {
-        for (size_t i = 1; i < count; i++) {
-            terms[i] = i;
-            if (examples->variable_units)
-                units[i] = examples->variable_units[i - 1] / examples->output_units[output];
-        }
-        const regression r = {output, sample.rows, count, terms, false, units};
-        CM_TRY(solve(s, &sample, r, s->dictionary.linear + output * count, error));
-        adopt(s, r, s->dictionary.linear + output * count);
+    double *units = CM_NEW(arena, double, count),
+           *weights = job->s->dictionary.linear + output * count;
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t i = 1; i < count; i++) {
+        terms[i] = i;
+        if (examples->variable_units)
+            units[i] = examples->variable_units[i - 1] / examples->output_units[output];
     }
+    const regression r = {output, job->sample->rows, count, terms, false, units};
+    CM_TRY(solve(job->s, job->sample, r, weights, error));
+    adopt(job->s, r, weights);
     return COGMAP_OK;
+}
+
+static cogmap_status fit_each_output(const search *s, size_t rows, cm_part_task *fit,
+                                     cogmap_error *error)
+{
+    CM_SCRATCH(arena);
+    cm_sample sample;
+    CM_TRY(take_sample(s, rows, arena, &sample, error));
+    return cm_run_parts(s->context, s->examples->outputs, fit, &(sampling){s, &sample, NULL},
+                        error);
 }
 
 static double huber_loss(double residual, double cutoff)
@@ -228,8 +273,7 @@ static double validate(const search *s, const cm_sample *sample, regression r,
         double prediction = 0;
         for (size_t i = 0; i < r.count; i++)
             prediction += weights[i] * sample->design[n * sample->terms + r.terms[i]];
-        const double loss =
-            huber_loss(target - sample->predictions[n * s->examples->outputs + r.output], cutoff);
+        const double loss = huber_loss(residual_at(s, sample, n, r.output), cutoff);
         const double saving = loss - huber_loss(target - prediction, cutoff);
         before += loss;
         saved += saving;
@@ -244,14 +288,24 @@ static double validate(const search *s, const cm_sample *sample, regression r,
 typedef struct {
     const search *s;
     cm_sample sample;
-    size_t rows; // to select on
-    double *gram, *cross, *squares;
-    double *gains; // the share of its loss that each output saves
+    size_t rows;                    // to select on
+    double *gram, *cross, *squares; // the first has room for each of GRAM_PARTS
+    double *gains;                  // the share of its loss that each output saves
 } selection;
 
-static cogmap_status reselect_output(void *data, size_t output, size_t outputs, cogmap_error *error)
+static cogmap_status multiply_rows(void *data, size_t part, cogmap_error *error)
 {
-    (void)outputs;
+    const selection *job = data;
+    const cm_sample *sample = &job->sample;
+    const size_t terms = sample->terms;
+    const cm_range rows = cm_share(job->rows, part, GRAM_PARTS);
+    cm_gram(rows.end - rows.begin, terms, sample->design + rows.begin * terms, 0,
+            job->gram + part * terms * terms);
+    return cm_check_cancelled(job->s->context, error);
+}
+
+static cogmap_status reselect_output(void *data, size_t output, cogmap_error *error)
+{
     const selection *job = data;
     const search *s = job->s;
     const size_t terms = job->sample.terms;
@@ -280,7 +334,7 @@ static cogmap_status reselect(search *s, size_t most_rows, double *gain, cogmap_
 {
     const size_t outputs = s->examples->outputs, terms = cm_term_count(&s->dictionary.expansion);
     CM_SCRATCH(arena);
-    selection job = {s, .gram = CM_NEW(arena, double, (terms * terms)),
+    selection job = {s, .gram = CM_NEW(arena, double, (GRAM_PARTS * terms * terms)),
                      .cross = CM_NEW(arena, double, (outputs * terms)),
                      .squares = CM_NEW(arena, double, outputs),
                      .gains = CM_NEW(arena, double, outputs)};
@@ -292,7 +346,10 @@ static cogmap_status reselect(search *s, size_t most_rows, double *gain, cogmap_
             targets[at] += job.sample.predictions[at];
             job.squares[output] += targets[at] * targets[at];
         }
-    cm_gram(job.rows, terms, job.sample.design, 0, job.gram);
+    CM_TRY(cm_run_parts(s->context, GRAM_PARTS, multiply_rows, &job, error));
+    for (size_t part = 1; part < GRAM_PARTS; part++)
+        for (size_t i = 0; i < terms * terms; i++)
+            job.gram[i] += job.gram[part * terms * terms + i];
     mirror(terms, job.gram);
     cm_matmul(CM_TRANSPOSED, CM_AS_IS, outputs, terms, job.rows, targets, job.sample.design, 0,
               job.cross);
@@ -311,32 +368,26 @@ static cogmap_status run_round(search *s, bool with_units, double *gain, cogmap_
     CM_SCRATCH(arena);
     cm_sample sample;
     CM_TRY(take_sample(s, SCREENING_ROWS, arena, &sample, error));
-    CM_TRY(with_units ? cm_propose_units(s->context->isa, &s->dictionary, &sample,
+    CM_TRY(with_units ? cm_propose_units(s->context, &s->dictionary, &sample,
                                          s->examples->effort != CM_EFFORT_SKETCH, &s->random, error)
                       : cm_propose_products(s->context, &s->dictionary, &sample, error));
     return reselect(s, rows, gain, error);
 }
 
 // Solve again for the terms that were chosen, on more examples than could choose them.
-static cogmap_status refine(const search *s, cogmap_error *error)
+static cogmap_status refine(void *data, size_t output, cogmap_error *error)
 {
-    CM_SCRATCH(arena);
-    cm_sample sample;
-    CM_TRY(take_sample(
-        s, CM_MIN(affordable_rows(s, CM_MOST_SELECTED), budgets[s->examples->effort].final_rows),
-        arena, &sample, error));
-    for (size_t output = 0; output < s->examples->outputs; output++) {
-        size_t terms[CM_MOST_SELECTED + 1] = {0};
-        double weights[CM_MOST_SELECTED + 1];
-        regression r = {output, sample.rows, 1, terms, true, NULL};
-        if (is_linear(s, output))
-            continue;
-        for (size_t term = 1; term < sample.terms; term++)
-            if (weights_of(s, output)[term] != 0)
-                terms[r.count++] = term;
-        CM_TRY(solve(s, &sample, r, weights, error));
-        adopt(s, r, weights);
-    }
+    const sampling *job = data;
+    if (is_linear(job->s, output))
+        return COGMAP_OK;
+    size_t terms[CM_MOST_SELECTED + 1] = {0};
+    double weights[CM_MOST_SELECTED + 1];
+    regression r = {output, job->sample->rows, 1, terms, true, NULL};
+    for (size_t term = 1; term < job->sample->terms; term++)
+        if (weights_of(job->s, output)[term] != 0)
+            terms[r.count++] = term;
+    CM_TRY(solve(job->s, job->sample, r, weights, error));
+    adopt(job->s, r, weights);
     return COGMAP_OK;
 }
 
@@ -405,7 +456,7 @@ cogmap_status cm_expansion_fit(cogmap_context *context, const cm_examples *examp
                  CM_NEW(scratch, double, outputs *(1 + d))},
                 random};
     CM_TRY(cm_arena_check(scratch, error));
-    CM_TRY(fit_linear(&s, error));
+    CM_TRY(fit_each_output(&s, affordable_rows(&s, 1 + d), fit_linear, error));
 
     // Polynomials come first: where they are right they are exact, and hold beyond the data.
     double gain = 1;
@@ -415,8 +466,10 @@ cogmap_status cm_expansion_fit(cogmap_context *context, const cm_examples *examp
     gain = 1;
     for (int round = 0; round < budgets[examples->effort].unit_rounds && gain > WORTHWHILE; round++)
         CM_TRY(run_round(&s, true, &gain, error));
+    const size_t rows =
+        CM_MIN(affordable_rows(&s, CM_MOST_SELECTED), budgets[examples->effort].final_rows);
     if (s.dictionary.expansion.basis_count)
-        CM_TRY(refine(&s, error));
+        CM_TRY(fit_each_output(&s, rows, refine, error));
     CM_TRY(cm_dictionary_prune(&s.dictionary, error));
     return deliver(&s, arena, expansion, error);
 }

@@ -74,8 +74,8 @@ typedef struct {
  * Linear units get the bumps' logarithms, so the largest is that of the nearest centre. They are
  * centred on k-means clusters, or with `in_box` anywhere within the points' bounds.
  */
-cogmap_status cm_features_place(cm_features *features, cm_points points, double scale, bool in_box,
-                                cm_random random, cogmap_error *error);
+cogmap_status cm_features_place(cogmap_context *context, cm_features *features, cm_points points,
+                                double scale, bool in_box, cm_random random, cogmap_error *error);
 
 /** Set bumps of one width on rows of centres. */
 void cm_features_set_bumps(cm_features *features, const double *centres, double width);

@@ -228,7 +228,6 @@ static cogmap_status finish(const selection *s, cogmap_ddc *ddc, cogmap_error *e
 static cogmap_status learn_from_all(selection *s, cogmap_ddc **ddc, cogmap_error *error)
 {
     const cogmap_ddc *best = s->ddc;
-    const size_t slots = (size_t)(best->params.ahead + best->params.lags) + 1;
     const size_t bytes =
         cm_calibration_rows(&best->calibration) * best->sizes.state * sizeof(double);
     CM_OWNED cogmap_ddc *final = NULL;
@@ -236,7 +235,8 @@ static cogmap_status learn_from_all(selection *s, cogmap_ddc **ddc, cogmap_error
     CM_TRY(learn(s, &s->best, &final, error));
     if (final->form == &cm_direct_form)
         CM_TRY(finish(s, final, error));
-    memcpy(final->held_out_rmse, best->held_out_rmse, slots * best->targets.size * sizeof(double));
+    memcpy(final->held_out_rmse, best->held_out_rmse,
+           cm_lag_count(best) * best->targets.size * sizeof(double));
     memcpy(final->calibration.stretches, best->calibration.stretches, bytes);
     memcpy(final->calibration.shrinks, best->calibration.shrinks, bytes);
     *final->calibration.surprise = *best->calibration.surprise;

@@ -2,7 +2,7 @@
 // the ring of beliefs when they are asked for.
 #include <string.h>
 
-#include "ddc/gaussian_filter.h"
+#include "ddc/filter.h"
 #include "ddc/kalman.h"
 
 #define MOST_INFLATION 1e7
@@ -277,7 +277,7 @@ static void revise_mean(const cogmap_filter *filter, int64_t lag)
     for (size_t i = 0; i < g->size; i++)
         change[i] = cm_difference(g->is_angle[i], later[i], predicted[i]);
     memcpy(revised, cm_filter_belief(filter, (size_t)lag + 1), g->width * sizeof *revised);
-    cm_dispatch(filter->ddc->isa, cm_add_product)(change, gain, 1, g->size, g->width, revised);
+    cm_dispatch(filter->ddc->isa, cm_add_product)(change, gain, 1, g->size, revised);
 }
 
 static void revise_covariance(const cogmap_filter *filter, int64_t lag)
@@ -293,10 +293,10 @@ static void revise_covariance(const cogmap_filter *filter, int64_t lag)
         change[i] = later[i] - predicted[i];
         half[i] = 0;
     }
-    add_product(change, gain, n, n, width, half);
+    add_product(change, gain, n, n, half);
     cm_transpose_square(gain, n, width, change);
     memcpy(revised, belief_at(filter, lag + 1).moments + width, n * width * sizeof *revised);
-    add_product(change, half, n, n, width, revised);
+    add_product(change, half, n, n, revised);
 }
 
 static const double *moments_at(const cogmap_filter *filter, int64_t lag, bool with_covariance)

@@ -2,6 +2,8 @@
 // learned dynamics, and then corrects them in proportion to the surprise, x - E[x].
 #pragma once
 
+#include <cogmap/ddc.h>
+
 #include "ddc/conditional.h"
 #include "ddc/decoder.h"
 
@@ -32,3 +34,6 @@ static inline size_t cm_moments_size(const cm_gaussian *gaussian)
 {
     return (1 + gaussian->size) * gaussian->width;
 }
+
+/** Write the variables from which the functions at a lag are read. */
+void cm_gaussian_describe_step(cogmap_filter *filter, int64_t lag, double *variables);

@@ -1,7 +1,7 @@
 // Learning the surprise form: the dynamics and the emission, by regression on known states.
 #include <string.h>
 
-#include "ddc/gaussian_filter.h"
+#include "ddc/filter.h"
 #include "ddc/kalman.h"
 #include "ddc/learning.h"
 

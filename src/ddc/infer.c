@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "ddc/filter.h"
-#include "ddc/split.h"
+#include "ddc/standardize.h"
 
 typedef struct {
     const cogmap_ddc *ddc;
@@ -30,12 +30,11 @@ static cogmap_status record_lags(const inference *job, cogmap_filter *filter, si
     return COGMAP_OK;
 }
 
-static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_error *error)
+static cogmap_status filter_part(void *data, cm_range share, cogmap_error *error)
 {
     const inference *job = data;
     CM_OWNED cogmap_filter *filter = NULL;
     CM_TRY(cogmap_filter_create(job->ddc, &filter, error));
-    const cm_range share = cm_share(job->sequences.count, part, parts);
     const cm_sequences *sequences = &job->sequences;
     for (size_t step = share.begin * sequences->steps; step < share.end * sequences->steps;
          step++) {

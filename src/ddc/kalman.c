@@ -18,43 +18,77 @@ enum {
     BLOCK = 4 // quads that a product sums at once
 };
 
-// In this file `quads`, the width, is a constant once inlined, unless it is large.
+// Of the hidden state. Small ones are constants once inlined, so that their loops are unrolled.
+typedef struct {
+    size_t n, quads;
+} extent;
 
-CM_INLINE void add_block(const double *a, const double *b, size_t inner, size_t width, double *c,
-                         const size_t quads)
+#define FOR_EXTENT(size, function, ...)                        \
+    ((size) == 1    ? function(__VA_ARGS__, (extent){1, 1})    \
+     : (size) == 2  ? function(__VA_ARGS__, (extent){2, 1})    \
+     : (size) == 3  ? function(__VA_ARGS__, (extent){3, 1})    \
+     : (size) == 4  ? function(__VA_ARGS__, (extent){4, 1})    \
+     : (size) <= 8  ? function(__VA_ARGS__, (extent){size, 2}) \
+     : (size) <= 12 ? function(__VA_ARGS__, (extent){size, 3}) \
+                    : function(__VA_ARGS__, (extent){size, cm_divide_up(size, CM_QUAD)}))
+
+// The places in a row that are worth multiplying by: a large Jacobian is mostly zeros.
+typedef struct {
+    size_t count;
+    uint8_t places[CM_MOST_GAUSSIAN_STATE];
+} support;
+
+CM_INLINE void add_block(const double *row, const support *used, const double *b,
+                         const double *from, double *to, const extent size, const size_t quads)
 {
     cm_quad sums[BLOCK];
     for (size_t q = 0; q < quads; q++)
-        sums[q] = ((const cm_quad *)c)[q];
-    for (size_t k = 0; k < inner; k++)
+        sums[q] = ((const cm_quad *)from)[q];
+    for (size_t i = 0; i < (used ? used->count : size.n); i++) {
+        const size_t k = used ? used->places[i] : i;
         for (size_t q = 0; q < quads; q++)
-            sums[q] += a[k] * ((const cm_quad *)(b + k * width))[q];
-    for (size_t q = 0; q < quads; q++)
-        ((cm_quad *)c)[q] = sums[q];
-}
-
-CM_INLINE void add_product(const double *a, const double *b, size_t rows, size_t inner, double *c,
-                           const size_t quads)
-{
-    const size_t width = quads * CM_QUAD;
-    for (size_t i = 0; i < rows; i++, a += width, c += width) {
-        size_t q = 0;
-        for (; q + BLOCK <= quads; q += BLOCK)
-            add_block(a, b + q * CM_QUAD, inner, width, c + q * CM_QUAD, BLOCK);
-        if (q + 2 <= quads)
-            add_block(a, b + q * CM_QUAD, inner, width, c + q * CM_QUAD, 2);
-        if (quads % 2)
-            add_block(a, b + width - CM_QUAD, inner, width, c + width - CM_QUAD, 1);
+            sums[q] += row[k] * ((const cm_quad *)b)[k * size.quads + q];
     }
+    for (size_t q = 0; q < quads; q++)
+        ((cm_quad *)to)[q] = sums[q];
 }
 
-void cm_kernel(cm_add_product)(const double *a, const double *b, size_t rows, size_t inner,
-                               size_t width, double *c)
+// to = from + row b
+CM_INLINE void add_row_product(const double *row, const double *b, const double *from, double *to,
+                               const extent size)
 {
-    if (width == CM_QUAD)
-        add_product(a, b, rows, inner, c, 1);
-    else
-        add_product(a, b, rows, inner, c, width / CM_QUAD);
+    if (size.quads < BLOCK) {
+        add_block(row, NULL, b, from, to, size, size.quads);
+        return;
+    }
+    support used;
+    used.count = 0;
+    for (size_t k = 0; k < size.n; k++) {
+        used.places[used.count] = (uint8_t)k;
+        used.count += row[k] != 0;
+    }
+    const size_t width = size.quads * CM_QUAD;
+    size_t i = 0;
+    for (; i + BLOCK * CM_QUAD <= width; i += BLOCK * CM_QUAD)
+        add_block(row, &used, b + i, from + i, to + i, size, BLOCK);
+    for (; i + 2 * CM_QUAD <= width; i += 2 * CM_QUAD)
+        add_block(row, &used, b + i, from + i, to + i, size, 2);
+    if (i < width)
+        add_block(row, &used, b + i, from + i, to + i, size, 1);
+}
+
+// to = from + a b
+CM_INLINE void add_product(const double *a, size_t rows, const double *b, const double *from,
+                           double *to, const extent size)
+{
+    const size_t width = size.quads * CM_QUAD;
+    for (size_t i = 0; i < rows * width; i += width)
+        add_row_product(a + i, b, from + i, to + i, size);
+}
+
+void cm_kernel(cm_add_product)(const double *a, const double *b, size_t rows, size_t n, double *c)
+{
+    FOR_EXTENT(n, add_product, a, rows, b, c, c);
 }
 
 // to += gain from
@@ -64,31 +98,30 @@ CM_INLINE void add_row(double gain, const double *from, double *to, const size_t
         ((cm_quad *)to)[q] += gain * ((const cm_quad *)from)[q];
 }
 
-CM_INLINE void clear_row(double *row, const size_t quads)
-{
-    for (size_t q = 0; q < quads; q++)
-        ((cm_quad *)row)[q] = (cm_quad){0};
-}
-
 // The gradients of the other variables never change.
-static void set_variables(const cm_kalman *k, const double *state, const double *control)
+CM_INLINE void set_variables(const cm_kalman *k, const double *state, const double *control,
+                             const size_t n)
 {
     const cm_gaussian *model = k->model;
     double *values = k->terms.values + 1, *gradients = k->terms.gradients + model->width;
+    if (model->variables == n) {
+        memcpy(values, state, n * sizeof *values);
+        return;
+    }
     cm_write_variables(model, state, control, k->controls, values);
-    for (size_t i = 0, sine = model->size + k->controls; sine < model->variables; i++)
+    for (size_t i = 0, sine = n + k->controls; sine < model->variables; i++)
         if (model->is_angle[i]) {
             gradients[i * model->width + i] = -values[sine];
             gradients[sine++ * model->width + i] = values[i];
         }
 }
 
-CM_INLINE double share_for_width(const cm_gaussian *model, const double *relevance,
-                                 const double *moments)
+CM_INLINE double share_for_width(const double *relevance, const double *moments, const extent size)
 {
     double relative = 0;
-    for (size_t i = 0; i < model->size; i++)
-        relative += relevance[i] * moments[(1 + i) * model->width + i];
+    for (size_t i = 0; i < size.n; i++)
+        if (relevance[i] > 0) // so that a linear model does not wait for the variances
+            relative += relevance[i] * moments[(1 + i) * size.quads * CM_QUAD + i];
     return CM_MIN(relative * relative, 1);
 }
 
@@ -122,10 +155,10 @@ CM_INLINE void linearize(cm_kalman *k, const cm_conditional *c, double share, do
 }
 
 CM_INLINE void add_noise(const cm_kalman *k, const cm_noise *noise, double *covariance,
-                         size_t width)
+                         const extent size)
 {
-    const size_t n = noise->correlated;
-    for (size_t i = 0; i < noise->size; i++) {
+    const size_t n = noise->correlated, width = size.quads * CM_QUAD;
+    for (size_t i = 0; i < size.n; i++) {
         covariance[i * width + i] += k->variances[i];
         k->variances[i] = n ? sqrt(k->variances[i]) : 0;
         // Left alone, rounding's asymmetry can grow from step to step.
@@ -152,26 +185,22 @@ static void wrap_angles(const cm_gaussian *model, double *moments)
 }
 
 CM_INLINE void predict(cm_kalman *k, const double *moments, const double *control,
-                       double *predicted, double *cross, const size_t quads)
+                       double *predicted, double *cross, const extent size)
 {
     const cm_gaussian *model = k->model;
-    const size_t n = model->size, width = quads * CM_QUAD;
-    set_variables(k, moments, control);
-    linearize(k, &model->dynamics, share_for_width(model, model->relevance, moments),
+    const size_t n = size.n, width = size.quads * CM_QUAD;
+    set_variables(k, moments, control, n);
+    linearize(k, &model->dynamics, share_for_width(model->relevance, moments, size),
               k->process_gain);
 
-    // With J the Jacobian of the change: cross = P + P J^T, and then P = cross + J cross + Q.
-    const double *jacobian = k->outputs.gradients;
-    cm_transpose_square(jacobian, n, width, k->scratch);
+    // With J the Jacobian of the change: cross = (P + J P)^T, and then P = cross + J cross + Q.
+    const double *jacobian = k->outputs.gradients, *covariance = moments + width;
     for (size_t i = 0; i < n; i++)
         predicted[i] = moments[i] + k->outputs.values[i];
-    for (size_t q = 0; q < n * quads; q++)
-        ((cm_quad *)cross)[q] = ((const cm_quad *)(moments + width))[q];
-    add_product(moments + width, k->scratch, n, n, cross, quads);
-    for (size_t q = 0; q < n * quads; q++)
-        ((cm_quad *)(predicted + width))[q] = ((const cm_quad *)cross)[q];
-    add_product(jacobian, cross, n, n, predicted + width, quads);
-    add_noise(k, &model->dynamics.noise, predicted + width, width);
+    add_product(jacobian, n, covariance, covariance, k->scratch, size);
+    cm_transpose_square(k->scratch, n, width, cross);
+    add_product(jacobian, n, cross, cross, predicted + width, size);
+    add_noise(k, &model->dynamics.noise, predicted + width, size);
     if (model->variables > n + k->controls)
         wrap_angles(model, predicted);
 }
@@ -179,10 +208,7 @@ CM_INLINE void predict(cm_kalman *k, const double *moments, const double *contro
 void cm_kernel(cm_kalman_predict)(cm_kalman *kalman, const double *moments, const double *control,
                                   double *predicted, double *cross)
 {
-    if (kalman->model->width == CM_QUAD)
-        predict(kalman, moments, control, predicted, cross, 1);
-    else
-        predict(kalman, moments, control, predicted, cross, kalman->model->width / CM_QUAD);
+    FOR_EXTENT(kalman->model->size, predict, kalman, moments, control, predicted, cross);
 }
 
 // Turn the outputs into innovations whose noises are independent, with the rows that predict them.
@@ -210,19 +236,17 @@ CM_INLINE void find_innovations(cm_kalman *k, const double *observation, size_t 
 
 // Take the sensors one at a time, which needs no factorisation. The mean is an offset from the
 // point of linearisation.
-CM_INLINE double correct(const cm_kalman *k, double *restrict moments, const size_t quads)
+CM_INLINE double correct(const cm_kalman *k, double *restrict moments, const extent size)
 {
-    const size_t n = k->model->size, width = quads * CM_QUAD;
+    const size_t n = size.n, quads = size.quads, width = quads * CM_QUAD;
+    static const double zeros[CM_MOST_GAUSSIAN_STATE];
     double *restrict covariance = moments + width, *restrict seen = k->scratch, surprise = 0;
     for (size_t i = 0; i < k->model->emission.size; i++) {
         const double *row = k->outputs.gradients + i * width;
         double innovation = k->outputs.values[i], variance = 0;
         if (isnan(innovation))
             continue;
-        clear_row(seen, quads);
-        for (size_t j = 0; j < n; j++)
-            if (quads == 1 || row[j] != 0)
-                add_row(row[j], covariance + j * width, seen, quads);
+        add_row_product(row, covariance, zeros, seen, size);
         for (size_t j = 0; j < n; j++) {
             innovation -= row[j] * moments[j];
             variance += row[j] * seen[j];
@@ -239,14 +263,14 @@ CM_INLINE double correct(const cm_kalman *k, double *restrict moments, const siz
 
 // Linearise again about the result, for as long as that would change it.
 CM_INLINE double update(cm_kalman *k, const double *predicted, const double *inputs,
-                        double *moments, const size_t quads)
+                        double *moments, const extent size)
 {
     const cm_gaussian *model = k->model;
-    const size_t n = model->size, width = quads * CM_QUAD;
+    const size_t n = size.n, quads = size.quads, width = quads * CM_QUAD;
     const double *relevance = model->relevance + n, *centre = predicted;
-    double *point = k->scratch + width, share = share_for_width(model, relevance, predicted);
+    double *point = k->scratch + width, share = share_for_width(relevance, predicted, size);
     for (int iteration = 1;; iteration++, centre = moments) {
-        set_variables(k, centre, inputs + model->emission.size);
+        set_variables(k, centre, inputs + model->emission.size, n);
         linearize(k, &model->emission, share, k->sensor_gain);
         find_innovations(k, inputs, width);
         for (size_t q = 0; q < quads; q++) {
@@ -255,12 +279,12 @@ CM_INLINE double update(cm_kalman *k, const double *predicted, const double *inp
         }
         for (size_t q = quads; q < (1 + n) * quads; q++)
             ((cm_quad *)moments)[q] = ((const cm_quad *)predicted)[q];
-        const double surprise = correct(k, moments, quads), used_share = share;
+        const double surprise = correct(k, moments, size), used_share = share;
         double move = 0;
         for (size_t i = 0; i < n; i++)
             move += relevance[i] * moments[i] * moments[i];
         add_row(1, point, moments, quads);
-        share = share_for_width(model, relevance, moments);
+        share = share_for_width(relevance, moments, size);
         if (iteration == MOST_ITERATIONS || !(move > SETTLED_MOVE || used_share > 2 * share + 1e-3))
             return surprise;
     }
@@ -269,16 +293,14 @@ CM_INLINE double update(cm_kalman *k, const double *predicted, const double *inp
 double cm_kernel(cm_kalman_update)(cm_kalman *kalman, const double *predicted, const double *inputs,
                                    double *moments)
 {
-    if (kalman->model->width == CM_QUAD)
-        return update(kalman, predicted, inputs, moments, 1);
-    return update(kalman, predicted, inputs, moments, kalman->model->width / CM_QUAD);
+    return FOR_EXTENT(kalman->model->size, update, kalman, predicted, inputs, moments);
 }
 
 // By Gauss and Jordan's elimination. A part of the state that the others determine is left out.
 CM_INLINE void find_gain(const cm_kalman *k, const double *predicted, const double *cross,
-                         double *gain, const size_t quads)
+                         double *gain, const extent size)
 {
-    const size_t n = k->model->size, width = quads * CM_QUAD;
+    const size_t n = size.n, quads = size.quads, width = quads * CM_QUAD;
     double *matrix = k->scratch, *inverses = matrix + n * width;
     for (size_t q = 0; q < n * quads; q++)
         ((cm_quad *)matrix)[q] = ((const cm_quad *)(predicted + width))[q];
@@ -300,8 +322,5 @@ CM_INLINE void find_gain(const cm_kalman *k, const double *predicted, const doub
 void cm_kernel(cm_kalman_gain)(const cm_kalman *kalman, const double *predicted,
                                const double *cross, double *gain)
 {
-    if (kalman->model->width == CM_QUAD)
-        find_gain(kalman, predicted, cross, gain, 1);
-    else
-        find_gain(kalman, predicted, cross, gain, kalman->model->width / CM_QUAD);
+    FOR_EXTENT(kalman->model->size, find_gain, kalman, predicted, cross, gain);
 }

@@ -29,9 +29,9 @@ typedef void cm_kalman_gain_kernel(const cm_kalman *kalman, const double *predic
                                    const double *cross, double *gain);
 CM_DECLARE_KERNEL(cm_kalman_gain_kernel, cm_kalman_gain);
 
-/** c (rows x width) += a (rows x inner, in rows of that width) b (inner x width). */
-typedef void cm_add_product_kernel(const double *a, const double *b, size_t rows, size_t inner,
-                                   size_t width, double *c);
+/** c (rows x n) += a (rows x n) b (n x n). Each row is padded. */
+typedef void cm_add_product_kernel(const double *a, const double *b, size_t rows, size_t n,
+                                   double *c);
 CM_DECLARE_KERNEL(cm_add_product_kernel, cm_add_product);
 
 /** Write the conditionals' variables, from a hidden state and a control. */

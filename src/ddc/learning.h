@@ -1,7 +1,7 @@
 // How each form learns. The DDC is new, with its scalings set. All of these can be cancelled.
 #pragma once
 
-#include "ddc/split.h"
+#include "ddc/rows.h"
 
 /** What the surprise form's fit finds out about the system. */
 typedef struct {

@@ -92,7 +92,7 @@ static cogmap_status filter_sequence(const inference *job, particle_filter *filt
     return COGMAP_OK;
 }
 
-static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_error *error)
+static cogmap_status filter_part(void *data, cm_range share, cogmap_error *error)
 {
     const inference *job = data;
     const size_t count = job->particles, size = job->system->sizes.state;
@@ -113,7 +113,6 @@ static cogmap_status filter_part(void *data, size_t part, size_t parts, cogmap_e
         .ancestors = CM_NEW(arena, uint32_t, count + 1),
     };
     CM_TRY(cm_arena_check(arena, error));
-    const cm_range share = cm_share(job->sequences.count, part, parts);
     for (size_t i = share.begin; i < share.end; i++)
         CM_TRY(filter_sequence(job, &filter, i, error));
     return COGMAP_OK;

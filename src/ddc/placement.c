@@ -2,8 +2,9 @@
 #include <float.h>
 #include <string.h>
 
+#include "core/parts.h"
+#include "core/quantile.h"
 #include "ddc/features.h"
-#include "ddc/quantile.h"
 
 #define NARROWEST_BUMP 0.02
 #define SAME_POINT 1e-6 // a squared distance
@@ -13,10 +14,13 @@ enum {
 };
 
 typedef struct {
+    const cogmap_context *context;
     cm_points points;
     size_t size, count;
     double *centres, *sums, *members; // count x size, count x size, count
-    double *distances;                // room for one a point or one a centre
+    double *distances;                // of each point from the centres so far
+    float *spacings;                  // of each centre from the next
+    size_t *nearest;                  // centre to each point
 } clustering;
 
 static const float *point_at(cm_points points, size_t index)
@@ -51,11 +55,10 @@ static void seed_centres(clustering *c, cm_random *random)
     }
 }
 
-static void move_centres(clustering *c)
+static cogmap_status assign_points(void *data, cm_range points, cogmap_error *error)
 {
-    memset(c->sums, 0, c->count * c->size * sizeof *c->sums);
-    memset(c->members, 0, c->count * sizeof *c->members);
-    for (size_t n = 0; n < c->points.count; n++) {
+    const clustering *c = data;
+    for (size_t n = points.begin; n < points.end; n++) {
         const float *point = point_at(c->points, n);
         size_t nearest = 0;
         double least = DBL_MAX;
@@ -64,9 +67,19 @@ static void move_centres(clustering *c)
             nearest = distance < least ? k : nearest;
             least = CM_MIN(distance, least);
         }
-        c->members[nearest]++;
+        c->nearest[n] = nearest;
+    }
+    return cm_check_cancelled(c->context, error);
+}
+
+static void move_centres(clustering *c)
+{
+    memset(c->sums, 0, c->count * c->size * sizeof *c->sums);
+    memset(c->members, 0, c->count * sizeof *c->members);
+    for (size_t n = 0; n < c->points.count; n++) {
+        c->members[c->nearest[n]]++;
         for (size_t i = 0; i < c->size; i++)
-            c->sums[nearest * c->size + i] += point[i];
+            c->sums[c->nearest[n] * c->size + i] += point_at(c->points, n)[i];
     }
     for (size_t i = 0; i < c->count * c->size; i++)
         if (c->members[i / c->size] > 0)
@@ -98,9 +111,9 @@ static double typical_spacing(clustering *c)
             if (distance > SAME_POINT)
                 least = fmin(least, distance);
         }
-        c->distances[k] = least < DBL_MAX ? sqrt(least) : 1;
+        c->spacings[k] = least < DBL_MAX ? (float)sqrt(least) : 1;
     }
-    return cm_quantile(c->distances, c->count, 0.5);
+    return cm_select_share(c->spacings, c->count, 0.5);
 }
 
 // -|v - c|^2 / 2 w^2 is affine in v, but for a term that normalising removes.
@@ -139,28 +152,33 @@ static void set_tanh(cm_features *features, const double *centres, double scale,
     }
 }
 
-cogmap_status cm_features_place(cm_features *features, cm_points points, double scale, bool in_box,
-                                cm_random random, cogmap_error *error)
+cogmap_status cm_features_place(cogmap_context *context, cm_features *features, cm_points points,
+                                double scale, bool in_box, cm_random random, cogmap_error *error)
 {
     const size_t size = features->inputs, count = features->units;
     if (count == 0)
         return COGMAP_OK;
     CM_SCRATCH(arena);
-    clustering c = {points,
+    clustering c = {context,
+                    points,
                     size,
                     count,
                     CM_NEW(arena, double, cm_times(count, size)),
                     CM_NEW(arena, double, cm_times(count, size)),
                     CM_NEW(arena, double, count),
-                    CM_NEW(arena, double, CM_MAX(count, points.count))};
+                    CM_NEW(arena, double, points.count),
+                    CM_NEW(arena, float, count),
+                    CM_NEW(arena, size_t, points.count)};
     CM_TRY(cm_arena_check(arena, error));
     const bool is_tanh = features->kind == CM_FEATURES_TANH;
     if (is_tanh && in_box) {
         scatter_in_box(&c, &random);
     } else {
         seed_centres(&c, &random);
-        for (int round = 0; round < LLOYD_ROUNDS; round++)
+        for (int round = 0; round < LLOYD_ROUNDS; round++) {
+            CM_TRY(cm_run_shares(context, points.count, assign_points, &c, error));
             move_centres(&c);
+        }
     }
     if (is_tanh)
         set_tanh(features, c.centres, scale, !in_box, &random);

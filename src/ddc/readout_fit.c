@@ -187,9 +187,8 @@ static cogmap_status regress_shape(const slot_fit *l, cm_arena *arena, cogmap_er
     return calibrate(l, arena, error);
 }
 
-static cogmap_status fit_slot(void *data, size_t slot, size_t slots, cogmap_error *error)
+static cogmap_status fit_slot(void *data, size_t slot, cogmap_error *error)
 {
-    (void)slots;
     CM_SCRATCH(arena);
     const fitting *job = data;
     cogmap_ddc *ddc = job->ddc;

@@ -26,7 +26,7 @@ cm_accumulator cm_accumulator_create(cm_isa isa, size_t terms, size_t width, cm_
                             .sums = CM_NEW(arena, float, cm_times(terms, stride))};
 }
 
-static void flush(cm_accumulator *accumulator)
+void cm_accumulator_flush(cm_accumulator *accumulator)
 {
     const size_t residuals = cm_padded(accumulator->terms), stride = accumulator->stride;
     for (size_t row = 0; accumulator->waiting && row < accumulator->terms; row += BAND) {
@@ -52,7 +52,7 @@ static void flush(cm_accumulator *accumulator)
 cm_accumulator_row cm_accumulator_add(cm_accumulator *accumulator)
 {
     if (accumulator->waiting == BATCH_ROWS)
-        flush(accumulator);
+        cm_accumulator_flush(accumulator);
     accumulator->count++;
     float *row = accumulator->rows + accumulator->waiting++ * accumulator->stride;
     return (cm_accumulator_row){row, row + cm_padded(accumulator->terms)};
@@ -80,7 +80,7 @@ static void drain(float *restrict from, size_t count, double *restrict to)
 void cm_regression_absorb(cm_regression *regression, cm_accumulator *accumulator)
 {
     const size_t n = regression->terms, width = regression->width;
-    flush(accumulator);
+    cm_accumulator_flush(accumulator);
     for (size_t i = 0; i < n; i++) {
         float *sums = accumulator->sums + i * accumulator->stride;
         drain(sums + i, accumulator->skips_gram ? 0 : n - i, regression->gram + i * n + i);

@@ -22,6 +22,9 @@ typedef struct {
 
 cm_accumulator_row cm_accumulator_add(cm_accumulator *accumulator);
 
+/** Sum the rows that are waiting, so that absorbing them does not have to. */
+void cm_accumulator_flush(cm_accumulator *accumulator);
+
 typedef struct {
     size_t terms, width;
     double *gram, *cross; // terms x terms, of which the upper triangle; terms x width

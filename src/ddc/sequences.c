@@ -130,40 +130,11 @@ cogmap_status cm_beliefs_create(const cm_sequences *sequences, cm_step_sizes siz
     return cm_result_finish(result, COGMAP_OK, &beliefs->owner, error);
 }
 
-typedef struct {
-    cm_part_task *task;
-    void *job;
-    size_t parts;
-    cogmap_error *errors;
-} fallible_loop;
-
-static void run_part(void *data, size_t part, size_t worker)
-{
-    (void)worker;
-    const fallible_loop *loop = data;
-    loop->errors[part].status = loop->task(loop->job, part, loop->parts, &loop->errors[part]);
-}
-
-cogmap_status cm_run_parts(cogmap_context *context, size_t parts, cm_part_task *task, void *job,
-                           cogmap_error *error)
-{
-    CM_SCRATCH(arena);
-    fallible_loop loop = {task, job, parts, CM_NEW(arena, cogmap_error, parts)};
-    if (!loop.errors)
-        return CM_OUT_OF_MEMORY(error);
-    cm_parallel_for(context, parts, run_part, &loop);
-    for (const cogmap_error *failure = loop.errors; failure < loop.errors + parts; failure++)
-        if (failure->status != COGMAP_OK)
-            return CM_FAIL(error, failure->status, "%s", failure->message);
-    return COGMAP_OK;
-}
-
-cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task,
+cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_share_task *task,
                                 void *job, const cm_beliefs *filled, cm_beliefs *beliefs,
                                 cogmap_error *error)
 {
-    const cogmap_status status =
-        cm_run_parts(context, CM_MIN(context->threads, sequences), task, job, error);
+    const cogmap_status status = cm_run_shares(context, sequences, task, job, error);
     if (status == COGMAP_OK)
         *beliefs = *filled;
     else

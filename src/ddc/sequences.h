@@ -1,7 +1,7 @@
 // The caller's arrays of sequences: checking them, and shaping the beliefs about them.
 #pragma once
 
-#include "core/context.h"
+#include "core/parts.h"
 #include "core/result.h"
 
 #define CM_MOST_LAGS 256
@@ -104,14 +104,7 @@ static inline double *cm_functions_at(const cm_beliefs *beliefs, size_t step, si
     return beliefs->functions + (step * (beliefs->lags + 1) + lag) * beliefs->sizes.function;
 }
 
-/** A piece of work that can fail. `part` is below `parts`. */
-typedef cogmap_status cm_part_task(void *job, size_t part, size_t parts, cogmap_error *error);
-
-/** Run each part on the context's threads, and report the first that failed. */
-cogmap_status cm_run_parts(cogmap_context *context, size_t parts, cm_part_task *task, void *job,
-                           cogmap_error *error);
-
 /** Share the sequences among the threads, to fill `filled`, which is handed over or released. */
-cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_part_task *task,
+cogmap_status cm_infer_in_parts(cogmap_context *context, size_t sequences, cm_share_task *task,
                                 void *job, const cm_beliefs *filled, cm_beliefs *beliefs,
                                 cogmap_error *error);

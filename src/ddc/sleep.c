@@ -181,9 +181,8 @@ static void prefetch_step(const sleep_phase *job, const chain *c)
     __builtin_prefetch(job->set->targets + c->steps.begin * job->ddc->targets.size);
 }
 
-static cogmap_status dream(void *data, size_t part, size_t parts, cogmap_error *error)
+static cogmap_status dream(void *data, size_t part, cogmap_error *error)
 {
-    (void)parts;
     const sleep_phase *job = data;
     worker *d = &job->workers[part];
     for (size_t i = d->chains.begin; i < d->chains.end; i++) {
@@ -191,6 +190,8 @@ static cogmap_status dream(void *data, size_t part, size_t parts, cogmap_error *
         prefetch_step(job, &job->chains[CM_MIN(i + 1, d->chains.end - 1)]);
         CM_TRY(advance_chain(job, d, &job->chains[i], error));
     }
+    for (int which = 0; which < UPDATES; which++)
+        cm_accumulator_flush(&d->accumulators[which]);
     return COGMAP_OK;
 }
 
@@ -216,9 +217,8 @@ static void set_penalties(const sleep_phase *job, const cm_update *update,
     }
 }
 
-static cogmap_status solve_update(void *data, size_t which, size_t parts, cogmap_error *error)
+static cogmap_status solve_update(void *data, size_t which, cogmap_error *error)
 {
-    (void)parts;
     sleep_phase *job = data;
     cm_regression *regression = &job->regressions[which];
     for (size_t part = 0; part < job->worker_count; part++)
@@ -233,7 +233,7 @@ static cogmap_status run_round(sleep_phase *job, cogmap_error *error)
 {
     cogmap_context *context = job->ddc->context;
     if (job->ddc->params.training == CM_TRAINING_DELTA)
-        return dream(job, 0, 1, error);
+        return dream(job, 0, error);
     CM_TRY(cm_run_parts(context, job->worker_count, dream, job, error));
     return cm_run_parts(context, UPDATES, solve_update, job, error);
 }
@@ -272,16 +272,15 @@ cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_training_set *set, cm_sleep_pla
     const cm_range steps = cm_steps_in(set, plan.windows);
     const size_t samples = CM_MIN(plan.samples, MOST_PASSES * (steps.end - steps.begin));
     plan.rounds = CM_MIN(plan.rounds, cm_divide_up(samples, FEWEST_CHAINS));
-    if (ddc->params.training == CM_TRAINING_DELTA) {
+    const bool is_delta = ddc->params.training == CM_TRAINING_DELTA;
+    if (is_delta)
         plan.rounds = cm_divide_up(samples, DELTA_CHAINS);
-        plan.threads = 1;
-    }
     sleep_phase job = {.ddc = ddc,
                        .set = set,
                        .plan = plan,
                        .updates = {&ddc->direct.observed, &ddc->direct.unobserved},
                        .chain_count = cm_divide_up(samples, plan.rounds)};
-    job.worker_count = CM_MIN(plan.threads, job.chain_count);
+    job.worker_count = is_delta ? 1 : CM_MIN(ddc->context->threads, job.chain_count);
     CM_SCRATCH(arena);
     double *sums = CM_NEW(arena, double, ddc->code.size);
     CM_TRY(allocate(&job, arena, error));

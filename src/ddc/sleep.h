@@ -6,7 +6,7 @@
 
 typedef struct {
     cm_range windows;
-    size_t samples, rounds, threads;
+    size_t samples, rounds;
     double gaps;
 } cm_sleep_plan;
 

@@ -94,7 +94,7 @@ static int64_t fingerprint(const cogmap_ddc *ddc)
         return (int64_t)crc32_z(0, (const Bytef *)ddc->direct.observed.weights,
                                 ddc->direct.observed.terms * ddc->direct.observed.width *
                                     sizeof(float));
-    const size_t errors = (size_t)(ddc->params.ahead + ddc->params.lags + 1) * ddc->targets.size;
+    const size_t errors = cm_lag_count(ddc) * ddc->targets.size;
     return (int64_t)crc32_z(0, (const Bytef *)ddc->held_out_rmse, errors * sizeof(double));
 }
 

@@ -93,16 +93,14 @@ static cogmap_status replay_window(const replaying *job, size_t index, cm_worksp
     return cm_check_cancelled(ddc->context, error);
 }
 
-static cogmap_status replay_part(void *data, size_t index, size_t parts, cogmap_error *error)
+static cogmap_status replay_part(void *data, cm_range share, cogmap_error *error)
 {
     const replaying *job = data;
-    const cm_range windows = job->replay->windows;
-    const cm_range share = cm_share(windows.end - windows.begin, index, parts);
     CM_SCRATCH(arena);
     cm_workspace work = cm_workspace_create(job->ddc, arena);
     CM_TRY(cm_arena_check(arena, error));
     for (size_t i = share.begin; i < share.end; i++)
-        CM_TRY(replay_window(job, windows.begin + i, &work, error));
+        CM_TRY(replay_window(job, job->replay->windows.begin + i, &work, error));
     return COGMAP_OK;
 }
 
@@ -115,5 +113,5 @@ cogmap_status cm_replay_create(const cogmap_ddc *ddc, const cm_training_set *set
                     CM_NEW(arena, float, cm_times(steps.end - steps.begin, ddc->belief_width))};
     CM_TRY(cm_arena_check(arena, error));
     replaying job = {ddc, set, replay, gaps};
-    return cm_run_parts(ddc->context, ddc->context->threads, replay_part, &job, error);
+    return cm_run_shares(ddc->context, windows.end - windows.begin, replay_part, &job, error);
 }

@@ -1,7 +1,7 @@
 // The direct form's training data: windows as long as a chain, standardised and laid end to end.
 #pragma once
 
-#include "ddc/split.h"
+#include "ddc/standardize.h"
 
 typedef struct {
     cm_range *windows;          // of steps: those to learn from, and then those held out

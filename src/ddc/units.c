@@ -16,13 +16,21 @@ enum {
 };
 
 typedef struct {
+    cm_basis basis;
+    cm_basis_shape shape;
+    size_t output, rows; // that it is fitted to; with no rows, it stays as it was drawn
+    bool replaces_all;   // of the output, or else only the units that have its shape
+} candidate;
+
+typedef struct {
     cm_isa isa;
     cm_dictionary *dictionary;
     const cm_sample *sample;
     cm_random *random;
-    double *sizes;   // of each term: its mean absolute value
-    double *odds;    // for each term
-    double *targets; // for each row
+    double *sizes; // of each term: its mean absolute value
+    double *odds;  // for each term
+    candidate candidates[REFITTED_UNITS + PURSUED_UNITS + RANDOM_UNITS];
+    size_t count;
 } proposal;
 
 static const double *weights_of(const proposal *p, size_t output)
@@ -117,29 +125,31 @@ static void add_family(const proposal *p, cm_basis basis, cm_basis_shape shape)
         cm_add_basis(expansion, basis, shape);
 }
 
-// Fit a unit to the residuals and to what it would replace: the whole of an output, or only the
-// units that have its shape.
-static cogmap_status pursue(const proposal *p, size_t output, size_t rows, bool replaces_all,
-                            cm_basis basis, cm_basis_shape shape, cogmap_error *error)
+// Fit a unit to the residuals and to what it would replace.
+static cogmap_status pursue(void *job, size_t index, cogmap_error *error)
 {
+    proposal *p = job;
+    candidate *unit = &p->candidates[index];
+    if (unit->rows == 0)
+        return COGMAP_OK;
     const cm_expansion *expansion = &p->dictionary->expansion;
     const cm_sample *sample = p->sample;
-    const size_t period = 1 + (sample->rows - 1) / rows, first = 1 + expansion->variables;
+    const size_t period = cm_divide_up(sample->rows, unit->rows), first = 1 + expansion->variables;
+    double targets[REFITTING_ROWS];
     const cm_pursuit data = {cm_divide_up(sample->rows, period), period * sample->terms,
-                             sample->design, p->targets};
-    for (size_t n = 0, at = output; n < data.rows; n++, at += period * expansion->outputs)
-        p->targets[n] = sample->residuals[at] + (replaces_all ? sample->predictions[at] : 0);
-    for (size_t term = first; !replaces_all && term < sample->terms; term++)
-        for (size_t n = 0;
-             expansion->shapes[term - first].gains[0] == shape.gains[0] && n < data.rows; n++)
-            p->targets[n] += weights_of(p, output)[term] * data.terms[n * data.stride + term];
-    CM_TRY(cm_pursue(p->isa, data, &basis, &shape, error));
-    add_family(p, basis, shape);
-    return COGMAP_OK;
+                             sample->design, targets};
+    for (size_t n = 0, at = unit->output; n < data.rows; n++, at += period * expansion->outputs)
+        targets[n] = sample->residuals[at] + (unit->replaces_all ? sample->predictions[at] : 0);
+    for (size_t term = first; !unit->replaces_all && term < sample->terms; term++)
+        if (expansion->shapes[term - first].gains[0] == unit->shape.gains[0])
+            for (size_t n = 0; n < data.rows; n++)
+                targets[n] +=
+                    weights_of(p, unit->output)[term] * data.terms[n * data.stride + term];
+    return cm_pursue(p->isa, data, &unit->basis, &unit->shape, error);
 }
 
 // The units that carry most of some output are the likeliest to be drawn.
-static cogmap_status refit_unit(const proposal *p, size_t output, cogmap_error *error)
+static void draw_unit_in_use(proposal *p, size_t output)
 {
     const cm_expansion *expansion = &p->dictionary->expansion;
     const size_t first = 1 + expansion->variables, count = p->sample->terms - first;
@@ -149,40 +159,42 @@ static cogmap_status refit_unit(const proposal *p, size_t output, cogmap_error *
                                   ? 0
                                   : fabs(weights_of(p, output)[first + k]) * p->sizes[first + k];
     if (total == 0)
-        return COGMAP_OK;
+        return;
     const size_t k = draw_without_replacement(p->odds, count, p->random);
-    return pursue(p, output, REFITTING_ROWS, cm_random_uniform(p->random) < 0.3,
-                  expansion->bases[k], expansion->shapes[k], error);
+    p->candidates[p->count++] = (candidate){expansion->bases[k], expansion->shapes[k], output,
+                                            REFITTING_ROWS, cm_random_uniform(p->random) < 0.3};
 }
 
-cogmap_status cm_propose_units(cm_isa isa, cm_dictionary *dictionary, const cm_sample *sample,
-                               bool pursues, cm_random *random, cogmap_error *error)
+cogmap_status cm_propose_units(cogmap_context *context, cm_dictionary *dictionary,
+                               const cm_sample *sample, bool pursues, cm_random *random,
+                               cogmap_error *error)
 {
     const size_t outputs = dictionary->expansion.outputs;
     CM_SCRATCH(arena);
-    const proposal p = {isa,
-                        dictionary,
-                        sample,
-                        random,
-                        CM_NEW(arena, double, sample->terms),
-                        CM_NEW(arena, double, sample->terms),
-                        CM_NEW(arena, double, sample->rows)};
+    proposal p = {context->isa,
+                  dictionary,
+                  sample,
+                  random,
+                  CM_NEW(arena, double, sample->terms),
+                  .odds = CM_NEW(arena, double, sample->terms)};
     CM_TRY(cm_arena_check(arena, error));
     for (size_t n = 0; n < sample->rows; n++)
         for (size_t term = 0; term < sample->terms; term++)
             p.sizes[term] += fabs(sample->design[n * sample->terms + term]) / (double)sample->rows;
 
     for (size_t unit = 0; pursues && unit < REFITTED_UNITS; unit++)
-        CM_TRY(refit_unit(&p, cm_random_below(random, outputs), error));
+        draw_unit_in_use(&p, cm_random_below(random, outputs));
     for (size_t unit = pursues ? 0 : PURSUED_UNITS; unit < PURSUED_UNITS + RANDOM_UNITS; unit++) {
-        const size_t output = cm_random_below(random, outputs);
-        cm_basis_shape shape;
-        const cm_basis basis = draw_unit(&p, output, CM_BASIS_RIDGE + (int64_t)unit % 4, &shape);
-        if (basis.arity > 0 && unit < PURSUED_UNITS)
-            CM_TRY(pursue(&p, output, PURSUING_ROWS, cm_random_uniform(random) < 0.7, basis, shape,
-                          error));
-        else if (basis.arity > 0)
-            add_family(&p, basis, shape);
+        candidate drawn = {.output = cm_random_below(random, outputs),
+                           .rows = unit < PURSUED_UNITS ? PURSUING_ROWS : 0};
+        drawn.basis = draw_unit(&p, drawn.output, CM_BASIS_RIDGE + (int64_t)unit % 4, &drawn.shape);
+        if (drawn.basis.arity == 0)
+            continue;
+        drawn.replaces_all = drawn.rows && cm_random_uniform(random) < 0.7;
+        p.candidates[p.count++] = drawn;
     }
+    CM_TRY(cm_run_parts(context, p.count, pursue, &p, error));
+    for (size_t i = 0; i < p.count; i++)
+        add_family(&p, p.candidates[i].basis, p.candidates[i].shape);
     return COGMAP_OK;
 }

@@ -43,8 +43,8 @@ TEST_EACH(units_are_placed_on_the_clusters, test_isa_count())
     float weights[2 * CM_PADDING] = {0}, output[CM_PADDING];
     cm_features features = {CM_FEATURES_BUMPS, 1, 3, weights};
     const cm_random random = cm_random_seeded(2, "units", 0);
-    ASSERT_OK(
-        cm_features_place(&features, (cm_points){points, 6, 1}, 2, false, random, &test_error));
+    ASSERT_OK(cm_features_place(test_context(""), &features, (cm_points){points, 6, 1}, 2, false,
+                                random, &test_error));
     cm_dispatch(_i, cm_features_apply)(&features, &input, output);
     double total = 0;
     for (size_t k = 0; k < 3; k++)
@@ -53,8 +53,8 @@ TEST_EACH(units_are_placed_on_the_clusters, test_isa_count())
         ck_assert_double_eq_tol(output[k], exp(-pow(input - weights[k], 2) / 2) / total, 0.005);
 
     features.kind = CM_FEATURES_TANH;
-    ASSERT_OK(
-        cm_features_place(&features, (cm_points){points, 6, 1}, 1, false, random, &test_error));
+    ASSERT_OK(cm_features_place(test_context(""), &features, (cm_points){points, 6, 1}, 1, false,
+                                random, &test_error));
     cm_dispatch(_i, cm_features_apply)(&features, &input, output);
     ck_assert_double_eq_tol(fabsf(output[0] * output[1] * output[2]),
                             tanh(2.5) * tanh(0.5) * tanh(1.5), 1e-5);

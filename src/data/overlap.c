@@ -5,71 +5,122 @@
 #include "data/resize.h"
 
 enum {
-    RUN = 8,
-    SIDE = 4,
+    SIDE = 8,
     THUMBNAIL = SIDE * SIDE * 3,
-    ROUNDING = 3 // by which the thumbnails of one picture at two sizes may differ
+    LEAST_CHANGE = 10 // within each half of a run, as a multiple of its difference from a copy
 };
 
 typedef struct {
-    int64_t key; // the sum of a run's thumbnails
-    size_t first;
-} keyed_run;
+    size_t length, stride; // of the runs that are looked for
+    int64_t error;         // the most that is allowed, as a mean square over the thumbnails
+    int64_t bias;          // the same for the difference in their mean
+} criterion;
+
+// Compression leaves an error of 1 to 6. Two drives can come as near for a second or two, as when
+// both start from one spot at full throttle.
+static const criterion criteria[] = {{8, 1, 0, 0}, {96, 16, 9, 2}};
 
 typedef struct {
-    const cogmap_dataset *dataset;
-    uint8_t *thumbnails;
-    keyed_run *runs; // those in which the picture changes, by key
     size_t count;
-} run_index;
+    uint8_t *thumbnails;
+    int64_t *sums; // of all the thumbnails before each
+} footage;
 
-static bool are_within(const uint8_t *a, const uint8_t *b, size_t size, int tolerance)
+typedef struct {
+    int64_t sum;
+    size_t first;
+} run;
+
+static cogmap_status shrink(cogmap_context *context, const cogmap_dataset *dataset, cm_arena *arena,
+                            footage *self, cogmap_error *error)
 {
-    for (size_t i = 0; i < size; i++)
-        if (abs(a[i] - b[i]) > tolerance)
-            return false;
-    return true;
+    *self = (footage){dataset->count, CM_NEW(arena, uint8_t, dataset->count * THUMBNAIL),
+                      CM_NEW(arena, int64_t, dataset->count + 1)};
+    CM_TRY(cm_arena_check(arena, error));
+    const cm_frame frame = cm_rgb_frame(dataset->frames, dataset->height, dataset->width);
+    CM_TRY(cm_resize_frames(context, &frame, self->count, self->thumbnails, SIDE, SIDE, error));
+    for (size_t i = 0; i < self->count; i++) {
+        int sum = 0;
+        for (size_t j = 0; j < THUMBNAIL; j++)
+            sum += self->thumbnails[i * THUMBNAIL + j];
+        self->sums[i + 1] = self->sums[i] + sum;
+    }
+    return COGMAP_OK;
+}
+
+static int64_t squared_distance(const footage *a, size_t in_a, const footage *b, size_t in_b)
+{
+    const uint8_t *left = a->thumbnails + in_a * THUMBNAIL, *right = b->thumbnails + in_b * THUMBNAIL;
+    int sum = 0;
+    for (size_t i = 0; i < THUMBNAIL; i++)
+        sum += (left[i] - right[i]) * (left[i] - right[i]);
+    return sum;
+}
+
+// The lesser of the changes over a run's two halves.
+static int64_t change_within(const footage *self, size_t first, size_t length)
+{
+    const size_t middle = first + length / 2, last = first + length - 1;
+    const int64_t early = squared_distance(self, first, self, middle);
+    const int64_t late = middle < last ? squared_distance(self, middle, self, last) : early;
+    return CM_MIN(early, late);
 }
 
 static int compare_runs(const void *a, const void *b)
 {
-    const int64_t left = ((const keyed_run *)a)->key, right = ((const keyed_run *)b)->key;
+    const int64_t left = ((const run *)a)->sum, right = ((const run *)b)->sum;
     return (left > right) - (left < right);
 }
 
-static cogmap_status index_runs(cogmap_context *context, const cogmap_dataset *dataset,
-                                size_t length, int tolerance, cm_arena *arena, run_index *index,
-                                cogmap_error *error)
+// The runs in which the picture changes, by their sums. Returns how many there are.
+static size_t list_runs(const footage *self, size_t length, size_t stride, run *runs)
 {
-    *index = (run_index){dataset, CM_NEW(arena, uint8_t, dataset->count * THUMBNAIL),
-                         CM_NEW(arena, keyed_run, dataset->count), 0};
-    CM_TRY(cm_arena_check(arena, error));
-    const cm_frame frame = cm_rgb_frame(dataset->frames, dataset->height, dataset->width);
-    CM_TRY(cm_resize_frames(context, &frame, dataset->count, index->thumbnails, SIDE, SIDE, error));
-    for (size_t first = 0; first + length <= dataset->count; first++) {
-        const uint8_t *run = index->thumbnails + first * THUMBNAIL;
-        const uint8_t *middle = run + length / 2 * THUMBNAIL;
-        if (are_within(run, middle, THUMBNAIL, 2 * tolerance) ||
-            (length == RUN &&
-             are_within(middle, run + (RUN - 1) * THUMBNAIL, THUMBNAIL, 2 * tolerance)))
-            continue;
-        keyed_run *entry = &index->runs[index->count++];
-        entry->first = first;
-        for (size_t i = 0; i < length * THUMBNAIL; i++)
-            entry->key += run[i];
-    }
-    qsort(index->runs, index->count, sizeof *index->runs, compare_runs);
-    return COGMAP_OK;
+    size_t count = 0;
+    for (size_t first = 0; first + length <= self->count; first += stride)
+        if (change_within(self, first, length) > 0)
+            runs[count++] = (run){self->sums[first + length] - self->sums[first], first};
+    qsort(runs, count, sizeof *runs, compare_runs);
+    return count;
 }
 
-static bool are_one_run(const run_index *a, size_t in_a, const run_index *b, size_t in_b,
-                        size_t length, int tolerance)
+// Whether the frames of two runs are on average within `allowed` of each other.
+static bool are_alike(const footage *a, size_t in_a, const footage *b, size_t in_b, size_t length,
+                      int64_t allowed)
 {
-    return are_within(a->thumbnails + in_a * THUMBNAIL, b->thumbnails + in_b * THUMBNAIL,
-                      length * THUMBNAIL, tolerance) &&
-           (tolerance ||
-            memcmp(cm_dataset_frame(a->dataset, in_a), cm_dataset_frame(b->dataset, in_b),
-                   length * cm_dataset_frame_size(a->dataset)) == 0);
+    int64_t sum = 0;
+    for (size_t i = 0; i < length; i++)
+        if ((sum += squared_distance(a, in_a + i, b, in_b + i)) >
+            allowed * (int64_t)CM_MIN(i + 3, length))
+            return false;
+    return true;
+}
+
+static cogmap_status mark_shared(const cogmap_context *context, const footage *known,
+                                 const footage *asked, criterion rule, bool *is_shared,
+                                 cogmap_error *error)
+{
+    CM_SCRATCH(arena);
+    run *near = CM_NEW(arena, run, known->count), *runs = CM_NEW(arena, run, asked->count);
+    CM_TRY(cm_arena_check(arena, error));
+    const size_t length = CM_MIN(CM_MIN(known->count, asked->count), rule.length);
+    const int64_t reach = rule.bias * (int64_t)length * THUMBNAIL;
+    const run *end = near + list_runs(known, length, 1, near);
+    const size_t stride = CM_MIN(rule.stride, known->count - length + 1);
+    const size_t count = list_runs(asked, length, stride, runs);
+    for (const run *own = runs; own < runs + count; own++) {
+        CM_TRY(cm_check_cancelled(context, error));
+        const int64_t change = change_within(asked, own->first, length);
+        const int64_t allowed = CM_MIN(rule.error * THUMBNAIL, change / LEAST_CHANGE);
+        while (near < end && near->sum < own->sum - reach)
+            near++;
+        for (const run *other = near; other < end && other->sum <= own->sum + reach; other++) {
+            if (are_alike(known, other->first, asked, own->first, length, allowed)) {
+                memset(is_shared + own->first, true, length);
+                break;
+            }
+        }
+    }
+    return COGMAP_OK;
 }
 
 cogmap_status cm_count_shared_frames(cogmap_context *context, const cogmap_dataset *training,
@@ -77,28 +128,12 @@ cogmap_status cm_count_shared_frames(cogmap_context *context, const cogmap_datas
                                      cogmap_error *error)
 {
     CM_SCRATCH(arena);
-    const size_t length = CM_MIN(CM_MIN(training->count, test->count), (size_t)RUN);
-    const bool is_exact = training->height == test->height && training->width == test->width;
-    const int tolerance = is_exact ? 0 : ROUNDING;
-    const int64_t reach = is_exact ? 0 : (int64_t)length * THUMBNAIL; // rounding mostly cancels
     bool *is_shared = CM_NEW(arena, bool, test->count);
-    run_index known, asked;
-    CM_TRY(index_runs(context, training, length, tolerance, arena, &known, error));
-    CM_TRY(index_runs(context, test, length, tolerance, arena, &asked, error));
-
-    const keyed_run *near = known.runs, *end = known.runs + known.count;
-    for (const keyed_run *run = asked.runs; run < asked.runs + asked.count; run++) {
-        CM_TRY(cm_check_cancelled(context, error));
-        while (near < end && near->key < run->key - reach)
-            near++;
-        for (const keyed_run *other = near; other < end && other->key <= run->key + reach;
-             other++) {
-            if (are_one_run(&known, other->first, &asked, run->first, length, tolerance)) {
-                memset(is_shared + run->first, true, length);
-                break;
-            }
-        }
-    }
+    footage known, asked;
+    CM_TRY(shrink(context, training, arena, &known, error));
+    CM_TRY(shrink(context, test, arena, &asked, error));
+    for (size_t i = 0; i < CM_COUNT(criteria); i++)
+        CM_TRY(mark_shared(context, &known, &asked, criteria[i], is_shared, error));
     *shared = 0;
     for (size_t i = 0; i < test->count; i++)
         *shared += is_shared[i];

@@ -56,18 +56,24 @@ static size_t shared(const cogmap_dataset *training, const cogmap_dataset *test)
     return count;
 }
 
-TEST(footage_is_known_again_wherever_it_lies_and_at_another_size)
+TEST(footage_is_known_again_wherever_it_lies_resized_or_compressed)
 {
-    cogmap_dataset *training = footage(100, 1), *test = footage(60, 2), *shrunk;
+    cogmap_dataset *training = footage(200, 1), *test = footage(150, 2), *enlarged;
     const size_t size = cm_dataset_frame_size(test);
-    for (size_t i = 0; i < 20; i++) { // both wait at the same start
+    for (size_t i = 0; i < 30; i++) { // both wait at the same start
         memcpy(cm_dataset_frame(training, i + 1), training->frames, size);
         memcpy(cm_dataset_frame(test, i), training->frames, size);
     }
     ck_assert_uint_eq(shared(training, test), 0);
-    memcpy(cm_dataset_frame(test, 30), cm_dataset_frame(training, 63), 25 * size);
-    ck_assert_uint_eq(shared(training, test), 25);
-    ASSERT_OK(cm_dataset_join(test_context(""), (const cogmap_dataset *[]){test}, 1, 8, 8, &shrunk,
-                              &test_error));
-    ck_assert_uint_eq(shared(training, release_later(shrunk)), 25);
+    memcpy(cm_dataset_frame(test, 32), cm_dataset_frame(training, 63), 9 * size);
+    ck_assert_uint_eq(shared(training, test), 9);
+    memcpy(cm_dataset_frame(test, 32), cm_dataset_frame(training, 63), 112 * size);
+    ASSERT_OK(cm_dataset_join(test_context(""), (const cogmap_dataset *[]){test}, 1, 48, 48,
+                              &enlarged, &test_error));
+    ck_assert_uint_eq(shared(training, release_later(enlarged)), 112);
+    for (size_t i = 0; i < test->count * size; i++) // a quantiser's error
+        test->frames[i] = (test->frames[i] & ~7) | 3;
+    ck_assert_uint_eq(shared(training, test), 112);
+    memset(cm_dataset_frame(test, 80), 0, 70 * size); // two drives may be as alike for a while
+    ck_assert_uint_eq(shared(training, test), 0);
 }

@@ -1,5 +1,7 @@
 #include "training.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,7 +12,13 @@
 #include "ranks.h"
 #include "results.h"
 
-// A default name never replaces the checkpoint of an earlier run, unless that run is resumed.
+static const char *default_name(cli_training *run, int number)
+{
+    snprintf(run->checkpoint, sizeof run->checkpoint,
+             number > 1 ? "%s.checkpoint-%d" : "%s.checkpoint", run->output, number);
+    return run->checkpoint;
+}
+
 static cogmap_status plan_checkpoints(const cli_call *call, cli_training *run, cogmap_error *error)
 {
     const char *every =
@@ -25,12 +33,13 @@ static cogmap_status plan_checkpoints(const cli_call *call, cli_training *run, c
         snprintf(run->checkpoint, sizeof run->checkpoint, "%s", named);
         return cli_rank() == 0 ? cli_check_output(call, named, false, error) : COGMAP_OK;
     }
-    snprintf(run->checkpoint, sizeof run->checkpoint, "%s.checkpoint", call->output);
-    for (int number = 2; access(run->checkpoint, F_OK) == 0; number++) {
-        if (resumed && cli_is_same_file(resumed, run->checkpoint))
-            break;
-        snprintf(run->checkpoint, sizeof run->checkpoint, "%s.checkpoint-%d", call->output, number);
-    }
+    // A run that is resumed from a default name keeps it.
+    run->output = call->output;
+    const char *dash = resumed ? strrchr(resumed, '-') : NULL;
+    const int number = dash ? (int)strtol(dash + 1, NULL, 10) : 1;
+    if (!resumed || (!cli_is_same_file(resumed, default_name(run, 1)) &&
+                     !cli_is_same_file(resumed, default_name(run, number))))
+        *run->checkpoint = '\0';
     return COGMAP_OK;
 }
 
@@ -39,13 +48,36 @@ cogmap_status cli_plan_checkpoints(const cli_call *call, cli_training *run, cogm
     return cli_ranks_agree(plan_checkpoints(call, run, error), error);
 }
 
+// Where a file system cannot do this in one step, the gap is of microseconds.
+static int rename_unless_taken(const char *from, const char *to)
+{
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+        return 0;
+    return errno == EEXIST || access(to, F_OK) == 0 ? EEXIST : rename(from, to) == 0 ? 0 : errno;
+}
+
+// The first checkpoint takes a name that no other run has, be that one stopped or still going.
+static cogmap_status save_under_free_name(cli_training *run, cogmap_error *error)
+{
+    char fresh[sizeof run->checkpoint];
+    snprintf(fresh, sizeof fresh, "%s.checkpoint.%d-%.9f", run->output, (int)getpid(), cli_seconds());
+    CLI_TRY(cogmap_trainer_save(run->trainer, fresh, error));
+    int failure = EEXIST;
+    for (int number = 1; failure == EEXIST; number++)
+        failure = rename_unless_taken(fresh, default_name(run, number));
+    if (failure)
+        snprintf(run->checkpoint, sizeof run->checkpoint, "%s", fresh);
+    return COGMAP_OK;
+}
+
 // Every rank has the same state, so the first saves for all. Training goes on if it cannot.
 static bool save_checkpoint(cli_training *run)
 {
     cogmap_error error;
     cogmap_outputs_spare_inputs(false); // the one input that it can be is the one it resumed
-    const bool failed =
-        cli_rank() == 0 && cogmap_trainer_save(run->trainer, run->checkpoint, &error) != COGMAP_OK;
+    const bool failed = cli_rank() == 0 &&
+                        (*run->checkpoint ? cogmap_trainer_save(run->trainer, run->checkpoint, &error)
+                                          : save_under_free_name(run, &error)) != COGMAP_OK;
     cogmap_outputs_spare_inputs(true);
     if (failed)
         cli_note("cogmap: warning: no checkpoint was saved: %s", error.message);

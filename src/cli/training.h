@@ -30,7 +30,8 @@ typedef struct {
     cogmap_status (*bytes)(void *maker, cogmap_result **file, cogmap_error *error);
     cogmap_status (*save)(void *maker, const cli_call *call, cogmap_error *error);
 
-    char checkpoint[PATH_MAX + 32];
+    const char *output;
+    char checkpoint[PATH_MAX + 32]; // "" until the first save, if it has a default name
     double interval, saved; // seconds
 } cli_training;
 

@@ -23,15 +23,18 @@ TEST_EACH(an_interrupted_run_resumes_to_the_same_bytes, 2)
     ck_assert(!exists("model.checkpoint"));
 }
 
-TEST(ctrl_c_saves_a_checkpoint_and_spares_an_earlier_runs)
+TEST(ctrl_c_saves_a_checkpoint_and_spares_that_of_a_run_beside_it)
 {
-    EXPECT(SIMULATE "--set walk.frames=60 -o walk && echo earlier >model.checkpoint", 0, "");
+    EXPECT(SIMULATE "--set walk.frames=60 -o walk", 0, "");
     // The first line of progress shows that training has begun, long before a checkpoint is due.
     EXPECT("mkfifo log; " TRAIN "--set train.frames=1000000000 -o model 2>log & "
-           "{ read -r line; echo \"$line\"; kill -INT $!; cat; } <log; wait $!",
+           "{ read -r line; echo \"$line\"; echo other >model.checkpoint; kill -INT $!; cat; } "
+           "<log; wait $!",
            130, " left\n");
-    ck_assert_str_eq(read_text("model.checkpoint"), "earlier\n");
     EXPECT(COGMAP "info model.checkpoint-2", 0, "kind: model");
+    EXPECT(TRAIN "--set train.frames=24 --checkpoint-every 0 -o model && echo model* .", 0,
+           "model model.checkpoint model.checkpoint-2 .");
+    ck_assert_str_eq(read_text("model.checkpoint"), "other\n");
 }
 
 TEST(threads_that_share_one_cpu_train_the_same_model)

@@ -50,7 +50,7 @@ static const cm_option table_rows[] = {
     CM_REAL_OPTION(cm_conventions, likelihood, 0.6, 0, 1,
                    "A position with a lower likelihood or score is not known."),
     CONVENTION("time_unit", CM_TIME_UNIT, "s|ms|us|ns|days",
-               "Auto is the header's unit, or else seconds. Days are a spreadsheet's dates."),
+               "Auto is the header's unit, or else seconds. Days are a spreadsheet's or MATLAB's."),
     CM_CHOICE_OPTION(cm_conventions, decimal_mark, "auto", "auto|point|comma",
                      "Settles numbers such as 1,234 where the rest of the table does not."),
     CM_TEXT_OPTION(cm_conventions, encoding, "",

@@ -48,28 +48,29 @@ int cm_choose_time_unit(cm_reading *reading, double largest)
     return cm_meaning(reading, CM_TIME_UNIT);
 }
 
-// Rows come more often than every few seconds, unless they bear a date.
+// Rows come more often than every few seconds, unless they bear a date. As seconds, a count of days
+// would have them at over 1 kHz if it is a spreadsheet's date, and at over 50 kHz if it is any other.
 static void check_time_unit(const cm_log *log, cm_reading *reading)
 {
     const double unit = pow(10, cm_time_power(reading->guessed[CM_TIME_UNIT]));
     const double first = (double)log->times[0] / unit;
-    size_t over[3] = {0}, steps = 0,
-           tiny = 0; // what a step of seconds, milliseconds or microseconds may be
+    const bool could_be_day = (first > 3e4 && first < 7e4) || (first > 7.2e5 && first < 7.6e5);
+    size_t steps = 0, tiny = 0;
+    size_t over[3] = {0}; // steps that are too long for seconds, milliseconds and microseconds
     for (size_t row = 1; row < log->count; row++) {
         const double step = ((double)log->times[row] - (double)log->times[row - 1]) / unit;
-        steps += step > 0, tiny += step > 0 && step < 5e-4;
+        steps += step > 0, tiny += step > 0 && step < (could_be_day ? 9e-4 : 2e-5);
         over[0] += step >= 8, over[1] += step > 2e3, over[2] += step > 2e6;
     }
     int better = CM_SECONDS;
     while (better < CM_NANOSECONDS && 2 * over[better - CM_SECONDS] > steps)
         better++;
-    const bool is_too_large = unit == 1,
-               is_date = first > 1e9 && first < 2.2e9 && better == CM_MILLISECONDS;
-    if (is_too_large) {
+    const bool is_date = first > 1e9 && first < 2.2e9 && better == CM_MILLISECONDS;
+    if (unit == 1) {
         better = first > 1e15 && first < 2.2e15 ? CM_MICROSECONDS : CM_MAX(better, CM_MILLISECONDS);
         cm_doubt(reading, CM_TIME_UNIT, reading->guessed[CM_TIME_UNIT] = better,
                  "its times are too large for seconds");
-    } else if (first > 3e4 && first < 7e4 && 2 * tiny > steps) {
+    } else if (2 * tiny > steps && (could_be_day || steps >= 4)) {
         cm_doubt(reading, CM_TIME_UNIT, CM_DAYS,
                  "its times are like a spreadsheet's count of days");
     } else if (better != CM_SECONDS && steps >= 19 && !is_date) {
@@ -80,7 +81,9 @@ static void check_time_unit(const cm_log *log, cm_reading *reading)
 
 static cogmap_status convert_days(cm_raw_log *raw, cogmap_error *error)
 {
-    const int64_t epoch = 25569000000000; // 1 January 1970
+    // 1 January 1970 to MATLAB, and to a spreadsheet. A small count is a time of day or a duration.
+    const int64_t day = 1000000000, first = *raw->log.times / day;
+    const int64_t epoch = day * (first > 700000 ? 719529 : first > 10000 ? 25569 : 0);
     for (int64_t *time = raw->log.times; time < raw->log.times + raw->log.count; time++)
         if (*time < 0 || __builtin_mul_overflow(*time - epoch, 86400, time))
             return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: the time in %s is no count of days",

@@ -147,15 +147,19 @@ TEST_EACH(a_value_that_means_lost_and_microseconds_are_refused_together, 2)
     ASSERT_NEAR(poses_of("table.lost=none table.time_unit=us", text->data, 60) + 60, -_i, -_i);
 }
 
-TEST(a_spreadsheets_count_of_days_is_not_seconds)
+// A spreadsheet's dates a second and a minute apart, its times of day, and MATLAB's dates.
+TEST_EACH(a_count_of_days_is_not_seconds, 4)
 {
+    const double first[] = {45425.5, 45425.5, 0.5, 739385.5}, step = _i == 1 ? 60 : 1;
+    cm_text *text = new_text("time,x,y\n");
+    FOR_ROWS(text, 5, "%.9f,%d,2\n", first[_i] + i * step / 86400, i);
     cogmap_result *poses;
-    const char *text = "time,x,y\n45425.5,1,2\n45425.50001157,3,4\n";
-    ASSERT_FAILS(try_poses("", text, &poses), COGMAP_ERROR_FORMAT, "count of days");
-    ASSERT_OK(try_poses(advice(), text, &poses));
+    ASSERT_FAILS(try_poses("", text->data, &poses), COGMAP_ERROR_FORMAT, "count of days");
+    ASSERT_OK(try_poses(advice(), text->data, &poses));
+    const int64_t *times = test_array(poses, "times", COGMAP_INT64, 5);
     // date -ud '2024-05-13 12:00' +%s
-    ck_assert_int_eq(*(const int64_t *)test_array(poses, "times", COGMAP_INT64, 2),
-                     1715601600000000000);
+    ck_assert_int_eq(times[0], (_i == 2 ? 43200 : 1715601600) * INT64_C(1000000000));
+    ck_assert_double_eq_tol(1e-9 * (double)(times[4] - times[0]), 4 * step, 1e-4);
 }
 
 TEST(a_walk_that_is_reset_to_the_origin_is_not_lost)

@@ -208,6 +208,15 @@ static bool pair_by_name(cm_pairing *self, const cm_named_frame *index, int64_t 
     return named && pair_keys(self, numbers, 0, 0, 0) == named;
 }
 
+static size_t count_empty_rows(const cm_log *log)
+{
+    const double *values = log->poses ? log->poses : log->odometry;
+    size_t count = 0;
+    for (size_t row = 0; values && row < log->count; row++)
+        count += isnan(values[3 * row]);
+    return count;
+}
+
 static cogmap_status pair_by_order(cm_pairing *self, cogmap_error *error)
 {
     const cm_frame_list *frames = self->frames;
@@ -216,8 +225,11 @@ static cogmap_status pair_by_order(cm_pairing *self, cogmap_error *error)
     if (!is_list && frames->count != log->count)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT,
                        "%s: has %zu rows, but %s has %zu frames; give it a row for each, or a "
-                       "column of the images' names or numbers",
-                       log->path, log->count, frames->source, frames->count);
+                       "column of the images' names or numbers%s",
+                       log->path, log->count, frames->source, frames->count,
+                       log->count > frames->count && count_empty_rows(log)
+                           ? ". Rows with empty cells count too"
+                           : "");
     if (log->rows && frames->is_array)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT,
                        "%s: its rows are not in the order of their times, and the frames of %s may "

@@ -53,7 +53,7 @@ static size_t header_merit(const cm_cells *cells, const cm_row *row, size_t widt
                            const cm_table_hints *hints)
 {
     size_t known = 0, named = 0;
-    for (size_t i = 0; i < row->count; i++) {
+    for (size_t i = 0; i < row->count && row->count > 1; i++) {
         const char *name = cm_cell(cells, row, i);
         known += hints->knows_name(name, hints->state);
         named += *name && !strchr("([", *name);

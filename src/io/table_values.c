@@ -124,6 +124,9 @@ static cogmap_status spell_plainly(const cm_table *table, size_t row, size_t col
 cogmap_status cm_table_number(const cm_table *table, size_t row, size_t column, double *value,
                               cogmap_error *error)
 {
+    if (table->decimal_mark == '.' && cm_parse_real(cm_table_cell(table, row, column), value) &&
+        !isinf(*value))
+        return COGMAP_OK;
     number_text plain;
     CM_TRY(spell_plainly(table, row, column, &plain, error));
     if (cm_parse_real(plain.text, value) && !isinf(*value))
@@ -139,7 +142,8 @@ cogmap_status cm_table_time(const cm_table *table, size_t row, size_t column, in
                             int64_t *nanoseconds, cogmap_error *error)
 {
     const char *cell = cm_table_cell(table, row, column);
-    if (cm_parse_date(cell, nanoseconds))
+    if ((table->decimal_mark == '.' && cm_parse_time(cell, power, nanoseconds)) ||
+        cm_parse_date(cell, nanoseconds))
         return COGMAP_OK;
     number_text plain;
     CM_TRY(spell_plainly(table, row, column, &plain, error));

@@ -47,6 +47,8 @@ TEST(a_table_that_does_not_fit_its_folder_is_refused)
     write_text("walk/a.csv", "x,y\n1,2\n3,4\n");
     ASSERT_FAILS(try_import("", "walk", &dataset), COGMAP_ERROR_FORMAT,
                  "a.csv: has 2 rows, but walk has 3 frames");
+    write_text("walk/a.csv", "x,y\n1,2\n3,4\n5,6\n,\n");
+    ASSERT_FAILS(try_import("", "walk", &dataset), COGMAP_ERROR_FORMAT, "empty cells count too");
     write_text("walk/b.csv", "x,y\n1,2\n3,4\n5,6\n");
     ASSERT_FAILS(try_import("", "walk", &dataset), COGMAP_ERROR_FORMAT, "set import.poses");
     ck_assert_double_eq(import("import.poses=b.csv", "walk")->poses[6], 5);

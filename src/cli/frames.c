@@ -20,7 +20,7 @@ cogmap_status cli_read_frames(const cli_call *call, const char *const *paths, si
         cogmap_status status = COGMAP_OK;
         while (status == COGMAP_OK && !cogmap_importer_done(importer)) {
             status = cli_signal() ? cli_check_signal(error) : cogmap_importer_step(importer, error);
-            cogmap_importer_progress(importer, &frames, NULL);
+            cogmap_importer_progress(importer, &frames, &progress.total); // a video's is a guess
             cli_progress_update(&progress, frames, NAN);
         }
         cli_progress_end(&progress);

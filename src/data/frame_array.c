@@ -3,7 +3,8 @@
 #include "io/arrays.h"
 
 enum {
-    BYTES_A_BATCH = 64 << 20
+    BYTES_A_BATCH = 64 << 20,
+    BYTES_A_READ = 256 << 10 // for each thread, so that they stay in its cache
 };
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     cm_array_file *file;
     const cm_stored_array *stored;
     cm_mapping *storage; // of a file's frames, once they are needed
+    bool is_streamed;    // so that the storage holds one batch, and the file may exceed memory
     cm_frame first;
     size_t done;
 } frame_array;
@@ -49,9 +51,9 @@ static cogmap_status find_frames(const cm_array_file *file, const char *choice,
                                  const cm_stored_array **stored, cogmap_error *error)
 {
     *stored =
-        cm_array_file_find(file, *choice && file->is_archive ? choice : "frames image images rgb");
+        cm_array_file_find(file, *choice && file->archive ? choice : "frames image images rgb");
     size_t candidates = *stored != NULL;
-    const bool searches = !*stored && (!*choice || !file->is_archive);
+    const bool searches = !*stored && (!*choice || !file->archive);
     for (size_t i = 0; searches && i < file->count; i++) {
         if (looks_like_frames(&file->arrays[i].layout.array)) {
             *stored = &file->arrays[i];
@@ -63,7 +65,7 @@ static cogmap_status find_frames(const cm_array_file *file, const char *choice,
     return CM_FAIL(error, COGMAP_ERROR_FORMAT,
                    "%s: has %s of frames x height x width, with 1, 3 or 4 channels%s", file->path,
                    candidates > 1 ? "several arrays" : "no array",
-                   file->is_archive ? "; import.frames names the one to take" : "");
+                   file->archive ? "; import.frames names the one to take" : "");
 }
 
 // What white is: 1 for floats that stay within it, 65535 for 16-bit images, and otherwise 255.
@@ -101,43 +103,48 @@ static void convert(const cm_entry *array, frame_shape shape, double white, uint
                                                                       channel * channel_step));
 }
 
-// Bytes with the channels last.
-static cogmap_status load(const cm_array_file *file, const cm_stored_array *stored, cm_frame *first,
-                          cm_mapping **storage, cogmap_error *error)
+static bool is_plain_bytes(const cm_npy_layout *layout)
 {
-    const frame_shape shape = shape_of(&stored->layout.array);
-    const cogmap_pixel_format format = shape.channels == 1   ? COGMAP_PIXELS_GREY
-                                       : shape.channels == 3 ? COGMAP_PIXELS_RGB
-                                                             : COGMAP_PIXELS_RGBA;
+    return layout->kind == 'u' && layout->item_size == 1 && !shape_of(&layout->array).is_planar;
+}
+
+// All of the frames, as bytes with the channels last.
+static cogmap_status load(frame_array *self, cogmap_error *error)
+{
+    const cm_npy_layout *layout = &self->stored->layout;
     cm_entry array;
     CM_OWNED cm_mapping *values = NULL;
-    CM_TRY(cm_array_file_read(file, stored, &array, &values, error));
-    *first =
-        (cm_frame){array.data, shape.height, shape.width, shape.width * shape.channels, format};
-    CM_TRY(cm_error_at(error, cm_frame_check(first, error), "%s", file->path));
-    if (stored->layout.kind == 'u' && array.type == COGMAP_UINT8 && !shape.is_planar) {
-        *storage = cm_retain(values);
+    CM_TRY(cm_array_file_read(self->file, self->stored, &array, &values, error));
+    if (is_plain_bytes(layout)) {
+        self->storage = cm_retain(values);
+        self->first.pixels = array.data;
         return COGMAP_OK;
     }
     double white;
-    CM_TRY(find_white(file, &stored->layout, &array, &white, error));
-    CM_TRY(cm_scratch_create(array.count, storage, error));
-    convert(&array, shape, white, (*storage)->data);
-    first->pixels = (*storage)->data;
+    CM_TRY(find_white(self->file, layout, &array, &white, error));
+    CM_TRY(cm_scratch_create(array.count, &self->storage, error));
+    convert(&array, shape_of(&array), white, self->storage->data);
+    self->first.pixels = self->storage->data;
     return COGMAP_OK;
 }
 
 static cogmap_status next(cm_reader *reader, cm_frame_batch *batch, cogmap_error *error)
 {
     frame_array *self = (frame_array *)reader;
+    const size_t threads = self->context->threads, left = reader->count - self->done;
+    const size_t size = self->first.height * self->first.stride;
+    const size_t most =
+        (self->is_streamed ? BYTES_A_READ * threads : BYTES_A_BATCH) / size + threads;
     if (self->file && !self->storage)
-        CM_TRY(load(self->file, self->stored, &self->first, &self->storage, error));
-    cm_frame frame = self->first;
-    const size_t size = frame.height * frame.stride, left = reader->count - self->done;
-    frame.pixels += self->done * size;
-    batch->count =
-        CM_MIN(CM_MIN(left, batch->capacity), BYTES_A_BATCH / size + self->context->threads);
+        CM_TRY(self->is_streamed ? cm_scratch_create(most * size, &self->storage, error)
+                                 : load(self, error));
+    batch->count = CM_MIN(CM_MIN(left, batch->capacity), most);
     batch->is_last = batch->count == left;
+    cm_frame frame = self->first;
+    frame.pixels = self->is_streamed ? self->storage->data : frame.pixels + self->done * size;
+    if (self->is_streamed)
+        CM_TRY(cm_file_read_at(self->file->file, self->stored->layout.data_offset + self->done * size,
+                               self->storage->data, batch->count * size, error));
     CM_TRY(cm_resize_frames(self->context, &frame, batch->count, batch->rgb, batch->height,
                             batch->width, error));
     self->done += batch->count;
@@ -171,7 +178,16 @@ cogmap_status cm_open_frame_array(const cm_frame_file *file, cm_reader **reader,
     frame_array *self = (frame_array *)opened;
     CM_TRY(cm_array_file_open(file->path, &self->file, error));
     CM_TRY(find_frames(self->file, file->choice, &self->stored, error));
-    opened->count = self->stored->layout.array.shape[0];
+    const cm_npy_layout *layout = &self->stored->layout;
+    const frame_shape shape = shape_of(&layout->array);
+    const cogmap_pixel_format format = shape.channels == 1   ? COGMAP_PIXELS_GREY
+                                       : shape.channels == 3 ? COGMAP_PIXELS_RGB
+                                                             : COGMAP_PIXELS_RGBA;
+    self->first = (cm_frame){(const uint8_t *)"", shape.height, shape.width,
+                             shape.width * shape.channels, format};
+    CM_TRY(cm_error_at(error, cm_frame_check(&self->first, error), "%s", file->path));
+    self->is_streamed = !self->file->archive && is_plain_bytes(layout) && !layout->is_fortran;
+    opened->count = layout->array.shape[0];
     *reader = cm_retain(opened);
     return COGMAP_OK;
 }

@@ -3,15 +3,7 @@
 
 #include "core/object.h"
 #include "data/resize.h"
-
-/** Room for frames of RGB, which a reader fills from the start. */
-typedef struct {
-    uint8_t *rgb;
-    int64_t *times;
-    size_t capacity, height, width; // the capacity is at least 1
-    size_t count;                   // set by the reader, which takes a fraction of a second
-    bool is_last;
-} cm_frame_batch;
+#include "io/frame_batch.h"
 
 /** The first member of each kind of reader. */
 typedef struct cm_reader {

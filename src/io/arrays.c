@@ -2,28 +2,24 @@
 
 #include <cogmap/files.h>
 
-#include "io/npz.h"
 #include "io/path.h"
 #include "io/words.h"
 
 static void destroy(void *object)
 {
-    cm_release(((cm_array_file *)object)->mapping);
+    const cm_array_file *self = object;
+    cm_release(self->archive);
+    cm_release(self->file);
 }
 
-static cm_bytes contents(const cm_mapping *mapping)
-{
-    return (cm_bytes){mapping->data, mapping->size};
-}
-
-static cogmap_status list_npy(cm_array_file *self, cogmap_error *error)
+static cogmap_status list_npy(cm_array_file *self, cm_bytes start, cogmap_error *error)
 {
     if (!(self->arrays = CM_NEW(&self->object.arena, cm_stored_array, 1)))
         return CM_OUT_OF_MEMORY(error);
     cm_stored_array *stored = &self->arrays[self->count++];
     stored->name = "array";
     CM_TRY(
-        cm_npy_read_layout(contents(self->mapping), self->mapping->size, &stored->layout, error));
+        cm_npy_read_layout(start, self->file->size, &stored->layout, error));
     if (!stored->layout.kind)
         return CM_FAIL(
             error, COGMAP_ERROR_FORMAT,
@@ -32,20 +28,15 @@ static cogmap_status list_npy(cm_array_file *self, cogmap_error *error)
 }
 
 // Other members, such as texts and pickles, are passed over.
-static cogmap_status list_npz(cm_array_file *self, cogmap_error *error)
+static cogmap_status list_npz(cm_array_file *self, uint8_t *start, cogmap_error *error)
 {
-    cm_arena *arena = &self->object.arena;
-    const cm_bytes archive = contents(self->mapping);
-    cm_zip_member *members;
-    size_t count;
-    CM_TRY(cm_zip_list(archive, arena, &members, &count, error));
-    uint8_t *start = CM_NEW(arena, uint8_t, CM_NPY_MAX_HEADER);
-    self->arrays = CM_NEW(arena, cm_stored_array, count);
-    CM_TRY(cm_arena_check(arena, error));
-
+    CM_TRY(cm_archive_open(self->file, &self->archive, error));
+    const cm_archive *archive = self->archive;
+    if (!(self->arrays = CM_NEW(&self->object.arena, cm_stored_array, archive->count)))
+        return CM_OUT_OF_MEMORY(error);
     uint64_t room = CM_MAX_UNPACKED_BYTES;
-    for (size_t i = 0; i < count; i++) {
-        const cm_zip_member *member = &members[i];
+    for (size_t i = 0; i < archive->count; i++) {
+        const cm_zip_member *member = &archive->members[i];
         if (!cm_path_has_extension(member->name, ".npy"))
             continue;
         if (member->size > room)
@@ -56,7 +47,7 @@ static cogmap_status list_npz(cm_array_file *self, cogmap_error *error)
         *strrchr(member->name, '.') = '\0';
         cm_stored_array stored = {.name = member->name, .member = i, .size = member->size};
         const cm_bytes header = {start, CM_MIN(member->size, CM_NPY_MAX_HEADER)};
-        CM_TRY(cm_zip_unpack(archive, i, start, header.size, error));
+        CM_TRY(cm_archive_unpack(archive, i, start, header.size, error));
         CM_TRY(cm_error_at(error, cm_npy_read_layout(header, member->size, &stored.layout, error),
                            "%.80s", stored.name));
         if (stored.layout.kind)
@@ -67,18 +58,20 @@ static cogmap_status list_npz(cm_array_file *self, cogmap_error *error)
 
 cogmap_status cm_array_file_open(const char *path, cm_array_file **file, cogmap_error *error)
 {
-    cm_array_file *self = cm_object_create(sizeof *self, destroy);
-    if (!self)
+    CM_SCRATCH(scratch);
+    CM_OWNED cm_array_file *self = cm_object_create(sizeof *self, destroy);
+    uint8_t *buffer = CM_NEW(scratch, uint8_t, CM_NPY_MAX_HEADER);
+    if (!self || !buffer)
         return CM_OUT_OF_MEMORY(error);
-    self->path = cm_arena_string(&self->object.arena, path);
-    cogmap_status status =
-        self->path ? cm_file_load(NULL, path, &self->mapping, error) : CM_OUT_OF_MEMORY(error);
-    if (status == COGMAP_OK) {
-        self->is_archive = cm_starts_with(contents(self->mapping), "PK");
-        status = self->is_archive ? list_npz(self, error) : list_npy(self, error);
-        cm_error_at(error, status, "%s", path);
-    }
-    return CM_DELIVER(status, self, file);
+    CM_TRY(cm_file_open(path, &self->file, error));
+    self->path = self->file->path;
+    const cm_bytes start = {buffer, CM_MIN(self->file->size, CM_NPY_MAX_HEADER)};
+    CM_TRY(cm_file_read_at(self->file, 0, buffer, start.size, error));
+    const cogmap_status status = cm_starts_with(start, "PK") ? list_npz(self, buffer, error)
+                                                             : list_npy(self, start, error);
+    CM_TRY(cm_error_at(error, status, "%s", path));
+    *file = cm_retain(self);
+    return COGMAP_OK;
 }
 
 const cm_stored_array *cm_array_file_find(const cm_array_file *file, const char *names)
@@ -97,19 +90,16 @@ const cm_stored_array *cm_array_file_find(const cm_array_file *file, const char 
 static cogmap_status unpack(const cm_array_file *file, const cm_stored_array *stored,
                             cm_mapping **npy, cogmap_error *error)
 {
-    if (!file->is_archive) {
-        *npy = cm_retain(file->mapping);
-        return COGMAP_OK;
-    }
-    cm_mapping *space;
-    CM_TRY(cm_scratch_create(stored->size, &space, error));
-    const cogmap_status status =
-        cm_zip_unpack(contents(file->mapping), stored->member, space->data, stored->size, error);
-    return CM_DELIVER(status, space, npy);
+    if (!file->archive)
+        return cm_file_snapshot(NULL, file->file, npy, error);
+    CM_TRY(cm_scratch_create(stored->size, npy, error));
+    return cm_error_at(
+        error, cm_archive_unpack(file->archive, stored->member, (*npy)->data, stored->size, error),
+        "%s", file->path);
 }
 
-static cogmap_status read_array(const cm_array_file *file, const cm_stored_array *stored,
-                                bool may_borrow_file, cm_entry *array, cm_mapping **storage,
+cogmap_status cm_array_file_read(const cm_array_file *file, const cm_stored_array *stored,
+                                cm_entry *array, cm_mapping **storage,
                                 cogmap_error *error)
 {
     const cm_npy_layout *layout = &stored->layout;
@@ -117,7 +107,7 @@ static cogmap_status read_array(const cm_array_file *file, const cm_stored_array
     CM_TRY(unpack(file, stored, &npy, error));
     *array = layout->array;
     array->name = stored->name;
-    if (cm_npy_is_native(layout) && (may_borrow_file || file->is_archive)) {
+    if (cm_npy_is_native(layout)) {
         array->data = npy->data + layout->data_offset;
         *storage = cm_retain(npy);
         return COGMAP_OK;
@@ -125,18 +115,10 @@ static cogmap_status read_array(const cm_array_file *file, const cm_stored_array
     cm_mapping *converted;
     CM_TRY(cm_scratch_create(cm_times(array->count, cm_type_size(array->type)), &converted, error));
     array->data = converted->data;
-    const cogmap_status status = cm_npy_convert(layout, npy->data, array->data, error);
+    const cogmap_status status = cm_error_at(error, cm_npy_convert(layout, npy->data, array->data, error), "%s", file->path);
     return CM_DELIVER(status, converted, storage);
 }
 
-cogmap_status cm_array_file_read(const cm_array_file *file, const cm_stored_array *stored,
-                                 cm_entry *array, cm_mapping **storage, cogmap_error *error)
-{
-    return cm_error_at(error, read_array(file, stored, true, array, storage, error), "%s",
-                       file->path);
-}
-
-// The result outlasts the call, and NumPy rewrites files in place, so it never points into one.
 cogmap_status cogmap_file_read_arrays(const char *path, cogmap_result **arrays, cogmap_error *error)
 {
     CM_REQUIRE(path, error);
@@ -148,8 +130,7 @@ cogmap_status cogmap_file_read_arrays(const char *path, cogmap_result **arrays, 
     for (size_t i = 0; i < file->count; i++) {
         cm_entry array = {0};
         CM_OWNED cm_mapping *storage = NULL;
-        CM_TRY(cm_error_at(
-            error, read_array(file, &file->arrays[i], false, &array, &storage, error), "%s", path));
+        CM_TRY(cm_array_file_read(file, &file->arrays[i], &array, &storage, error));
         cm_result_view(result, storage, array.name, array.data, array.type, array.rank,
                        array.shape);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/npy.h"
+#include "io/npz.h"
 
 #define CM_MAX_UNPACKED_BYTES ((uint64_t)64 << 30) // of one .npz
 
@@ -15,8 +16,8 @@ typedef struct {
 typedef struct {
     cm_object object;
     const char *path;
-    cm_mapping *mapping;
-    bool is_archive;
+    cm_file *file;
+    cm_archive *archive; // NULL for a .npy
     cm_stored_array *arrays;
     size_t count;
 } cm_array_file;
@@ -26,6 +27,6 @@ cogmap_status cm_array_file_open(const char *path, cm_array_file **file, cogmap_
 /** The array with the earliest of `names` (spaces between, any letter case), or NULL. */
 const cm_stored_array *cm_array_file_find(const cm_array_file *file, const char *names);
 
-/** `array->data` lives in `storage`, which the caller releases, and may be the file itself. */
+/** `array->data` lives in `storage`, which the caller releases. */
 cogmap_status cm_array_file_read(const cm_array_file *file, const cm_stored_array *stored,
                                  cm_entry *array, cm_mapping **storage, cogmap_error *error);

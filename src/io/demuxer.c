@@ -19,18 +19,19 @@ static void destroy(void *object)
     if (self->input)
         ffmpeg.av_free(self->input->buffer);
     ffmpeg.avio_context_free(&self->input);
+    cm_release(self->file);
 }
 
 static int read_bytes(void *state, uint8_t *bytes, int size)
 {
-    const ssize_t got = TEMP_FAILURE_RETRY(read(((cm_demuxer *)state)->descriptor, bytes, size));
+    const ssize_t got = TEMP_FAILURE_RETRY(read(((cm_demuxer *)state)->file->descriptor, bytes, size));
     return got > 0 ? (int)got : got == 0 ? AVERROR_EOF : AVERROR(errno);
 }
 
 static int64_t seek(void *state, int64_t offset, int whence)
 {
     const cm_demuxer *self = state;
-    return whence == AVSEEK_SIZE ? (int64_t)self->size : lseek(self->descriptor, offset, whence);
+    return whence == AVSEEK_SIZE ? (int64_t)self->file->size : lseek(self->file->descriptor, offset, whence);
 }
 
 // FFmpeg's log level is the whole process's, and so the host's. But a context's class may name a
@@ -72,7 +73,7 @@ static cogmap_status read_header(cm_demuxer *self, cogmap_error *error)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT,
                        "is cut short, or is not MP4, MOV, MKV or AVI: its %zu bytes hold no whole "
                        "header",
-                       self->size);
+                       self->file->size);
     return COGMAP_OK;
 }
 
@@ -97,7 +98,7 @@ static cm_orientation_tag orientation_of(const AVStream *stream)
 static bool peek(const cm_demuxer *self, size_t place, uint8_t head[HEAD_SIZE])
 {
     memset(head, 0, HEAD_SIZE);
-    return place < self->size && pread(self->descriptor, head, HEAD_SIZE, (off_t)place) > 0;
+    return place < self->file->size && pread(self->file->descriptor, head, HEAD_SIZE, (off_t)place) > 0;
 }
 
 static size_t end_of_avi(const cm_demuxer *self)
@@ -152,19 +153,19 @@ static cogmap_status find_video(cm_demuxer *self, cogmap_error *error)
     const double frames = self->stream->nb_frames ? (double)self->stream->nb_frames
                                                   : seconds * av_q2d(self->stream->avg_frame_rate);
     self->frame_guess =
-        (size_t)fmin(fmax(round(frames), 0), (double)self->size / LEAST_FRAME_BYTES);
+        (size_t)fmin(fmax(round(frames), 0), (double)self->file->size / LEAST_FRAME_BYTES);
     return COGMAP_OK;
 }
 
-cogmap_status cm_demuxer_open(int descriptor, size_t size, cm_demuxer **demuxer,
+cogmap_status cm_demuxer_open(cm_file *file, cm_demuxer **demuxer,
                               cogmap_error *error)
 {
-    if (!size)
+    if (!file->size)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "is empty");
     CM_OWNED cm_demuxer *self = cm_object_create(sizeof *self, destroy);
     if (!self)
         return CM_OUT_OF_MEMORY(error);
-    self->descriptor = descriptor, self->size = size;
+    self->file = cm_retain(file);
     CM_TRY(read_header(self, error));
     CM_TRY(find_video(self, error));
     *demuxer = cm_retain(self);
@@ -183,9 +184,9 @@ cogmap_status cm_demuxer_read(cm_demuxer *demuxer, AVPacket *packet, cogmap_erro
     if (outcome == AVERROR(ENOMEM))
         return CM_OUT_OF_MEMORY(error);
     const size_t whole = stated_size(demuxer);
-    if (whole > demuxer->size)
+    if (whole > demuxer->file->size)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "is cut short, at %zu of at least %zu bytes",
-                       demuxer->size, whole);
+                       demuxer->file->size, whole);
     return outcome == AVERROR_EOF && !demuxer->input->error
                ? COGMAP_OK
                : CM_FAIL(error, COGMAP_ERROR_FORMAT, "is cut short or damaged");

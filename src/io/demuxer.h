@@ -11,8 +11,7 @@ typedef struct {
     cm_orientation_tag tag;
     size_t frame_guess;
 
-    int descriptor;
-    size_t size;
+    cm_file *file;
     AVIOContext *input;
     AVFormatContext *format;
     AVClass silent_class;
@@ -20,9 +19,7 @@ typedef struct {
 
 // Their messages lack the file's name.
 
-/** The descriptor stays the caller's. */
-cogmap_status cm_demuxer_open(int descriptor, size_t size, cm_demuxer **demuxer,
-                              cogmap_error *error);
+cogmap_status cm_demuxer_open(cm_file *file, cm_demuxer **demuxer, cogmap_error *error);
 
 /** At the end of a whole file, the packet is empty. */
 cogmap_status cm_demuxer_read(cm_demuxer *demuxer, AVPacket *packet, cogmap_error *error);

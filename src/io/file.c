@@ -1,20 +1,12 @@
-// Reading files, and space for what may not fit in memory.
+// Reading files.
 #include "io/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/resources.h"
 #include "io/inputs.h"
-
-enum {
-    BYTES_AT_ONCE = 64 << 20 // between two looks at whether to cancel
-};
 
 void cm_file_error(const char *path, const char *action, int number, cogmap_error *error)
 {
@@ -35,16 +27,46 @@ static cogmap_status open_to_read(const char *path, int flags, int *descriptor, 
     return status;
 }
 
-cogmap_status cm_file_open(const char *path, int *descriptor, size_t *size, cogmap_error *error)
+static void close_file(void *object)
 {
+    const cm_file *file = object;
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+}
+
+cogmap_status cm_file_open(const char *path, cm_file **file, cogmap_error *error)
+{
+    CM_OWNED cm_file *self = cm_object_create(sizeof *self, close_file);
+    if (!self)
+        return CM_OUT_OF_MEMORY(error);
     struct stat facts;
-    CM_TRY(open_to_read(path, O_NONBLOCK, descriptor, &facts, error)); // wait for no pipe
-    *size = (size_t)facts.st_size;
-    if (S_ISREG(facts.st_mode))
-        return COGMAP_OK;
-    close(*descriptor), *descriptor = -1;
-    return CM_FAIL(error, COGMAP_ERROR_FILE, "%s: is a pipe or a device; save it to a file first",
-                   path);
+    CM_TRY(open_to_read(path, O_NONBLOCK, &self->descriptor, &facts, error)); // wait for no pipe
+    if (!S_ISREG(facts.st_mode))
+        return CM_FAIL(error, COGMAP_ERROR_FILE,
+                       "%s: is a pipe or a device; save it to a file first", path);
+    self->path = cm_arena_string(&self->object.arena, path);
+    self->size = (size_t)facts.st_size;
+    self->modified = facts.st_mtim;
+    CM_TRY(cm_arena_check(&self->object.arena, error));
+    *file = cm_retain(self);
+    return COGMAP_OK;
+}
+
+cogmap_status cm_file_read_at(const cm_file *file, size_t offset, void *bytes, size_t size,
+                              cogmap_error *error)
+{
+    size_t done = 0;
+    for (ssize_t got = 1; got && done < size; done += (size_t)got)
+        if ((got = TEMP_FAILURE_RETRY(pread(file->descriptor, (char *)bytes + done, size - done,
+                                            (off_t)(offset + done)))) < 0)
+            return CM_FILE_FAIL(file->path, "read", errno, error);
+    struct stat now;
+    const bool is_unchanged = fstat(file->descriptor, &now) == 0 &&
+                              now.st_mtim.tv_sec == file->modified.tv_sec &&
+                              now.st_mtim.tv_nsec == file->modified.tv_nsec;
+    return done == size && is_unchanged
+               ? COGMAP_OK
+               : CM_FAIL(error, COGMAP_ERROR_FILE, "%s: changed while it was being read", file->path);
 }
 
 // A pipe has no size, and a file may grow, so `expected` only sizes the first buffer.
@@ -89,105 +111,4 @@ cogmap_status cm_file_peek(const char *path, size_t limit, cm_arena *arena, cm_b
     const cogmap_status status = cm_file_read(path, limit, arena, contents, error);
     cm_thread.inputs = inputs;
     return status;
-}
-
-static void unmap(void *object)
-{
-    const cm_mapping *mapping = object;
-    if (mapping->is_mapped)
-        munmap(mapping->data, mapping->size);
-}
-
-static cogmap_status map(int descriptor, const char *path, size_t size, int protection,
-                         cm_mapping **mapping, cogmap_error *error)
-{
-    cm_mapping *self = cm_object_create(sizeof *self, unmap);
-    if (!self)
-        return CM_OUT_OF_MEMORY(error);
-    self->data = mmap(NULL, size, protection, MAP_SHARED, descriptor, 0);
-    self->size = size;
-    self->is_mapped = self->data != MAP_FAILED;
-    const cogmap_status status =
-        self->is_mapped ? COGMAP_OK : CM_FILE_FAIL(path, "map into memory", errno, error);
-    return CM_DELIVER(status, self, mapping);
-}
-
-static cogmap_status allocate(size_t size, cm_mapping **mapping, cogmap_error *error)
-{
-    cm_mapping *self = cm_object_create(sizeof *self, NULL);
-    if (!self)
-        return CM_OUT_OF_MEMORY(error);
-    self->data = CM_NEW(&self->object.arena, uint8_t, size);
-    self->size = size;
-    const cogmap_status status = cm_arena_check(&self->object.arena, error);
-    return CM_DELIVER(status, self, mapping);
-}
-
-static cogmap_status fill(const cogmap_context *context, int descriptor, const char *path,
-                          const cm_mapping *space, cogmap_error *error)
-{
-    // Faults on small pages would take longer than the copying.
-    const size_t skipped = -(uintptr_t)space->data % (2 << 20);
-    if (space->size > skipped + (4 << 20))
-        madvise(space->data + skipped, space->size - skipped, MADV_HUGEPAGE);
-    for (size_t done = 0; done < space->size;) {
-        if (context)
-            CM_TRY(cm_check_cancelled(context, error));
-        const ssize_t got =
-            read(descriptor, space->data + done, CM_MIN(space->size - done, BYTES_AT_ONCE));
-        if (got == 0)
-            return CM_FAIL(error, COGMAP_ERROR_FILE, "%s: changed while it was being read", path);
-        if (got < 0 && errno != EINTR)
-            return CM_FILE_FAIL(path, "read", errno, error);
-        done += (size_t)CM_MAX(got, 0);
-    }
-    return COGMAP_OK;
-}
-
-// A mapped file that is rewritten in place, as cp does it, changes under its reader or kills it.
-cogmap_status cm_file_load(const cogmap_context *context, const char *path, cm_mapping **mapping,
-                           cogmap_error *error)
-{
-    int descriptor;
-    size_t size;
-    CM_TRY(cm_file_open(path, &descriptor, &size, error));
-    const bool fits = size <= BYTES_AT_ONCE || size <= cm_spare_memory() / 4;
-    cm_mapping *self = NULL;
-    cogmap_status status =
-        fits ? allocate(size, &self, error) : map(descriptor, path, size, PROT_READ, &self, error);
-    if (fits && status == COGMAP_OK)
-        status = fill(context, descriptor, path, self, error);
-    close(descriptor);
-    return CM_DELIVER(status, self, mapping);
-}
-
-static cogmap_status map_scratch_file(size_t size, cm_mapping **mapping, cogmap_error *error)
-{
-    // /tmp is often held in memory.
-    const char *chosen = getenv("TMPDIR"), *folder = chosen && *chosen ? chosen : "/var/tmp";
-    char path[PATH_MAX], action[96];
-    cm_format(path, sizeof path, "%s/cogmap-XXXXXX", folder);
-    cm_format(action, sizeof action, "hold %zu MiB of scratch space (TMPDIR names another folder)",
-              size >> 20);
-    const int descriptor = mkostemp(path, O_CLOEXEC);
-    if (descriptor < 0)
-        return CM_FILE_FAIL(folder, action, errno, error);
-    unlink(path);
-
-    // Without the blocks reserved, a full disk would be a signal at some later store.
-    int failure;
-    do
-        failure = size > PTRDIFF_MAX ? EFBIG : posix_fallocate(descriptor, 0, (off_t)size);
-    while (failure == EINTR);
-    const cogmap_status status =
-        failure ? CM_FILE_FAIL(folder, action, failure, error)
-                : map(descriptor, folder, size, PROT_READ | PROT_WRITE, mapping, error);
-    close(descriptor);
-    return status;
-}
-
-cogmap_status cm_scratch_create(size_t size, cm_mapping **mapping, cogmap_error *error)
-{
-    return size > (size_t)1 << 30 ? map_scratch_file(size, mapping, error)
-                                  : allocate(size, mapping, error);
 }

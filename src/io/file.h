@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <string.h>
+#include <time.h>
 
 #include "core/context.h"
 #include "core/text.h"
@@ -25,6 +26,21 @@ cogmap_status cm_file_read(const char *path, size_t limit, cm_arena *arena, cm_b
 cogmap_status cm_file_peek(const char *path, size_t limit, cm_arena *arena, cm_bytes *contents,
                            cogmap_error *error);
 
+/** A file that is no pipe or device, open for a reader that seeks. Let go with cm_release. */
+typedef struct {
+    cm_object object;
+    const char *path;
+    int descriptor;
+    size_t size;
+    struct timespec modified;
+} cm_file;
+
+cogmap_status cm_file_open(const char *path, cm_file **file, cogmap_error *error);
+
+/** Exactly `size` bytes. Fails if the file has been written to since it was opened. */
+cogmap_status cm_file_read_at(const cm_file *file, size_t offset, void *bytes, size_t size,
+                              cogmap_error *error);
+
 /** Bytes that a file may back, so they may exceed memory. Let go with cm_release. */
 typedef struct {
     cm_object object;
@@ -33,12 +49,11 @@ typedef struct {
     bool is_mapped;
 } cm_mapping;
 
-/** Read a file, or map it if it would take over a quarter of the spare memory. No context: NULL. */
+/** A private copy of a file: on the disk, if memory is short. The context may be NULL. */
+cogmap_status cm_file_snapshot(const cogmap_context *context, const cm_file *file,
+                               cm_mapping **mapping, cogmap_error *error);
 cogmap_status cm_file_load(const cogmap_context *context, const char *path, cm_mapping **mapping,
                            cogmap_error *error);
-
-/** Open a file that is no pipe or device, for a reader that seeks. The caller closes it. */
-cogmap_status cm_file_open(const char *path, int *descriptor, size_t *size, cogmap_error *error);
 
 /** Zeroed, writable space: memory, or over 1 GiB a nameless file under TMPDIR or /var/tmp. */
 cogmap_status cm_scratch_create(size_t size, cm_mapping **mapping, cogmap_error *error);

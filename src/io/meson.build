@@ -1,7 +1,7 @@
 sources += files('arrays.c', 'checksum.c', 'container.c', 'encoding.c', 'export.c', 'file.c',
-                 'inputs.c', 'json.c', 'npy.c', 'output.c', 'path.c', 'safetensors_read.c',
-                 'safetensors_write.c', 'seconds.c', 'table.c', 'table_values.c', 'yaml.c',
-                 'yaml_options.c')
+                 'inputs.c', 'json.c', 'mapping.c', 'npy.c', 'output.c', 'path.c',
+                 'safetensors_read.c', 'safetensors_write.c', 'seconds.c', 'table.c',
+                 'table_values.c', 'yaml.c', 'yaml_options.c')
 dependencies += [dependency('zlib'), dependency('yaml-0.1'), dependency('jansson', version: '>=2.11')]
 
 if has_codecs
@@ -21,7 +21,7 @@ foreach name, least : {'libavformat': '>=59', 'libavcodec': '>=59', 'libswscale'
   dependencies += part.partial_dependency(compile_args: true, includes: true)
 endforeach
 if has_video
-  sources += files('demuxer.c', 'ffmpeg.c', 'video.c')
+  sources += files('demuxer.c', 'ffmpeg.c', 'scaler.c', 'video.c')
   dependencies += cc.find_library('dl', required: false)
 else
   sources += files('no_video.c')

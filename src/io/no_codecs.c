@@ -26,14 +26,13 @@ cogmap_status cm_png_encode(const uint8_t *rgb, size_t height, size_t width, cm_
     return UNSUPPORTED("images", error);
 }
 
-cogmap_status cm_zip_list(cm_bytes archive, cm_arena *arena, cm_zip_member **members, size_t *count,
-                          cogmap_error *error)
+cogmap_status cm_archive_open(const cm_file *file, cm_archive **archive, cogmap_error *error)
 {
-    (void)archive, (void)arena, (void)members, (void)count;
+    (void)file, (void)archive;
     return UNSUPPORTED(".npz files", error);
 }
 
-cogmap_status cm_zip_unpack(cm_bytes archive, size_t member, uint8_t *bytes, size_t size,
+cogmap_status cm_archive_unpack(const cm_archive *archive, size_t member, uint8_t *bytes, size_t size,
                             cogmap_error *error)
 {
     (void)archive, (void)member, (void)bytes, (void)size;

@@ -1,5 +1,7 @@
 #include "io/npz.h"
 
+#include <fcntl.h>
+#include <unistd.h>
 #include <zip.h>
 
 #include "core/text.h"
@@ -18,47 +20,58 @@ static cogmap_status refuse(zip_error_t *cause, cogmap_error *error)
                    zip_error_strerror(cause));
 }
 
-// The archive owns the source.
-static cogmap_status open_archive(cm_bytes bytes, int flags, zip_source_t **source, zip_t **archive,
-                                  cogmap_error *error)
+// The archive takes the source, which may be NULL if memory ran out.
+static cogmap_status open_source(zip_source_t *source, int flags, zip_t **archive,
+                                 cogmap_error *error)
 {
+    if (!source)
+        return CM_OUT_OF_MEMORY(error);
     zip_error_t cause;
     zip_error_init(&cause);
-    *source = zip_source_buffer_create(bytes.data, bytes.size, 0, &cause);
-    *archive = *source ? zip_open_from_source(*source, flags, &cause) : NULL;
+    *archive = zip_open_from_source(source, flags, &cause);
     const cogmap_status status = *archive ? COGMAP_OK : refuse(&cause, error);
     if (!*archive)
-        zip_source_free(*source);
+        zip_source_free(source);
     zip_error_fini(&cause);
     return status;
 }
 
-static cogmap_status list(zip_t *archive, cm_arena *arena, cm_zip_member **members, size_t *count,
-                          cogmap_error *error)
+static zip_source_t *source_of(const cm_file *file)
 {
-    *count = (size_t)zip_get_num_entries(archive, 0);
-    if (*count > MAX_MEMBERS)
-        return CM_FAIL(error, COGMAP_ERROR_FORMAT, "holds more than the limit of %d arrays",
-                       MAX_MEMBERS);
-    *members = CM_NEW(arena, cm_zip_member, *count);
-    for (size_t i = 0; *members && i < *count; i++) {
-        zip_stat_t facts;
-        if (zip_stat_index(archive, i, 0, &facts) != 0)
-            return refuse(zip_get_error(archive), error);
-        (*members)[i] = (cm_zip_member){cm_arena_string(arena, facts.name), facts.size};
-    }
-    return cm_arena_check(arena, error);
+    const int descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0);
+    FILE *stream = fdopen(descriptor, "rb");
+    zip_source_t *source = stream ? zip_source_filep_create(stream, 0, -1, NULL) : NULL;
+    if (!source)
+        (void)(stream ? fclose(stream) : close(descriptor));
+    return source;
 }
 
-cogmap_status cm_zip_list(cm_bytes archive, cm_arena *arena, cm_zip_member **members, size_t *count,
-                          cogmap_error *error)
+static void discard(void *object)
 {
-    zip_source_t *source;
-    zip_t *opened;
-    CM_TRY(open_archive(archive, ZIP_RDONLY, &source, &opened, error));
-    const cogmap_status status = list(opened, arena, members, count, error);
-    zip_discard(opened);
-    return status;
+    zip_discard(((cm_archive *)object)->zip);
+}
+
+cogmap_status cm_archive_open(const cm_file *file, cm_archive **archive, cogmap_error *error)
+{
+    CM_OWNED cm_archive *self = cm_object_create(sizeof *self, discard);
+    if (!self)
+        return CM_OUT_OF_MEMORY(error);
+    CM_TRY(open_source(source_of(file), ZIP_RDONLY, &self->zip, error));
+    self->count = (size_t)zip_get_num_entries(self->zip, 0);
+    if (self->count > MAX_MEMBERS)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT, "holds more than the limit of %d arrays",
+                       MAX_MEMBERS);
+    cm_arena *arena = &self->object.arena;
+    self->members = CM_NEW(arena, cm_zip_member, self->count);
+    for (size_t i = 0; self->members && i < self->count; i++) {
+        zip_stat_t facts;
+        if (zip_stat_index(self->zip, i, 0, &facts) != 0)
+            return refuse(zip_get_error(self->zip), error);
+        self->members[i] = (cm_zip_member){cm_arena_string(arena, facts.name), facts.size};
+    }
+    CM_TRY(cm_arena_check(arena, error));
+    *archive = cm_retain(self);
+    return COGMAP_OK;
 }
 
 static cogmap_status read_member(zip_file_t *file, uint8_t *bytes, size_t size, cogmap_error *error)
@@ -77,18 +90,14 @@ static cogmap_status read_member(zip_file_t *file, uint8_t *bytes, size_t size, 
     return zip_fread(file, &beyond, 1) < 0 ? refuse(zip_file_get_error(file), error) : COGMAP_OK;
 }
 
-cogmap_status cm_zip_unpack(cm_bytes archive, size_t member, uint8_t *bytes, size_t size,
-                            cogmap_error *error)
+cogmap_status cm_archive_unpack(const cm_archive *archive, size_t member, uint8_t *bytes,
+                                size_t size, cogmap_error *error)
 {
-    zip_source_t *source;
-    zip_t *opened;
-    CM_TRY(open_archive(archive, ZIP_RDONLY, &source, &opened, error));
-    zip_file_t *file = zip_fopen_index(opened, member, 0);
-    const cogmap_status status =
-        file ? read_member(file, bytes, size, error) : refuse(zip_get_error(opened), error);
-    if (file)
-        zip_fclose(file);
-    zip_discard(opened);
+    zip_file_t *file = zip_fopen_index(archive->zip, member, 0);
+    if (!file)
+        return refuse(zip_get_error(archive->zip), error);
+    const cogmap_status status = read_member(file, bytes, size, error);
+    zip_fclose(file);
     return status;
 }
 
@@ -129,9 +138,9 @@ static cogmap_status copy_out(zip_source_t *source, cm_arena *arena, cm_bytes *n
 cogmap_status cm_result_npz(const cogmap_result *result, cm_arena *arena, cm_bytes *npz,
                             cogmap_error *error)
 {
-    zip_source_t *source;
+    zip_source_t *source = zip_source_buffer_create(NULL, 0, 0, NULL);
     zip_t *archive;
-    CM_TRY(open_archive((cm_bytes){0}, ZIP_TRUNCATE, &source, &archive, error));
+    CM_TRY(open_source(source, ZIP_TRUNCATE, &archive, error));
     zip_source_keep(source);
     cogmap_status status = COGMAP_OK;
     for (size_t i = 0; i < result->count && status == COGMAP_OK; i++)

@@ -105,6 +105,24 @@ TEST(float_frames_with_their_channels_first_are_scaled_or_refused)
     ASSERT_FAILS(try_floats((float[]){0, NAN, 1, 0, 0, 0}, &dataset), COGMAP_ERROR_FORMAT, "nan");
 }
 
+TEST(frames_are_read_from_an_npy_file_in_batches_until_it_is_rewritten)
+{
+    const size_t shape[] = {100, 64, 64, 3}, size = 64 * 64 * 3;
+    uint8_t *frames = CM_NEW(&test_arena, uint8_t, 100 * size);
+    for (size_t i = 0; i < 100 * size; i++)
+        frames[i] = (uint8_t)(i % 251);
+    const char *path = "frames.npy";
+    ASSERT_OK(cogmap_file_write_npy(path, frames, 100 * size, COGMAP_UINT8, shape, 4, &test_error));
+    ck_assert(memcmp(import("", path)->frames, frames, 100 * size) == 0);
+
+    cogmap_importer *importer;
+    ASSERT_OK(cogmap_importer_create(test_context(""), NULL, &path, 1, &importer, &test_error));
+    ASSERT_OK(cogmap_importer_step(release_later(importer), &test_error));
+    test_write_file(path, "", 0);
+    ASSERT_FAILS(cogmap_importer_step(importer, &test_error), COGMAP_ERROR_FILE,
+                 "frames.npy: changed while");
+}
+
 TEST(arrays_with_unusual_names_need_options)
 {
     cogmap_dataset *dataset;

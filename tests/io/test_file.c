@@ -9,7 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/resources.h"
 #include "io/file.h"
 #include "io/path.h"
 #include "io/seconds.h"
@@ -158,15 +157,24 @@ TEST(a_file_keeps_its_owner_and_a_protected_one_is_not_replaced)
     ASSERT_FAILS(status, COGMAP_ERROR_FILE, "Permission denied");
 }
 
-TEST(a_loaded_file_outlasts_being_rewritten_and_a_huge_one_is_mapped)
+// A limit on the heap makes the file too large to hold there. With no disk either, it is mapped.
+TEST_EACH(a_loaded_file_outlasts_being_rewritten_whatever_its_size, 3)
 {
-    cm_mapping *small, *huge;
+    const size_t size = _i ? (64 << 20) + 1 : 3;
     test_write_file("a", "old", 3);
-    ASSERT_OK(cm_file_load(NULL, "a", &small, &test_error));
-    ck_assert(truncate("a", 0) == 0 && truncate("a", (off_t)cm_spare_memory()) == 0);
-    ASSERT_OK(cm_file_load(NULL, "a", &huge, &test_error));
-    ck_assert(memcmp(small->data, "old", 3) == 0 && huge->is_mapped);
-    release_later(small), release_later(huge);
+    ck_assert(truncate("a", (off_t)size) == 0);
+    setenv("TMPDIR", _i == 2 ? "absent" : "/var/tmp", 1);
+    struct rlimit before;
+    ck_assert(getrlimit(RLIMIT_DATA, &before) == 0);
+    const size_t heap = strtoul(strstr(contents_of("/proc/self/status"), "VmData:") + 7, NULL, 10);
+    setrlimit(RLIMIT_DATA, &(struct rlimit){(heap << 10) + (32 << 20), before.rlim_max});
+    cm_mapping *loaded;
+    ASSERT_OK(cm_file_load(NULL, "a", &loaded, &test_error));
+    setrlimit(RLIMIT_DATA, &before);
+    release_later(loaded);
+    ck_assert(_i == 2 || truncate("a", 0) == 0);
+    ck_assert(loaded->is_mapped == (_i > 0) && memcmp(loaded->data, "old", 3) == 0);
+    ck_assert_int_eq(loaded->data[size - 1], _i ? 0 : 'd');
 }
 
 TEST(writing_keeps_links_private_modes_and_pipes)

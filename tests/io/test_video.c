@@ -74,6 +74,7 @@ static const struct {
     {"a.mkv", ENCODE "-c:v ffv1 -f matroska - >a.mkv"}, // live, so with no size or duration
     {"a.avi", ENCODE H264 "a.avi"},
     {"a.avi", ENCODE "-c:v mjpeg -q:v 1 a.avi"},
+    {"a.mkv", ENCODE "-c:v mjpeg -q:v 1 a.mkv"},
 };
 
 // Whatever goes to standard error from here on is in the file "said".
@@ -109,8 +110,9 @@ TEST_EACH(a_video_gives_its_frames_and_times_or_says_where_it_is_cut, CM_COUNT(f
     ck_assert_str_eq((const char *)contents_of("said").data, "");
 }
 
-TEST(damage_is_reported_with_how_far_the_video_was_read)
+TEST_EACH(damage_is_reported_with_how_far_the_video_was_read, 2)
 {
+    const char *threads = _i ? "threads=3" : "";
     make(ENCODE "-c:v mjpeg a.avi");
     const cm_bytes whole = contents_of("a.avi");
     uint8_t *frame = (uint8_t *)whole.data;
@@ -118,11 +120,11 @@ TEST(damage_is_reported_with_how_far_the_video_was_read)
         frame = memmem(frame + 1, whole.size - (size_t)(frame + 1 - whole.data), "\xff\xd8", 2);
     cogmap_dataset *dataset;
     test_write_file("cut.avi", whole.data, (size_t)(frame - whole.data) - 8);
-    ASSERT_FAILS(try_import("cut.avi", "", &dataset), COGMAP_ERROR_FORMAT,
+    ASSERT_FAILS(try_import("cut.avi", threads, &dataset), COGMAP_ERROR_FORMAT,
                  "bytes; 5 frames were read, to 0.40 s");
     memset(frame, 0, 300);
     test_write_file("a.avi", whole.data, whole.size);
-    ASSERT_FAILS(try_import("a.avi", "", &dataset), COGMAP_ERROR_FORMAT,
+    ASSERT_FAILS(try_import("a.avi", threads, &dataset), COGMAP_ERROR_FORMAT,
                  "a.avi: is damaged; 5 frames were read");
 }
 

@@ -60,7 +60,8 @@ static int rename_unless_taken(const char *from, const char *to)
 static cogmap_status save_under_free_name(cli_training *run, cogmap_error *error)
 {
     char fresh[sizeof run->checkpoint];
-    snprintf(fresh, sizeof fresh, "%s.checkpoint.%d-%.9f", run->output, (int)getpid(), cli_seconds());
+    snprintf(fresh, sizeof fresh, "%s.checkpoint.%d-%.9f", run->output, (int)getpid(),
+             cli_seconds());
     CLI_TRY(cogmap_trainer_save(run->trainer, fresh, error));
     int failure = EEXIST;
     for (int number = 1; failure == EEXIST; number++)
@@ -75,9 +76,10 @@ static bool save_checkpoint(cli_training *run)
 {
     cogmap_error error;
     cogmap_outputs_spare_inputs(false); // the one input that it can be is the one it resumed
-    const bool failed = cli_rank() == 0 &&
-                        (*run->checkpoint ? cogmap_trainer_save(run->trainer, run->checkpoint, &error)
-                                          : save_under_free_name(run, &error)) != COGMAP_OK;
+    const bool failed =
+        cli_rank() == 0 &&
+        (*run->checkpoint ? cogmap_trainer_save(run->trainer, run->checkpoint, &error)
+                          : save_under_free_name(run, &error)) != COGMAP_OK;
     cogmap_outputs_spare_inputs(true);
     if (failed)
         cli_note("cogmap: warning: no checkpoint was saved: %s", error.message);

@@ -32,7 +32,7 @@ typedef struct {
 
     const char *output;
     char checkpoint[PATH_MAX + 32]; // "" until the first save, if it has a default name
-    double interval, saved; // seconds
+    double interval, saved;         // seconds
 } cli_training;
 
 /** Read the flags, before any work is spent. Every rank calls it. */

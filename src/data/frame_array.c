@@ -143,7 +143,8 @@ static cogmap_status next(cm_reader *reader, cm_frame_batch *batch, cogmap_error
     cm_frame frame = self->first;
     frame.pixels = self->is_streamed ? self->storage->data : frame.pixels + self->done * size;
     if (self->is_streamed)
-        CM_TRY(cm_file_read_at(self->file->file, self->stored->layout.data_offset + self->done * size,
+        CM_TRY(cm_file_read_at(self->file->file,
+                               self->stored->layout.data_offset + self->done * size,
                                self->storage->data, batch->count * size, error));
     CM_TRY(cm_resize_frames(self->context, &frame, batch->count, batch->rgb, batch->height,
                             batch->width, error));

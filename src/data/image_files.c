@@ -39,8 +39,7 @@ static void decode(void *state, size_t index, size_t worker)
         cm_image_read(&own->decoder, self->paths[self->done + index], height, width, &image,
                       &error) == COGMAP_OK) {
         const cm_frame frame = cm_rgb_frame(image.pixels, image.height, image.width);
-        cm_resize(self->context->isa, &frame, cm_batch_frame(self->batch, index), height,
-                  width);
+        cm_resize(self->context->isa, &frame, cm_batch_frame(self->batch, index), height, width);
     } else if (!own->error.status || index < own->failed_frame) {
         own->error = error;
         own->failed_frame = index;

@@ -49,7 +49,8 @@ int cm_choose_time_unit(cm_reading *reading, double largest)
 }
 
 // Rows come more often than every few seconds, unless they bear a date. As seconds, a count of days
-// would have them at over 1 kHz if it is a spreadsheet's date, and at over 50 kHz if it is any other.
+// would have them at over 1 kHz if it is a spreadsheet's date, and at over 50 kHz if it is any
+// other.
 static void check_time_unit(const cm_log *log, cm_reading *reading)
 {
     const double unit = pow(10, cm_time_power(reading->guessed[CM_TIME_UNIT]));

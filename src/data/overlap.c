@@ -7,6 +7,7 @@
 enum {
     SIDE = 8,
     THUMBNAIL = SIDE * SIDE * 3,
+    NOISE_SAMPLES = 1 << 15,
     LEAST_CHANGE = 10 // within each half of a run, as a multiple of its difference from a copy
 };
 
@@ -21,6 +22,7 @@ typedef struct {
 static const criterion criteria[] = {{8, 1, 0, 0}, {96, 16, 9, 2}};
 
 typedef struct {
+    const cogmap_dataset *dataset;
     size_t count;
     uint8_t *thumbnails;
     int64_t *sums; // of all the thumbnails before each
@@ -34,7 +36,7 @@ typedef struct {
 static cogmap_status shrink(cogmap_context *context, const cogmap_dataset *dataset, cm_arena *arena,
                             footage *self, cogmap_error *error)
 {
-    *self = (footage){dataset->count, CM_NEW(arena, uint8_t, dataset->count * THUMBNAIL),
+    *self = (footage){dataset, dataset->count, CM_NEW(arena, uint8_t, dataset->count * THUMBNAIL),
                       CM_NEW(arena, int64_t, dataset->count + 1)};
     CM_TRY(cm_arena_check(arena, error));
     const cm_frame frame = cm_rgb_frame(dataset->frames, dataset->height, dataset->width);
@@ -50,7 +52,8 @@ static cogmap_status shrink(cogmap_context *context, const cogmap_dataset *datas
 
 static int64_t squared_distance(const footage *a, size_t in_a, const footage *b, size_t in_b)
 {
-    const uint8_t *left = a->thumbnails + in_a * THUMBNAIL, *right = b->thumbnails + in_b * THUMBNAIL;
+    const uint8_t *left = a->thumbnails + in_a * THUMBNAIL,
+                  *right = b->thumbnails + in_b * THUMBNAIL;
     int sum = 0;
     for (size_t i = 0; i < THUMBNAIL; i++)
         sum += (left[i] - right[i]) * (left[i] - right[i]);
@@ -95,6 +98,26 @@ static bool are_alike(const footage *a, size_t in_a, const footage *b, size_t in
     return true;
 }
 
+// A second exposure of the same views, as on a rail, differs by the sensor's noise, which is white.
+// Compression's errors are correlated between neighbouring colours or pixels.
+static bool differ_by_white_noise(const cogmap_dataset *a, size_t in_a, const cogmap_dataset *b,
+                                  size_t in_b, size_t length)
+{
+    if (a->height != b->height || a->width != b->width)
+        return false;
+    const uint8_t *left = cm_dataset_frame(a, in_a), *right = cm_dataset_frame(b, in_b);
+    const size_t size = CM_MIN(length * cm_dataset_frame_size(a), (size_t)NOISE_SAMPLES);
+    int64_t variance = 0, with_colour = 0, with_pixel = 0;
+    for (size_t i = 0; i + 3 < size; i++) {
+        const int64_t difference = left[i] - right[i];
+        variance += difference * difference;
+        with_colour += difference * (left[i + 1] - right[i + 1]);
+        with_pixel += difference * (left[i + 3] - right[i + 3]);
+    }
+    const double chance = fmax(0.04, 3 / sqrt((double)size)) * (double)variance;
+    return fabs((double)with_colour) < chance && fabs((double)with_pixel) < chance;
+}
+
 static cogmap_status mark_shared(const cogmap_context *context, const footage *known,
                                  const footage *asked, criterion rule, bool *is_shared,
                                  cogmap_error *error)
@@ -114,7 +137,9 @@ static cogmap_status mark_shared(const cogmap_context *context, const footage *k
         while (near < end && near->sum < own->sum - reach)
             near++;
         for (const run *other = near; other < end && other->sum <= own->sum + reach; other++) {
-            if (are_alike(known, other->first, asked, own->first, length, allowed)) {
+            if (are_alike(known, other->first, asked, own->first, length, allowed) &&
+                !differ_by_white_noise(known->dataset, other->first, asked->dataset, own->first,
+                                       length)) {
                 memset(is_shared + own->first, true, length);
                 break;
             }

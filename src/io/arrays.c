@@ -18,8 +18,7 @@ static cogmap_status list_npy(cm_array_file *self, cm_bytes start, cogmap_error 
         return CM_OUT_OF_MEMORY(error);
     cm_stored_array *stored = &self->arrays[self->count++];
     stored->name = "array";
-    CM_TRY(
-        cm_npy_read_layout(start, self->file->size, &stored->layout, error));
+    CM_TRY(cm_npy_read_layout(start, self->file->size, &stored->layout, error));
     if (!stored->layout.kind)
         return CM_FAIL(
             error, COGMAP_ERROR_FORMAT,
@@ -67,8 +66,8 @@ cogmap_status cm_array_file_open(const char *path, cm_array_file **file, cogmap_
     self->path = self->file->path;
     const cm_bytes start = {buffer, CM_MIN(self->file->size, CM_NPY_MAX_HEADER)};
     CM_TRY(cm_file_read_at(self->file, 0, buffer, start.size, error));
-    const cogmap_status status = cm_starts_with(start, "PK") ? list_npz(self, buffer, error)
-                                                             : list_npy(self, start, error);
+    const cogmap_status status =
+        cm_starts_with(start, "PK") ? list_npz(self, buffer, error) : list_npy(self, start, error);
     CM_TRY(cm_error_at(error, status, "%s", path));
     *file = cm_retain(self);
     return COGMAP_OK;
@@ -99,8 +98,7 @@ static cogmap_status unpack(const cm_array_file *file, const cm_stored_array *st
 }
 
 cogmap_status cm_array_file_read(const cm_array_file *file, const cm_stored_array *stored,
-                                cm_entry *array, cm_mapping **storage,
-                                cogmap_error *error)
+                                 cm_entry *array, cm_mapping **storage, cogmap_error *error)
 {
     const cm_npy_layout *layout = &stored->layout;
     CM_OWNED cm_mapping *npy = NULL;
@@ -115,7 +113,8 @@ cogmap_status cm_array_file_read(const cm_array_file *file, const cm_stored_arra
     cm_mapping *converted;
     CM_TRY(cm_scratch_create(cm_times(array->count, cm_type_size(array->type)), &converted, error));
     array->data = converted->data;
-    const cogmap_status status = cm_error_at(error, cm_npy_convert(layout, npy->data, array->data, error), "%s", file->path);
+    const cogmap_status status =
+        cm_error_at(error, cm_npy_convert(layout, npy->data, array->data, error), "%s", file->path);
     return CM_DELIVER(status, converted, storage);
 }
 

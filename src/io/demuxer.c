@@ -24,14 +24,16 @@ static void destroy(void *object)
 
 static int read_bytes(void *state, uint8_t *bytes, int size)
 {
-    const ssize_t got = TEMP_FAILURE_RETRY(read(((cm_demuxer *)state)->file->descriptor, bytes, size));
+    const ssize_t got =
+        TEMP_FAILURE_RETRY(read(((cm_demuxer *)state)->file->descriptor, bytes, size));
     return got > 0 ? (int)got : got == 0 ? AVERROR_EOF : AVERROR(errno);
 }
 
 static int64_t seek(void *state, int64_t offset, int whence)
 {
     const cm_demuxer *self = state;
-    return whence == AVSEEK_SIZE ? (int64_t)self->file->size : lseek(self->file->descriptor, offset, whence);
+    return whence == AVSEEK_SIZE ? (int64_t)self->file->size
+                                 : lseek(self->file->descriptor, offset, whence);
 }
 
 // FFmpeg's log level is the whole process's, and so the host's. But a context's class may name a
@@ -98,7 +100,8 @@ static cm_orientation_tag orientation_of(const AVStream *stream)
 static bool peek(const cm_demuxer *self, size_t place, uint8_t head[HEAD_SIZE])
 {
     memset(head, 0, HEAD_SIZE);
-    return place < self->file->size && pread(self->file->descriptor, head, HEAD_SIZE, (off_t)place) > 0;
+    return place < self->file->size &&
+           pread(self->file->descriptor, head, HEAD_SIZE, (off_t)place) > 0;
 }
 
 static size_t end_of_avi(const cm_demuxer *self)
@@ -157,8 +160,7 @@ static cogmap_status find_video(cm_demuxer *self, cogmap_error *error)
     return COGMAP_OK;
 }
 
-cogmap_status cm_demuxer_open(cm_file *file, cm_demuxer **demuxer,
-                              cogmap_error *error)
+cogmap_status cm_demuxer_open(cm_file *file, cm_demuxer **demuxer, cogmap_error *error)
 {
     if (!file->size)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "is empty");

@@ -66,7 +66,8 @@ cogmap_status cm_file_read_at(const cm_file *file, size_t offset, void *bytes, s
                               now.st_mtim.tv_nsec == file->modified.tv_nsec;
     return done == size && is_unchanged
                ? COGMAP_OK
-               : CM_FAIL(error, COGMAP_ERROR_FILE, "%s: changed while it was being read", file->path);
+               : CM_FAIL(error, COGMAP_ERROR_FILE, "%s: changed while it was being read",
+                         file->path);
 }
 
 // A pipe has no size, and a file may grow, so `expected` only sizes the first buffer.

@@ -32,8 +32,8 @@ cogmap_status cm_archive_open(const cm_file *file, cm_archive **archive, cogmap_
     return UNSUPPORTED(".npz files", error);
 }
 
-cogmap_status cm_archive_unpack(const cm_archive *archive, size_t member, uint8_t *bytes, size_t size,
-                            cogmap_error *error)
+cogmap_status cm_archive_unpack(const cm_archive *archive, size_t member, uint8_t *bytes,
+                                size_t size, cogmap_error *error)
 {
     (void)archive, (void)member, (void)bytes, (void)size;
     return UNSUPPORTED(".npz files", error);

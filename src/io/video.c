@@ -198,7 +198,8 @@ static void decode_still(void *state, size_t index, size_t worker)
     decoder *own = &self->decoders[worker];
     still *picture = &self->stills[index];
     cm_ffmpeg_is_ours = true;
-    if (!own->codec && open_decoder(self->demuxer->stream, 1, own, &picture->failure) != COGMAP_OK) {
+    if (!own->codec &&
+        open_decoder(self->demuxer->stream, 1, own, &picture->failure) != COGMAP_OK) {
         ffmpeg.av_frame_free(&own->frame);
         ffmpeg.avcodec_free_context(&own->codec);
         return;

@@ -71,8 +71,11 @@ TEST(footage_is_known_again_wherever_it_lies_resized_or_compressed)
     ASSERT_OK(cm_dataset_join(test_context(""), (const cogmap_dataset *[]){test}, 1, 48, 48,
                               &enlarged, &test_error));
     ck_assert_uint_eq(shared(training, release_later(enlarged)), 112);
-    for (size_t i = 0; i < test->count * size; i++) // a quantiser's error
-        test->frames[i] = (test->frames[i] & ~7) | 3;
+    for (size_t i = 0; i < test->count * size; i++) // a second exposure, with a sensor's noise
+        test->frames[i] ^= 3;
+    ck_assert_uint_eq(shared(training, test), 0);
+    for (size_t i = 0; i < test->count * size; i++) // a copy, whose errors blocks of pixels share
+        test->frames[i] = (uint8_t)CM_CLAMP((test->frames[i] ^ 3) + (i / 12 % 2 ? 2 : -2), 0, 255);
     ck_assert_uint_eq(shared(training, test), 112);
     memset(cm_dataset_frame(test, 80), 0, 70 * size); // two drives may be as alike for a while
     ck_assert_uint_eq(shared(training, test), 0);

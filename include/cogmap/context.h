@@ -12,7 +12,10 @@ COGMAP_BEGIN_DECLARATIONS
  */
 typedef struct cogmap_context cogmap_context;
 
-/** Options: threads (1, the caller's, unless set; 0 is every CPU allowed), instruction_set. */
+/**
+ * Options: threads (1, the caller's, unless set; 0 is every CPU allowed), instruction_set,
+ * precision.
+ */
 COGMAP_API cogmap_status cogmap_context_create(const cogmap_config *config,
                                                cogmap_context **context, cogmap_error *error);
 COGMAP_API void cogmap_context_retain(cogmap_context *context);

@@ -9,7 +9,7 @@ CM_DEFINE_HANDLE(context);
 
 typedef struct {
     int64_t threads;
-    int instruction_set;
+    int instruction_set, precision;
 } context_params;
 
 enum {
@@ -24,6 +24,9 @@ static const cm_option context_rows[] = {
         "of the command line and the bindings."),
     CM_CHOICE_OPTION(context_params, instruction_set, "auto", "baseline|avx2|avx512|auto",
                      "Vector instructions to use. Baseline is SSE2 on x86-64 and NEON on aarch64."),
+    CM_CHOICE_OPTION(context_params, precision, "float32", "float32|int16",
+                     "Of the products in a trained network's wide layers. On x86-64, int16 encodes "
+                     "faster, and moves a latent by about a thousandth. Training is in float32."),
 };
 const cm_option_table cm_context_options = CM_OPTION_TABLE("", context_rows);
 
@@ -63,6 +66,7 @@ cogmap_status cogmap_context_create(const cogmap_config *config, cogmap_context 
     if (!self)
         return CM_OUT_OF_MEMORY(error);
     self->isa = isa;
+    self->precision = (cm_precision)params.precision;
     self->threads = params.threads ? (size_t)params.threads : cm_usable_cpus();
     cm_pool *pool = NULL;
     const cogmap_status status =

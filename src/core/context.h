@@ -11,10 +11,16 @@ typedef enum {
     CM_ISA_AVX512,
 } cm_isa;
 
+typedef enum {
+    CM_FLOAT32,
+    CM_INT16
+} cm_precision;
+
 struct cogmap_context {
     cm_object object;
     size_t threads;
     cm_isa isa;
+    cm_precision precision;
     atomic_bool cancelled;
     _Atomic uint64_t cancelled_thread; // or 0
     cm_pool *_Atomic pool;             // NULL with one thread

@@ -137,7 +137,7 @@ cogmap_status cm_get_map(cogmap_context *context, cm_section file, cogmap_map **
     float *weights = CM_NEW(scratch, float, self->graph.weight_count);
     CM_TRY(cm_arena_check(scratch, error));
     CM_TRY(cm_get_weights(file, &self->graph, weights, error));
-    CM_TRY(cm_pack(&self->graph, context->isa, weights, &self->packed, error));
+    CM_TRY(cm_pack(&self->graph, context, weights, &self->packed, error));
     *map = cm_retain(self);
     return COGMAP_OK;
 }

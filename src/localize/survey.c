@@ -150,7 +150,7 @@ static cogmap_status copy_map(const cogmap_map *from, const cm_site *site, const
 {
     CM_TRY(cm_map_build(from->context, &from->params, site, &from->route, from->places.nodes,
                         from->places.count, map, error));
-    return cm_pack(&(*map)->graph, from->context->isa, weights, &(*map)->packed, error);
+    return cm_pack(&(*map)->graph, from->context, weights, &(*map)->packed, error);
 }
 
 // How finely the network sees is known only once it has learned, and sets the map's unit.

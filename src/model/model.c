@@ -99,8 +99,8 @@ cogmap_status cm_model_snapshot(cogmap_model *model, cm_packed **packed, cm_mode
     cogmap_status status = COGMAP_OK;
     cm_lock(&model->weights_lock);
     if (!model->packed)
-        status = cm_pack(&model->network.graph, model->context->isa, model->weights, &model->packed,
-                         error);
+        status =
+            cm_pack(&model->network.graph, model->context, model->weights, &model->packed, error);
     *packed = cm_retain(model->packed);
     *state = model->state;
     cm_unlock(&model->weights_lock);

@@ -196,7 +196,7 @@ cogmap_status cm_decode_positions(cogmap_context *context, const cogmap_config *
     d->answers = targets;
     CM_TRY(fit(d, context, config, outputs, error));
     CM_OWNED cm_packed *packed = NULL;
-    CM_TRY(cm_pack(&d->graph, context->isa, d->trainer.optimizer.weights, &packed, error));
+    CM_TRY(cm_pack(&d->graph, context, d->trainer.optimizer.weights, &packed, error));
     cm_pass pass = d->trainer.pass;
     pass.packed = packed;
     CM_TRY(cm_pass_plan(&pass, &d->trainer.object.arena, error));

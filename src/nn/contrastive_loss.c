@@ -16,10 +16,10 @@ typedef struct {
     const cm_value *input;
     float temperature;
     size_t side;
-    double *losses;        // by part
-    float *rows, *columns; // the codes, side x stride; and their transpose
-    float *logits;         // frames x side; then their gradient
-    float *targets;        // a row for each part
+    double *losses;          // by part
+    float *rows, *gradients; // the codes and theirs, side x stride
+    float *logits;           // frames x side; then their gradient
+    float *targets;          // a row for each part
     cm_sink sink;
 } contest;
 
@@ -43,8 +43,9 @@ static void score_part(void *argument, size_t part, size_t worker)
                                                   .k = c->input->channels,
                                                   .a = c->rows + own.begin * stride,
                                                   .a_stride = stride,
-                                                  .b = c->columns,
-                                                  .b_stride = c->side,
+                                                  .b = c->rows,
+                                                  .b_stride = stride,
+                                                  .b_layout = CM_COLUMNS,
                                                   .c = c->logits + own.begin * c->side,
                                                   .c_stride = c->side});
     const cm_frame_shape shape = {1, pass->frames, c->side};
@@ -77,7 +78,7 @@ static void differentiate_part(void *argument, size_t part, size_t worker)
                           .a_stride = c->side,
                           .b = c->rows,
                           .b_stride = stride,
-                          .c = c->columns + own.begin * stride, // which are finished with
+                          .c = c->gradients + own.begin * stride,
                           .c_stride = stride};
     cm_dispatch(pass->isa, cm_gemm)(&product);
     product.a = c->logits + own.begin;
@@ -97,8 +98,8 @@ static void backward(const cm_layer *layer, cm_pass *pass)
                  .losses = (double *)pass->scratch,
                  .sink = cm_pass_gradient_sink(pass, input)};
     c.rows = pass->scratch + cm_padded(2 * pass->parts);
-    c.columns = c.rows + size;
-    c.logits = c.columns + size;
+    c.gradients = c.rows + size;
+    c.logits = c.gradients + size;
     c.targets = c.logits + side * side;
 
     // Each of a logit's two factors takes the root of the temperature.
@@ -107,7 +108,6 @@ static void backward(const cm_layer *layer, cm_pass *pass)
     for (size_t i = 0; i < used; i++)
         c.rows[i] = codes[i] * scale;
     memset(c.rows + used, 0, (size - used) * sizeof *c.rows);
-    cm_dispatch(pass->isa, cm_transpose)(c.rows, side, input->stride, c.columns);
     cm_pass_each_part(pass, score_part, &c);
     cm_pass_each_part(pass, differentiate_part, &c);
     for (size_t part = 0; part < pass->parts; part++)

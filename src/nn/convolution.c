@@ -1,4 +1,6 @@
 // A convolution or linear layer with what follows it: bias or batch norm, an addend, and ReLU.
+#include <string.h>
+
 #include "nn/batch_norm.h"
 #include "nn/engine.h"
 
@@ -10,9 +12,26 @@ typedef struct {
     cm_batch_norm norm;
 } convolution;
 
+// Narrower products gain less from integers than rounding their rows costs.
+static bool is_fixed(const convolution *self, cm_precision precision)
+{
+    const size_t depth = self->engine->depth ? self->engine->depth(&self->map) : 0;
+    return precision == CM_INT16 && self->map.input->stride % CM_PADDING == 0 &&
+           CM_MIN(depth, self->map.output->channels) >= 48 && depth <= CM_DEEPEST_FIXED;
+}
+
+static void fix_matrices(const convolution *self, cm_isa isa, float *scratch, float *matrices)
+{
+    const size_t depth = self->engine->depth(&self->map), columns = self->map.output->stride;
+    const size_t size = cm_padded(depth) * columns;
+    for (size_t at = 0; at < self->engine->packed_size(&self->map); at += size)
+        cm_dispatch(isa, cm_fix_panels)(memcpy(scratch, matrices + at, size * sizeof *scratch),
+                                        cm_padded(depth), depth, columns, matrices + at);
+}
+
 // Packed weights are the bias, and then the engine's.
-static void pack(const cm_layer *layer, cm_isa isa, const float *weights, float *scratch,
-                 float *packed)
+static void pack(const cm_layer *layer, const cogmap_context *context, const float *weights,
+                 float *scratch, float *packed)
 {
     const convolution *self = (const convolution *)layer;
     const size_t stride = layer->output->stride;
@@ -26,7 +45,9 @@ static void pack(const cm_layer *layer, cm_isa isa, const float *weights, float 
     for (size_t row = 0; row < self->map.weight_count; row += stride)
         for (size_t c = 0; c < stride; c++)
             scratch[row + c] = weights[self->weights + row + c] * scales[c];
-    self->engine->pack(&self->map, isa, scratch, packed + stride);
+    self->engine->pack(&self->map, context->isa, scratch, packed + stride);
+    if (is_fixed(self, context->precision))
+        fix_matrices(self, context->isa, scratch, packed + stride);
 }
 
 // Saved memory is the norm's, and then the norm's input unless that is left as the output.
@@ -52,10 +73,13 @@ static float *norm_input(const cm_layer *layer, const cm_pass *pass)
 static cm_operands operands_of(const convolution *self, const cm_pass *pass)
 {
     const cm_layer *layer = &self->layer;
-    const float *weights = cm_pass_trains(pass)
-                               ? pass->weights + self->weights
-                               : pass->packed->layers[layer->index] + layer->output->stride;
-    return (cm_operands){cm_pass_source(pass, layer->inputs[0]), weights, pass->scratch};
+    cm_operands operands = {cm_pass_source(pass, layer->inputs[0]), pass->weights + self->weights,
+                            .scratch = pass->scratch};
+    if (!cm_pass_trains(pass)) {
+        operands.weights = pass->packed->layers[layer->index] + layer->output->stride;
+        operands.is_fixed = is_fixed(self, pass->packed->precision);
+    }
+    return operands;
 }
 
 static void multiply(const convolution *self, cm_pass *pass, cm_sink sink)
@@ -106,7 +130,6 @@ static void backward(const cm_layer *layer, cm_pass *pass)
     const cm_sink input_sink = input->producer ? cm_pass_gradient_sink(pass, input) : (cm_sink){0};
     cm_backward_step step = {
         .gradient.data = cm_pass_gradient(pass, output),
-
         .bias = self->map.spec.biased ? pass->weights + self->bias : NULL,
         .weight_gradient = pass->gradients + self->weights,
         .input_sink = input->producer ? &input_sink : NULL,

@@ -1,9 +1,6 @@
 // Linear layers, 1x1 convolutions and convolutions of an image: a few rows at a time, times a
 // matrix.
-#include <string.h>
-
 #include "nn/engine.h"
-#include "tensor/gemm.h"
 #include "tensor/update.h"
 
 enum {
@@ -23,8 +20,7 @@ static size_t packed_size(const cm_linear_map *map)
 
 static void pack(const cm_linear_map *map, cm_isa isa, const float *weights, float *packed)
 {
-    (void)isa;
-    memcpy(packed, weights, map->weight_count * sizeof *weights);
+    cm_dispatch(isa, cm_make_panels)(weights, depth_of(map), map->output->stride, packed);
 }
 
 // A part's scratch.
@@ -49,10 +45,9 @@ static size_t part_size(const cm_linear_map *map, const cm_pass *pass)
            (cm_pass_trains(pass) ? map->weight_count : 0);
 }
 
-// The parts' workspaces; and in training, the transposed weights.
 static size_t scratch_size(const cm_linear_map *map, const cm_pass *pass)
 {
-    return pass->parts * part_size(map, pass) + (cm_pass_trains(pass) ? map->weight_count : 0);
+    return pass->parts * part_size(map, pass);
 }
 
 typedef struct {
@@ -60,7 +55,6 @@ typedef struct {
     cm_pass *pass;
     size_t rows, busy_parts;
     cm_operands operands;
-    float *transposed_weights;
     cm_sink sink;
     const cm_backward_step *step;
 } sweep;
@@ -117,6 +111,10 @@ static cm_product read_inputs(const sweep *s, cm_range rows, const workspace *sp
                           .b_stride = out->stride,
                           .c = space->outputs,
                           .c_stride = out->stride};
+    if (!cm_pass_trains(s->pass)) {
+        product.b_layout = s->operands.is_fixed ? CM_FIXED_PANELS : CM_PANELS;
+        product.b_stride = product.k;
+    }
     if (map->spec.kernel == 1 && map->spec.stride == 1) {
         product.a =
             read_rows(s->pass->isa, source, input_pixels(map, rows), in->stride, space->inputs);
@@ -218,8 +216,9 @@ static void backward_part(void *job, size_t part, size_t worker)
                            .k = map->output->channels,
                            .a = gradient,
                            .a_stride = p.n,
-                           .b = s->transposed_weights,
-                           .b_stride = p.k,
+                           .b = p.b,
+                           .b_stride = p.n,
+                           .b_layout = CM_COLUMNS,
                            .c = space.inputs,
                            .c_stride = p.k});
         cm_pass_write(s->pass, map->input, s->step->input_sink, part, input_pixels(map, rows),
@@ -243,10 +242,6 @@ static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands 
 {
     sweep s = start_sweep(map, pass, operands);
     s.step = step;
-    s.transposed_weights = operands->scratch + pass->parts * part_size(map, pass);
-    if (step->input_sink)
-        cm_dispatch(pass->isa, cm_transpose)(operands->weights, depth_of(map), map->output->stride,
-                                             s.transposed_weights);
     if (map->spec.loss)
         cm_pass_fresh_sums(pass, map->output);
     cm_parallel_for(pass->context, s.busy_parts, backward_part, &s);
@@ -255,4 +250,4 @@ static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands 
         pass->loss += *workspace_of(&s, part).loss;
 }
 
-const cm_engine cm_dense_engine = {packed_size, pack, scratch_size, forward, backward};
+const cm_engine cm_dense_engine = {packed_size, pack, depth_of, scratch_size, forward, backward};

@@ -3,6 +3,7 @@
 
 #include "nn/layers.h"
 #include "nn/pass.h"
+#include "tensor/layout.h"
 
 /** The weights are kernel x kernel matrices of input stride x output stride. */
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     cm_source input;
     const float *weights; // the packed ones at inference
+    bool is_fixed;        // they are in fixed panels
     float *scratch;
 } cm_operands;
 
@@ -27,6 +29,9 @@ typedef struct {
 typedef struct {
     size_t (*packed_size)(const cm_linear_map *map);
     void (*pack)(const cm_linear_map *map, cm_isa isa, const float *weights, float *packed);
+
+    /** Optional: the used rows of each packed matrix, which are padded and in panels. */
+    size_t (*depth)(const cm_linear_map *map);
     size_t (*scratch_size)(const cm_linear_map *map, const cm_pass *pass);
 
     void (*forward)(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,

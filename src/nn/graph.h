@@ -72,8 +72,8 @@ typedef struct {
     void (*backward)(const cm_layer *layer, cm_pass *pass);
 
     /** Optional: lay out `packed_size` floats of weights for inference. */
-    void (*pack)(const cm_layer *layer, cm_isa isa, const float *weights, float *scratch,
-                 float *packed);
+    void (*pack)(const cm_layer *layer, const cogmap_context *context, const float *weights,
+                 float *scratch, float *packed);
 
     bool reads_sources; // takes its inputs through cm_pass_source, so they need not be stored
     bool is_affine;   // its backward step never reads its output, and may overwrite its first input

@@ -22,21 +22,26 @@ typedef struct {
     atomic_bool diverged;
 } step_job;
 
-static cm_range share_of(const cm_optimizer *optimizer, size_t part)
+// Each parameter is shared out as its gradient was summed, which leaves that in the same cache.
+static cm_range share_of(const cm_optimizer *optimizer, size_t index, size_t part)
 {
+    const cm_parameter *parameter = &optimizer->graph->parameters[index];
     const cm_range lines =
-        cm_share(optimizer->graph->weight_count / CM_PADDING, part, optimizer->context->threads);
-    return (cm_range){lines.begin * CM_PADDING, lines.end * CM_PADDING};
+        cm_share(parameter->size / CM_PADDING, part, optimizer->context->threads);
+    return (cm_range){parameter->offset + lines.begin * CM_PADDING,
+                      parameter->offset + lines.end * CM_PADDING};
 }
 
 static void check_part(void *argument, size_t part, size_t worker)
 {
     (void)worker;
     step_job *job = argument;
-    const cm_range share = share_of(job->optimizer, part);
-    if (!cm_dispatch(job->optimizer->context->isa, cm_all_finite)(
-            job->optimizer->gradients + share.begin, share.end - share.begin))
-        job->diverged = true;
+    for (size_t i = 0; i < job->optimizer->graph->parameter_count; i++) {
+        const cm_range share = share_of(job->optimizer, i, part);
+        if (!cm_dispatch(job->optimizer->context->isa, cm_all_finite)(
+                job->optimizer->gradients + share.begin, share.end - share.begin))
+            job->diverged = true;
+    }
 }
 
 static void update_run(const step_job *job, bool is_statistic, size_t at, size_t count)
@@ -62,15 +67,14 @@ static void update_part(void *argument, size_t part, size_t worker)
     (void)worker;
     const step_job *job = argument;
     const cm_graph *graph = job->optimizer->graph;
-    const cm_range share = share_of(job->optimizer, part);
-    for (size_t i = 0; i < graph->parameter_count && !job->diverged; i++) {
-        const cm_parameter *parameter = &graph->parameters[i];
-        const size_t begin = CM_MAX(parameter->offset, share.begin);
-        const size_t end = CM_MIN(parameter->offset + parameter->size, share.end);
-        if (begin < end)
-            update_run(job, parameter->is_statistic, begin, end - begin);
+    for (size_t i = 0; i < graph->parameter_count; i++) {
+        const cm_range share = share_of(job->optimizer, i, part);
+        if (!job->diverged)
+            update_run(job, graph->parameters[i].is_statistic, share.begin,
+                       share.end - share.begin);
+        memset(job->optimizer->gradients + share.begin, 0,
+               (share.end - share.begin) * sizeof(float));
     }
-    memset(job->optimizer->gradients + share.begin, 0, (share.end - share.begin) * sizeof(float));
 }
 
 bool cm_optimizer_step(cm_optimizer *optimizer, double rate)

@@ -4,8 +4,8 @@
 
 #include "nn/memory_plan.h"
 
-cogmap_status cm_pack(const cm_graph *graph, cm_isa isa, const float *weights, cm_packed **packed,
-                      cogmap_error *error)
+cogmap_status cm_pack(const cm_graph *graph, const cogmap_context *context, const float *weights,
+                      cm_packed **packed, cogmap_error *error)
 {
     CM_OWNED cm_packed *self = cm_object_create(sizeof *self, NULL);
     CM_SCRATCH(temporary);
@@ -18,10 +18,12 @@ cogmap_status cm_pack(const cm_graph *graph, cm_isa isa, const float *weights, c
     for (size_t i = 0; i < graph->layer_count; i++)
         cm_plan_buffer(&plan, &self->layers[i], graph->layers[i]->packed_size, 0, 0);
     CM_TRY(cm_plan_allocate(&plan, error));
+    self->precision = context->precision;
     memcpy(self->weights, weights, graph->weight_count * sizeof *weights);
     for (size_t i = 0; i < graph->layer_count; i++)
         if (self->layers[i])
-            graph->layers[i]->kind->pack(graph->layers[i], isa, weights, scratch, self->layers[i]);
+            graph->layers[i]->kind->pack(graph->layers[i], context, weights, scratch,
+                                         self->layers[i]);
     *packed = cm_retain(self);
     return COGMAP_OK;
 }

@@ -7,12 +7,13 @@
 /** Weights laid out for inference, with batch norm folded in. Constant; release with cm_release. */
 typedef struct {
     cm_object object;
+    cm_precision precision;
     float *weights; // a copy of the flat array
     float **layers; // what each layer packed, if anything
 } cm_packed;
 
-cogmap_status cm_pack(const cm_graph *graph, cm_isa isa, const float *weights, cm_packed **packed,
-                      cogmap_error *error);
+cogmap_status cm_pack(const cm_graph *graph, const cogmap_context *context, const float *weights,
+                      cm_packed **packed, cogmap_error *error);
 
 typedef struct {
     float *data;

@@ -109,4 +109,4 @@ static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands 
                                          step->weight_gradient);
 }
 
-const cm_engine cm_stem_engine = {packed_size, pack, scratch_size, forward, backward};
+const cm_engine cm_stem_engine = {packed_size, pack, NULL, scratch_size, forward, backward};

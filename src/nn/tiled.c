@@ -1,6 +1,5 @@
 // Spreading a Winograd convolution over the threads.
 #include "nn/engine.h"
-#include "tensor/gemm.h"
 #include "tensor/winograd.h"
 
 static cm_convolution shape_of(const cm_linear_map *map)
@@ -22,6 +21,11 @@ static void pack(const cm_linear_map *map, cm_isa isa, const float *weights, flo
     const cm_convolution shape = shape_of(map);
     cm_dispatch(isa, cm_winograd_pack)(&shape, weights, (cm_range){0, shape.inputs * shape.outputs},
                                        packed);
+}
+
+static size_t depth_of(const cm_linear_map *map)
+{
+    return map->input->channels;
 }
 
 static size_t part_scratch(const cm_linear_map *map)
@@ -54,6 +58,7 @@ static sweep start_sweep(const cm_linear_map *map, cm_pass *pass, cm_convolution
         .pass = pass,
         .whole = {.shape = shape,
                   .weights = cm_pass_trains(pass) ? transformed : operands->weights,
+                  .layout = operands->is_fixed ? CM_FIXED_PANELS : CM_PANELS,
                   .scratch = operands->scratch,
                   .tiles = {0, tiles}},
         .part_scratch = part_scratch(map),
@@ -145,4 +150,4 @@ static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands 
     cm_pass_each_part(pass, collect_weight_gradient, &s);
 }
 
-const cm_engine cm_tiled_engine = {packed_size, pack, scratch_size, forward, backward};
+const cm_engine cm_tiled_engine = {packed_size, pack, depth_of, scratch_size, forward, backward};

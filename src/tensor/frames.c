@@ -12,16 +12,15 @@ CM_INLINE cm_vec keep_within(cm_vec value, ptrdiff_t position, size_t end)
 // One row of the windows of some pixels in a row of outputs. `line` is the frame's row, and
 // `length` its floats: 0 if it lies outside.
 CM_INLINE void gather_runs(const cm_patches *s, const float *line, size_t length, cm_range xs,
-                           float *row, size_t row_stride, const size_t vectors)
+                           float *row, size_t row_stride, const size_t run)
 {
-    const size_t run = s->kernel * s->channels, step = s->stride * s->channels;
+    const size_t step = s->stride * s->channels;
     ptrdiff_t left = (ptrdiff_t)(xs.begin * step) - (ptrdiff_t)(s->border * s->channels);
     for (size_t x = xs.begin; x < xs.end; x++, left += (ptrdiff_t)step, row += row_stride) {
         if (__builtin_expect(left >= 0 && (size_t)left + run <= length, 1))
-            for (size_t j = 0; j < vectors * CM_LANES; j += CM_LANES)
-                cm_store(row + j, cm_load(line + left + j));
+            memcpy(row, line + left, run * sizeof *row);
         else
-            for (size_t j = 0; j < vectors * CM_LANES; j += CM_LANES)
+            for (size_t j = 0; j < run; j += CM_LANES)
                 cm_store(row + j,
                          keep_within(cm_load(line + left + j), left + (ptrdiff_t)j, length));
     }
@@ -29,7 +28,7 @@ CM_INLINE void gather_runs(const cm_patches *s, const float *line, size_t length
 
 // What a kernel row's last vector spills past its run, the next row overwrites.
 CM_INLINE void gather_patches(const cm_patches s, const float *frames, cm_range pixels, float *rows,
-                              size_t row_stride, const size_t vectors)
+                              size_t row_stride, const size_t run)
 {
     const size_t length = s.width * s.channels;
     size_t x = pixels.begin % s.output_width, y = pixels.begin / s.output_width % s.output_height;
@@ -40,8 +39,7 @@ CM_INLINE void gather_patches(const cm_patches s, const float *frames, cm_range 
             const size_t source = y * s.stride + i - s.border; // negative rows wrap round
             const bool inside = source < s.height;
             gather_runs(&s, frames + (inside ? source : 0) * length, inside ? length : 0,
-                        (cm_range){x, x + count}, rows + i * s.kernel * s.channels, row_stride,
-                        vectors);
+                        (cm_range){x, x + count}, rows + i * run, row_stride, run);
         }
         left -= count;
         rows += count * row_stride;
@@ -55,11 +53,11 @@ CM_INLINE void gather_patches(const cm_patches s, const float *frames, cm_range 
 void cm_kernel(cm_gather_patches)(const cm_patches *shape, const float *frames, cm_range pixels,
                                   float *rows, size_t row_stride)
 {
-    const size_t vectors = cm_divide_up(shape->kernel * shape->channels, CM_LANES);
-    if (vectors == cm_divide_up(4 * 3, CM_LANES)) // the usual kernel, with no inner loop
-        gather_patches(*shape, frames, pixels, rows, row_stride, cm_divide_up(4 * 3, CM_LANES));
+    const size_t run = shape->kernel * shape->channels;
+    if (run == 4 * 3) // the usual kernel, with no inner loop
+        gather_patches(*shape, frames, pixels, rows, row_stride, 4 * 3);
     else
-        gather_patches(*shape, frames, pixels, rows, row_stride, vectors);
+        gather_patches(*shape, frames, pixels, rows, row_stride, run);
 }
 
 void cm_kernel(cm_standardize)(const uint8_t *restrict rgb, size_t pixels, const float scale[3],
@@ -94,18 +92,29 @@ void cm_kernel(cm_channel_dots)(const cm_frame_shape *shape, const float *a, con
     }
 }
 
+CM_INLINE void mix_pixels(size_t stride, const float *const *frames, const float *weights,
+                          size_t count, size_t row, float *mix, const int pixels)
+{
+    for (size_t channel = 0; channel < stride; channel += CM_LANES) {
+        cm_vec sums[4] = {0};
+        for (size_t i = 0; i < count; i++)
+            for (int j = 0; j < pixels; j++)
+                sums[j] += cm_load(weights + i * stride + channel) *
+                           cm_load(frames[i] + row + j * stride + channel);
+        for (int j = 0; j < pixels; j++)
+            cm_store(mix + row + j * stride + channel, sums[j]);
+    }
+}
+
 void cm_kernel(cm_channel_mix)(const cm_frame_shape *shape, const float *const *frames,
                                const float *weights, size_t count, float *mix)
 {
     const size_t stride = shape->stride, size = shape->pixels * stride;
-    for (size_t row = 0; row < size; row += stride) {
-        for (size_t channel = 0; channel < stride; channel += CM_LANES) {
-            cm_vec sum = {0};
-            for (size_t i = 0; i < count; i++)
-                sum += cm_load(weights + i * stride + channel) * cm_load(frames[i] + row + channel);
-            cm_store(mix + row + channel, sum);
-        }
-    }
+    size_t row = 0;
+    for (; row + 4 * stride <= size; row += 4 * stride)
+        mix_pixels(stride, frames, weights, count, row, mix, 4);
+    for (; row < size; row += stride)
+        mix_pixels(stride, frames, weights, count, row, mix, 1);
 }
 
 // Loops over the vectors of a frame, with `at` its offset and `channel` its first channel.

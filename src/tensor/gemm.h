@@ -1,4 +1,4 @@
-// The product of small float matrices, in place and with no packing, allocation or lock.
+// The product of small float matrices, in place and with no allocation or lock.
 #pragma once
 
 #include "tensor/dispatch.h"
@@ -19,6 +19,19 @@ typedef struct {
     size_t pace; // lines for each 2^16 multiply-adds
 } cm_prefetch;
 
+/** How b is stored. In all but rows, its stride is the length of a column. */
+typedef enum {
+    CM_ROWS,
+    CM_COLUMNS,     // which are padded; a is in rows
+    CM_PANELS,      // a few columns at a time, in the order that the kernel reads
+    CM_FIXED_PANELS // the same in 16-bit integers, to which the rows of a are rounded too
+} cm_layout;
+
+/** With fixed panels, k is at most this, and a is in rows that are padded with zeros. */
+enum {
+    CM_DEEPEST_FIXED = 1024
+};
+
 /** c (m x n) = a (m x k) b (k x n). n is whole vectors, k is not 0, and strides are in floats. */
 typedef struct {
     size_t m, n, k;
@@ -28,11 +41,9 @@ typedef struct {
     bool a_transposed;     // a is stored k x m
     bool accumulate;       // add to c
     cm_prefetch *prefetch; // may be NULL
+    cm_layout b_layout;
+    bool c_in_panels; // with b in rows or in panels; its stride too is then the length of a column
 } cm_product;
 
 typedef void cm_gemm_kernel(const cm_product *product);
 CM_DECLARE_KERNEL(cm_gemm_kernel, cm_gemm);
-
-/** to (columns x rows) = from (rows x columns) transposed. Both are multiples of CM_PADDING. */
-typedef void cm_transpose_kernel(const float *from, size_t rows, size_t columns, float *to);
-CM_DECLARE_KERNEL(cm_transpose_kernel, cm_transpose);

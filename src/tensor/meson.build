@@ -1,7 +1,6 @@
 sources += files('blas_threads.c', 'linalg.c', 'long_solve.c')
-vector_sources += files('frames.c', 'gemm.c', 'max_pool.c', 'port.c', 'update.c', 'winograd.c',
-                        'winograd_weights.c')
-vector_sources += files('sequences.c', 'stem.c')
+vector_sources += files('frames.c', 'gemm.c', 'layout.c', 'max_pool.c', 'port.c', 'sequences.c',
+                        'stem.c', 'update.c', 'winograd.c', 'winograd_weights.c')
 
 # A private OpenBLAS has its own symbols and thread count, whatever BLAS the host has loaded.
 openblas = dependency('openblas')

@@ -11,16 +11,19 @@
 #define CM_LANES 16
 #define CM_REGISTERS 32
 #define CM_INTRINSIC(name) _mm512_##name##_ps
+#define CM_PAIR_PRODUCTS _mm512_madd_epi16
 #elif defined(__AVX2__)
 #include <immintrin.h>
 #define CM_LANES 8
 #define CM_REGISTERS 16
 #define CM_INTRINSIC(name) _mm256_##name##_ps
+#define CM_PAIR_PRODUCTS _mm256_madd_epi16
 #elif defined(__x86_64__)
 #include <emmintrin.h>
 #define CM_LANES 4
 #define CM_REGISTERS 16
 #define CM_INTRINSIC(name) _mm_##name##_ps
+#define CM_PAIR_PRODUCTS _mm_madd_epi16
 #else
 #define CM_LANES 4
 #define CM_REGISTERS 32
@@ -32,6 +35,9 @@
 
 #define CM_INLINE static inline __attribute__((always_inline))
 #define CM_UNROLL _Pragma("GCC unroll 16")
+
+/** Adding it to a float leaves the nearest integer in the low bits. */
+#define CM_ROUNDER 0x1.8p23F
 
 typedef float cm_vec __attribute__((vector_size(CM_LANES * 4)));
 typedef int32_t cm_ivec __attribute__((vector_size(CM_LANES * 4)));
@@ -100,6 +106,21 @@ CM_INLINE float cm_sum(cm_vec value)
 #endif
 }
 
+/** Each lane of a and b holds two 16-bit integers, and both of their products are added. */
+CM_INLINE cm_ivec cm_add_pair_products(cm_ivec sum, cm_ivec a, cm_ivec b)
+{
+#ifdef CM_PAIR_PRODUCTS
+    typedef long long words __attribute__((vector_size(CM_LANES * 4)));
+    sum += (cm_ivec)CM_PAIR_PRODUCTS((words)a, (words)b);
+    __asm__ volatile(""
+                     : "+v"(sum)); // or GCC multiplies everything first, and runs out of registers
+    return sum;
+#else
+    return sum + (a >> 16) * (b >> 16) +
+           ((cm_ivec)((cm_uvec)a << 16) >> 16) * ((cm_ivec)((cm_uvec)b << 16) >> 16);
+#endif
+}
+
 /** 0, 1, 2, ... */
 CM_INLINE cm_ivec cm_lane_numbers(void)
 {
@@ -112,9 +133,8 @@ CM_INLINE cm_ivec cm_lane_numbers(void)
 /** e^x to 2e-7, with x held within [-87, 87]. */
 CM_INLINE cm_vec cm_exp(cm_vec x)
 {
-    const float rounder = 0x1.8p23F; // adding it leaves the nearest integer in the low bits
     x = cm_min(cm_splat(87), cm_max(cm_splat(-87), x));
-    const cm_vec shifted = x * 1.44269504F + rounder, twos = shifted - rounder;
+    const cm_vec shifted = x * 1.44269504F + CM_ROUNDER, twos = shifted - CM_ROUNDER;
     const cm_vec r = x - twos * 0.693359375F + twos * 2.12194440e-4F;
     const cm_vec tail = 1.F / 24 + r * (1.F / 120 + r * (1.F / 720));
     const cm_vec series = 1 + r * (1 + r * (0.5F + r * (1.F / 6 + r * tail)));

@@ -1,6 +1,5 @@
 #include "tensor/winograd.h"
 
-#include "tensor/gemm.h"
 #include "tensor/port_lanes.h"
 #include "tensor/winograd_lanes.h"
 
@@ -199,58 +198,43 @@ typedef struct {
     cm_prefetch prefetch;
 } block;
 
-static void add_weight_gradient(block *b, const float *inputs, const float *layer_inputs)
-{
-    const size_t rows = b->job->shape.outputs, columns = b->job->shape.inputs;
-    for (size_t first = 0; first < columns; first += CM_PANEL) {
-        const size_t width = CM_MIN(columns - first, CM_PANEL);
-        cm_kernel(cm_gemm)(
-            &(cm_product){.m = rows,
-                          .n = width,
-                          .k = b->count,
-                          .a = layer_inputs,
-                          .a_stride = rows,
-                          .a_transposed = true,
-                          .b = inputs + first,
-                          .b_stride = columns,
-                          .c = b->job->weight_gradient + b->matrix_offset + first * rows,
-                          .c_stride = width,
-                          .accumulate = !b->is_first,
-                          .prefetch = &b->prefetch});
-    }
-}
-
-static void apply_weights(block *b, const float *inputs, float *outputs, bool accumulate)
-{
-    const size_t rows = b->job->shape.inputs, columns = b->job->shape.outputs;
-    const size_t used = cm_round_up(b->job->used_outputs, CM_LANES);
-    for (size_t first = 0; first < columns; first += CM_PANEL) {
-        const size_t width = CM_MIN(columns - first, CM_PANEL);
-        cm_kernel(cm_gemm)(&(cm_product){.m = b->count,
-                                         .n = CM_MIN(width, used - first),
-                                         .k = b->job->used_inputs,
-                                         .a = inputs,
-                                         .a_stride = rows,
-                                         .b = b->job->weights + b->matrix_offset + first * rows,
-                                         .b_stride = width,
-                                         .c = outputs + first,
-                                         .c_stride = columns,
-                                         .accumulate = accumulate,
-                                         .prefetch = &b->prefetch});
-    }
-}
-
 static void multiply_points(block *b, uint64_t points)
 {
-    const size_t inputs = b->job->shape.inputs, outputs = b->job->shape.outputs;
+    const cm_winograd_job *job = b->job;
+    const size_t inputs = job->shape.inputs, outputs = job->shape.outputs;
+    cm_product gradient = {.m = outputs,
+                           .n = inputs,
+                           .k = b->count,
+                           .a_stride = outputs,
+                           .a_transposed = true,
+                           .b_stride = inputs,
+                           .c_stride = outputs,
+                           .c_in_panels = true,
+                           .accumulate = !b->is_first,
+                           .prefetch = &b->prefetch};
+    cm_product output = {.m = b->count,
+                         .n = cm_round_up(job->used_outputs, CM_LANES),
+                         .k = job->used_inputs,
+                         .a_stride = inputs,
+                         .b_stride = inputs,
+                         .b_layout = job->layout,
+                         .c_stride = outputs,
+                         .prefetch = &b->prefetch};
     for (uint64_t left = points; left; left &= left - 1, b->matrix_offset += inputs * outputs) {
         const size_t point = (size_t)__builtin_ctzll(left);
-        const float *in = b->inputs + point * cm_winograd_point_stride(inputs);
         const size_t out = point * cm_winograd_point_stride(outputs);
-        if (b->job->weight_gradient)
-            add_weight_gradient(b, in, b->layer_inputs + out);
-        if (b->job->sink.data)
-            apply_weights(b, in, b->outputs + out, b->summed >> point & 1);
+        output.a = gradient.b = b->inputs + point * cm_winograd_point_stride(inputs);
+        if (job->weight_gradient) {
+            gradient.a = b->layer_inputs + out;
+            gradient.c = job->weight_gradient + b->matrix_offset;
+            cm_kernel(cm_gemm)(&gradient);
+        }
+        if (job->sink.data) {
+            output.b = job->weights + b->matrix_offset;
+            output.c = b->outputs + out;
+            output.accumulate = b->summed >> point & 1;
+            cm_kernel(cm_gemm)(&output);
+        }
     }
     b->summed |= points;
 }

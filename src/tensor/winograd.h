@@ -9,6 +9,7 @@
 // multiplies the same transformed tiles, so one sweep gives both.
 #pragma once
 
+#include "tensor/gemm.h"
 #include "tensor/port.h"
 
 enum {
@@ -68,7 +69,7 @@ static inline uint64_t cm_winograd_points(const cm_convolution *shape, int phase
     return points;
 }
 
-/** Floats in the transformed weights: an inputs x outputs matrix for each point of each phase. */
+/** Floats in the transformed weights: for each point of each phase, inputs x outputs in panels. */
 static inline size_t cm_winograd_size(const cm_convolution *shape)
 {
     size_t points = 0;
@@ -76,14 +77,6 @@ static inline size_t cm_winograd_size(const cm_convolution *shape)
         points += (size_t)__builtin_popcountll(cm_winograd_points(shape, phase));
     return points * shape->inputs * shape->outputs;
 }
-
-/**
- * A transformed matrix is stored in panels of this many columns, one after another, so that
- * products read it in order however wide it is.
- */
-enum {
-    CM_PANEL = 64
-};
 
 static inline size_t cm_winograd_tiles(const cm_convolution *shape, size_t frames)
 {
@@ -112,6 +105,7 @@ typedef struct {
     cm_convolution shape;
     size_t used_inputs, used_outputs; // the channels after these are padding
     const float *weights;             // transformed
+    cm_layout layout;                 // of those: panels, or fixed ones
     cm_source source;
     cm_sink sink; // with no data, only the weight gradient is computed
     cm_range tiles;

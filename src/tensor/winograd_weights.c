@@ -1,4 +1,4 @@
-#include "tensor/simd.h"
+#include "tensor/layout_lanes.h"
 #include "tensor/winograd.h"
 
 enum {
@@ -48,14 +48,6 @@ static phase_layout lay_out(const cm_convolution *shape, int phase, ptrdiff_t *n
     return layout;
 }
 
-// Where an element of a matrix lies once that is in panels.
-CM_INLINE size_t in_panels(size_t element, size_t rows, size_t columns)
-{
-    const size_t row = element / columns, column = element % columns,
-                 first = column / CM_PANEL * CM_PANEL;
-    return first * rows + row * CM_MIN(columns - first, CM_PANEL) + column - first;
-}
-
 CM_INLINE void pack_vector(const phase_layout *layout, const float *weights, float *transformed)
 {
     cm_vec rows[TAPS][CM_SPAN], g[TAPS], u[CM_SPAN];
@@ -80,7 +72,8 @@ void cm_kernel(cm_winograd_pack)(const cm_convolution *shape, const float *weigh
         const phase_layout layout = lay_out(shape, phase, &next_point);
         for (size_t at = elements.begin; at < elements.end; at += CM_LANES)
             pack_vector(&layout, weights + at,
-                        transformed + in_panels(at, shape->inputs, shape->outputs));
+                        transformed + cm_in_panels(at / shape->outputs, at % shape->outputs,
+                                                   shape->inputs, shape->outputs));
     }
 }
 
@@ -115,7 +108,9 @@ void cm_kernel(cm_winograd_unpack)(const cm_convolution *shape, const float *tra
     for (int phase = 0; phase < cm_winograd_phases(shape); phase++) {
         const phase_layout layout = lay_out(shape, phase, &next_point);
         for (size_t at = elements.begin; at < elements.end; at += CM_LANES)
-            unpack_vector(&layout, transformed + in_panels(at, shape->outputs, shape->inputs),
+            unpack_vector(&layout,
+                          transformed + cm_in_panels(at / shape->inputs, at % shape->inputs,
+                                                     shape->outputs, shape->inputs),
                           parts, part_size, gradient + at);
     }
 }

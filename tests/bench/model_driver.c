@@ -8,7 +8,7 @@
 #include "timing.h"
 
 enum {
-    FRAMES = 512
+    FRAMES = 2048
 };
 
 typedef struct {

@@ -79,6 +79,25 @@ TEST(stretches_of_a_data_set_encode_as_the_whole_does)
     ck_assert_mem_eq(apart, whole, sizeof(float[200][12]));
 }
 
+static const char *const wide_models[] = {"model.width=51", "model.preset=mapper model.width=16",
+                                          "model.preset=contrastive model.width=16"};
+
+TEST_EACH(int16_moves_the_latents_by_under_a_thousandth, CM_COUNT(wide_models))
+{
+    char settings[128];
+    cm_format(settings, sizeof settings, "%s precision=int16", wide_models[_i]);
+    const cogmap_dataset *data = STRIPES(6);
+    cogmap_model *model = tiny_model(wide_models[_i]);
+    const float *exact = latents_of(model, data), *rounded = latents_of(tiny_model(settings), data);
+    double errors = 0, squares = 0;
+    for (size_t at = 0; at < data->count * cogmap_model_units(model); at++) {
+        errors += pow(rounded[at] - exact[at], 2);
+        squares += pow(exact[at], 2);
+    }
+    ck_assert_double_gt(errors, 0);
+    ck_assert_double_lt(sqrt(errors / squares), 1e-3);
+}
+
 TEST(interleaved_trainers_do_not_disturb_each_other)
 {
     cogmap_dataset *data = STRIPES(30);

@@ -2,7 +2,8 @@
 #include "support/allocations.h"
 
 enum {
-    MOST_UNITS = 24
+    MAPPER_UNITS = 24,
+    MOST_UNITS = 54
 };
 
 static cogmap_stream *stream_of(cogmap_model *model)
@@ -28,6 +29,7 @@ static const char *const variants[] = {
     "model.kind=autoencoder",
     "model.preset=resnet18-unet model.blocks=1 camera.size=32",
     "train.sequence_length=1",
+    "model.width=27 precision=int16",
     "model.preset=mapper",
     "model.preset=mapper threads=2 model.blind=true",
     "model.preset=contrastive threads=2", // those that draw no frames come last
@@ -100,15 +102,15 @@ TEST(refused_motion_leaves_the_stream_unchanged)
     cogmap_dataset *data = STRIPES(2);
     cogmap_model *model = tiny_model("model.preset=mapper");
     cogmap_stream *stream = stream_of(model);
-    float latent[MOST_UNITS];
-    ASSERT_OK(step(stream, data, 0, latent, MOST_UNITS));
+    float latent[MAPPER_UNITS];
+    ASSERT_OK(step(stream, data, 0, latent, MAPPER_UNITS));
     for (size_t i = 0; i <= CM_COUNT(bad_motions); i++)
         ASSERT_FAILS(cogmap_stream_step(stream, data->frames, 16, 24, 72, COGMAP_PIXELS_RGB,
                                         i < CM_COUNT(bad_motions) ? bad_motions[i] : NULL, latent,
-                                        MOST_UNITS, &test_error),
+                                        MAPPER_UNITS, &test_error),
                      COGMAP_ERROR_ARGUMENT, "motion");
-    ASSERT_OK(step(stream, data, 1, latent, MOST_UNITS));
-    ck_assert_mem_eq(latent, latents_of(model, data) + MOST_UNITS, sizeof latent);
+    ASSERT_OK(step(stream, data, 1, latent, MAPPER_UNITS));
+    ck_assert_mem_eq(latent, latents_of(model, data) + MAPPER_UNITS, sizeof latent);
 }
 
 TEST_EACH(ten_thousand_steps_allocate_nothing, 3)
@@ -119,7 +121,7 @@ TEST_EACH(ten_thousand_steps_allocate_nothing, 3)
     cogmap_dataset *data = STRIPES(7);
     cogmap_model *model = tiny_model(settings[_i]);
     cogmap_stream *stream = stream_of(model);
-    float latent[MOST_UNITS];
+    float latent[MAPPER_UNITS];
     uint8_t picture[8 * 8 * 3];
     const size_t before = allocation_count();
     bool succeeded = true;

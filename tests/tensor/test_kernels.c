@@ -1,7 +1,7 @@
 // Each kernel against a plain loop, on random shapes and every instruction set.
 #include "support/numbers.h"
 #include "tensor/frames.h"
-#include "tensor/gemm.h"
+#include "tensor/layout.h"
 #include "tensor/max_pool.h"
 #include "tensor/update.h"
 
@@ -24,26 +24,90 @@ static double *zeros(size_t count)
     return CM_NEW(&test_arena, double, count);
 }
 
+// With b and c in rows. Some are large enough to be copied or cut up on the way.
+static cm_product random_product(cm_random *random, size_t most_rows, size_t deepest)
+{
+    cm_product p = {.m = up_to(random, most_rows)};
+    p.b_stride = p.c_stride = p.n = CM_PADDING * up_to(random, 7);
+    p.k = up_to(random, deepest);
+    p.accumulate = cm_random_below(random, 2);
+    p.a_stride = cm_padded(CM_MAX(p.m, p.k));
+    float *a = random_floats(random, p.a_stride * (p.a_stride + 1));
+    for (size_t i = 0; i < p.m; i++)
+        memset(a + i * p.a_stride + p.k, 0, (p.a_stride - p.k) * sizeof *a);
+    p.a = a;
+    p.b = memcpy(CM_NEW(&test_arena, float, cm_padded(p.k) * p.n), random_floats(random, p.k * p.n),
+                 p.k * p.n * sizeof *p.b);
+    p.c = random_floats(random, p.m * p.n);
+    return p;
+}
+
+static double *plain_product(const cm_product *p)
+{
+    double *c = zeros(p->m * p->n);
+    for (size_t at = 0; at < p->m * p->n; at++) {
+        c[at] = p->accumulate ? p->c[at] : 0;
+        for (size_t l = 0, i = at / p->n; l < p->k; l++)
+            c[at] += (double)p->a[p->a_transposed ? l * p->a_stride + i : i * p->a_stride + l] *
+                     p->b[l * p->n + at % p->n];
+    }
+    return c;
+}
+
+static cm_product laid_out(int isa, cm_product p, cm_layout layout)
+{
+    const size_t rows = cm_padded(p.k);
+    float *to = CM_NEW(&test_arena, float, rows *p.n),
+          *fixed = CM_NEW(&test_arena, float, rows *p.n);
+    (layout == CM_COLUMNS ? cm_dispatch(isa, cm_transpose)
+                          : cm_dispatch(isa, cm_make_panels))(p.b, rows, p.n, to);
+    cm_dispatch(isa, cm_fix_panels)(to, rows, p.k, p.n, fixed);
+    p.b = layout == CM_FIXED_PANELS ? fixed : to;
+    p.b_layout = layout;
+    p.b_stride = rows;
+    return p;
+}
+
 KERNEL_TEST(products_agree_with_a_plain_loop)
 {
-    cm_product p = {.m = up_to(random, 30)};
-    p.n = CM_PADDING * up_to(random, 7);
-    p.k = up_to(random, 40);
+    cm_product p = random_product(random, 70, 150);
     p.a_transposed = cm_random_below(random, 2);
-    p.accumulate = cm_random_below(random, 2);
-    p.a_stride = 43;
-    p.b_stride = p.c_stride = p.n;
-    p.a = random_floats(random, 43 * 43);
-    p.b = random_floats(random, p.k * p.n);
-    p.c = random_floats(random, p.m * p.n);
-    double *expected = zeros(p.m * p.n);
-    for (size_t at = 0; at < p.m * p.n; at++) {
-        expected[at] = p.accumulate ? p.c[at] : 0;
-        for (size_t l = 0, i = at / p.n; l < p.k; l++)
-            expected[at] += p.a[p.a_transposed ? l * 43 + i : i * 43 + l] * p.b[l * p.n + at % p.n];
-    }
+    const double *expected = plain_product(&p);
     cm_dispatch(isa, cm_gemm)(&p);
     assert_close(p.c, expected, p.m * p.n, 1e-6);
+}
+
+KERNEL_TEST(products_agree_in_every_layout)
+{
+    for (cm_layout layout = CM_COLUMNS; layout <= CM_FIXED_PANELS; layout++) {
+        const cm_product plain = random_product(random, 60, 150), p = laid_out(isa, plain, layout);
+        const double *expected = plain_product(&plain);
+        cm_dispatch(isa, cm_gemm)(&p);
+        assert_close(p.c, expected, p.m * p.n, layout == CM_FIXED_PANELS ? 3e-4 : 1e-6);
+    }
+}
+
+// Parallel factors make the largest sum, and a lone element the largest integer.
+TEST_EACH(fixed_products_never_overflow, test_isa_count())
+{
+    enum {
+        K = CM_DEEPEST_FIXED,
+        M = 8,
+        N = CM_PADDING
+    };
+    float *a = CM_NEW(&test_arena, float, (M + 1) * K), *b = CM_NEW(&test_arena, float, K *N);
+    for (size_t l = 0; l < K; l++) {
+        a[l] = b[l * N] = 1e6F;
+        a[K + l] = -1e-6F;
+    }
+    a[2 * K + 5] = b[5 * N + 1] = -3;
+    float c[M * N];
+    const cm_product plain = {M, N, K, a, b, c, K, N, N, .accumulate = false};
+    const double *expected = plain_product(&plain);
+    const cm_product p = laid_out(_i, plain, CM_FIXED_PANELS);
+    cm_dispatch(_i, cm_gemm)(&p);
+    for (size_t at = 0; at < M * N; at++)
+        ck_assert_double_le(fabs(c[at] - expected[at]), 1e-4 * fabs(expected[at]));
 }
 
 KERNEL_TEST(transposing_agrees_with_a_plain_loop)

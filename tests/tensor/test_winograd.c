@@ -82,6 +82,7 @@ TEST_EACH(winograd_and_its_weight_gradient_agree_with_a_plain_loop, CM_COUNT(kin
             .used_inputs = p.shape.inputs,
             .used_outputs = p.shape.outputs,
             .weights = transformed,
+            .layout = CM_PANELS,
             .source.data = p.input,
             .sink.data = random_floats(&random, p.output_size),
             .tiles = {0, cm_winograd_tiles(&p.shape, p.frames)},

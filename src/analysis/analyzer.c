@@ -126,6 +126,11 @@ cogmap_status cm_require_true_poses(const cm_study *study)
                : COGMAP_OK;
 }
 
+const char *cm_prefixed(const cm_study *study, const char *prefix, const char *name)
+{
+    return cm_arena_printf(study->scratch, "%s%s", prefix, name);
+}
+
 void cm_output_extent(const cm_study *study)
 {
     cm_result_copy(study->result, "extent", study->space->extent, COGMAP_FLOAT64, CM_SHAPE(4));

@@ -101,6 +101,9 @@ static inline void cm_output_values(const cm_study *study, const char *name, con
     cm_result_copy(study->result, name, values, COGMAP_FLOAT64, CM_SHAPE(count));
 }
 
+/** An entry's name, in scratch memory. */
+const char *cm_prefixed(const cm_study *study, const char *prefix, const char *name);
+
 void cm_output_extent(const cm_study *study);
 
 /** Only if the units came as spikes. */

@@ -84,14 +84,9 @@ static cogmap_status tally_pairs(comparison *job)
     return COGMAP_OK;
 }
 
-static const char *named(const comparison *job, const char *prefix, const char *name)
-{
-    return cm_arena_printf(job->study->scratch, "%s%s", prefix, name);
-}
-
 static void output_real(const comparison *job, const char *name, double value)
 {
-    cm_result_real(job->study->result, named(job, job->prefix, name), value);
+    cm_result_real(job->study->result, cm_prefixed(job->study, job->prefix, name), value);
 }
 
 static void output_density(const comparison *job, const char *prefix, cm_measure measure)
@@ -100,13 +95,14 @@ static void output_density(const comparison *job, const char *prefix, cm_measure
     const cm_interval physical = job->pairs->ranges[CM_PHYSICAL],
                       other = job->pairs->ranges[measure];
     const double block = study->space->block;
-    cm_output_edges(study, named(job, prefix, "physical_edges"), physical.low * block,
+    cm_output_edges(study, cm_prefixed(job->study, prefix, "physical_edges"), physical.low * block,
                     physical.high > physical.low ? physical.high * block
                                                  : (physical.low + 1) * block,
                     job->fine);
-    cm_output_edges(study, named(job, prefix, "latent_edges"), other.low,
+    cm_output_edges(study, cm_prefixed(job->study, prefix, "latent_edges"), other.low,
                     other.high > other.low ? other.high : other.low + 1, job->fine);
-    double *density = CM_OUTPUT(study, named(job, prefix, "joint_density"), job->fine, job->fine);
+    double *density =
+        CM_OUTPUT(study, cm_prefixed(job->study, prefix, "joint_density"), job->fine, job->fine);
     for (size_t cell = 0; density && cell < job->fine * job->fine; cell++)
         density[cell] = job->parts->joint[measure][cell] / (double)job->pairs->count;
 }
@@ -194,7 +190,7 @@ static cogmap_status compare(const cm_study *study, const char *prefix, const cm
     comparison job = {
         .study = study, .prefix = prefix, .pairs = pairs, .coarse = coarse, .fine = FINER * coarse};
     CM_TRY(tally_pairs(&job));
-    cm_result_integer(study->result, named(&job, prefix, "pairs"), (int64_t)pairs->count);
+    cm_result_integer(study->result, cm_prefixed(study, prefix, "pairs"), (int64_t)pairs->count);
     output_information(&job, "mutual_information", CM_LATENT);
     output_density(&job, prefix, CM_LATENT);
     if (pairs->measures == CM_MEASURES) {

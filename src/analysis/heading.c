@@ -1,7 +1,7 @@
 // Each unit's mean against heading.
-#include "analysis/grid.h"
 #include "analysis/rates.h"
 #include "analysis/statistics.h"
+#include "analysis/totals.h"
 
 static cogmap_status total_by_heading(const cm_study *study, const cm_walk *walk, size_t bins,
                                       cm_totals *totals)
@@ -24,7 +24,8 @@ static cogmap_status total_by_heading(const cm_study *study, const cm_walk *walk
 }
 
 // The bins' directions, averaged with the unit's rates as weights.
-static cm_vector mean_vector(const cm_walk *walk, size_t unit, const cm_totals *rates)
+static cm_vector mean_vector(const cm_walk *walk, size_t unit, const cm_totals *rates,
+                             const cm_vector *directions)
 {
     const size_t bins = rates->group_count;
     cm_vector sum = {0, 0};
@@ -33,8 +34,7 @@ static cm_vector mean_vector(const cm_walk *walk, size_t unit, const cm_totals *
         const double rate = cm_group_mean(rates, bin, unit);
         if (isnan(rate))
             continue;
-        const double angle = 2 * CM_PI * ((double)bin + 0.5) / (double)bins - CM_PI;
-        sum = (cm_vector){sum.x + rate * cos(angle), sum.y + rate * sin(angle)};
+        sum = (cm_vector){sum.x + rate * directions[bin].x, sum.y + rate * directions[bin].y};
         total += rate;
     }
     return total > 0 ? (cm_vector){sum.x / total, sum.y / total} : (cm_vector){0, 0};
@@ -46,6 +46,7 @@ static cogmap_status heading_tuning(const cm_study *study)
     double *curves = CM_OUTPUT(study, "curves", units, bins);
     double *preferred = CM_OUTPUT(study, "preferred_heading", units);
     double *lengths = CM_OUTPUT(study, "vector_length", units);
+    cm_vector *directions = CM_NEW(study->scratch, cm_vector, bins);
     cm_walk rates;
     cm_totals totals, of_rates;
     CM_TRY(total_by_heading(study, study->walk, bins, &totals));
@@ -53,11 +54,15 @@ static cogmap_status heading_tuning(const cm_study *study)
     of_rates = totals;
     if (rates.latents != study->walk->latents)
         CM_TRY(total_by_heading(study, &rates, bins, &of_rates));
+    for (size_t bin = 0; bin < bins; bin++) {
+        const double angle = 2 * CM_PI * ((double)bin + 0.5) / (double)bins - CM_PI;
+        directions[bin] = (cm_vector){cos(angle), sin(angle)};
+    }
     for (size_t unit = 0; unit < units; unit++) {
         double *curve = curves + unit * bins;
         for (size_t bin = 0; bin < bins; bin++)
             curve[bin] = cm_group_mean(&totals, bin, unit);
-        const cm_vector mean = mean_vector(study->walk, unit, &of_rates);
+        const cm_vector mean = mean_vector(study->walk, unit, &of_rates, directions);
         preferred[unit] = atan2(mean.y, mean.x);
         lengths[unit] = cm_length(mean);
     }

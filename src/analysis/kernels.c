@@ -28,20 +28,19 @@ void cm_kernel(cm_copy_latents)(const float *from, const cm_walk *walk, cm_range
 }
 
 void cm_kernel(cm_sum_groups)(const cm_walk *walk, const uint32_t *groups, cm_range frames,
-                              double *restrict sums, double *restrict squares)
+                              cm_range units, double *restrict sums, double *restrict squares)
 {
     const size_t stride = walk->stride;
     for (size_t frame = frames.begin; frame < frames.end; frame++) {
-        if (groups[frame] == CM_NO_GROUP)
+        if (groups[frame] == CM_NO_GROUP || walk->weights[frame] == 0)
             continue;
         const float *row = cm_walk_latent(walk, frame);
         const double weight = walk->weights[frame];
         double *to = sums + groups[frame] * stride;
-        for (size_t unit = 0; unit < stride; unit++)
+        for (size_t unit = units.begin; unit < units.end; unit++)
             to[unit] += weight * row[unit];
-        if (squares)
-            for (size_t unit = 0; unit < stride; unit++)
-                squares[unit] += weight * row[unit] * row[unit];
+        for (size_t unit = units.begin; squares && unit < units.end; unit++)
+            squares[unit] += weight * row[unit] * row[unit];
     }
 }
 
@@ -195,9 +194,7 @@ void cm_kernel(cm_widen)(const float *values, size_t count, cm_interval *interva
         lows = cm_min(lows, given);
         highs = cm_max(highs, given);
     }
-    for (int lane = 0; lane < CM_LANES; lane++)
-        *interval =
-            (cm_interval){CM_MIN(interval->low, lows[lane]), CM_MAX(interval->high, highs[lane])};
+    *interval = (cm_interval){-cm_highest(-lows), cm_highest(highs)};
 }
 
 // Dividing last is exact for whole numbers, such as Hamming distances, that lie on an edge.
@@ -215,6 +212,14 @@ void cm_kernel(cm_logarithms)(const float *values, size_t count, float least, fl
 {
     for (size_t i = 0; i < count; i += CM_LANES)
         cm_store(logs + i, cm_logarithm(cm_max(cm_load(values + i), cm_splat(least))));
+}
+
+void cm_kernel(cm_gaussians)(float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i += CM_LANES) {
+        const cm_vec square = cm_load(values + i) * cm_load(values + i);
+        cm_store(values + i, cm_select(square < 9.01F, cm_exp(-0.5F * square), cm_splat(0)));
+    }
 }
 
 // For t from 0 to 1. Halving the angle twice leaves a short series.

@@ -20,7 +20,7 @@ CM_DECLARE_KERNEL(cm_copy_latents_kernel, cm_copy_latents);
 
 /** Add each weighted frame to its group's row of `sums`, and to `squares` unless that is NULL. */
 typedef void cm_sum_groups_kernel(const cm_walk *walk, const uint32_t *groups, cm_range frames,
-                                  double *sums, double *squares);
+                                  cm_range units, double *sums, double *squares);
 CM_DECLARE_KERNEL(cm_sum_groups_kernel, cm_sum_groups);
 
 #define CM_SHIFTS_AT_ONCE 8
@@ -92,6 +92,10 @@ CM_DECLARE_KERNEL(cm_bin_values_kernel, cm_bin_values);
 /** ln(max(value, least)). Both arrays have room for `count` rounded up to CM_PADDING. */
 typedef void cm_logarithms_kernel(const float *values, size_t count, float least, float *logs);
 CM_DECLARE_KERNEL(cm_logarithms_kernel, cm_logarithms);
+
+/** Replace each x by exp(-x^2 / 2), or beyond 3 by 0. There is room for `count` rounded up. */
+typedef void cm_gaussians_kernel(float *values, size_t count);
+CM_DECLARE_KERNEL(cm_gaussians_kernel, cm_gaussians);
 
 /** Replace x by each vector's length, and y by its angle in degrees. `count` is padded. */
 typedef void cm_to_polar_kernel(float *x, float *y, size_t count);

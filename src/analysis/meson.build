@@ -4,7 +4,7 @@ option_tables += ['cm_analysis_options']
 # The walk, and what the analyses share.
 sources += files('codes.c', 'errors.c', 'grid.c', 'information.c', 'maps.c', 'rates.c',
                  'shuffle_test.c', 'smoothing.c', 'space.c', 'split.c', 'statistics.c', 'timing.c',
-                 'trajectory.c', 'walk.c')
+                 'totals.c', 'trajectory.c', 'walk.c')
 vector_sources += files('kernels.c')
 
 # Spike times in.
@@ -22,4 +22,4 @@ sources += files('aliasing.c', 'controls.c', 'ddc_decoding.c', 'decoding.c',
                  'distances.c', 'navigation.c',
                  'nearest.c', 'neural.c', 'pairs.c', 'poisson.c',
                  'poisson_tuning.c', 'ridge.c', 'scores.c', 'wide_ridge.c')
-vector_sources += files('fit_kernels.c')
+vector_sources += files('nearest_kernels.c', 'ridge_kernels.c')

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "analysis/cells.h"
-#include "analysis/grid.h"
 #include "analysis/split.h"
 #include "analysis/statistics.h"
+#include "analysis/totals.h"
 
 enum {
     MOST_BINS = 16384,

@@ -3,14 +3,14 @@
 // after a step of a random walk.
 #include <string.h>
 
-#include "analysis/fit_kernels.h"
 #include "analysis/poisson_tuning.h"
 #include "analysis/smoothing.h"
 #include "analysis/split.h"
-#include "tensor/gemm.h"
+#include "core/parts.h"
+#include "ddc/divisive.h"
+#include "ddc/resampling.h"
 
 enum {
-    FRAMES_AT_ONCE = 24,
     MOST_TRIAL_FRAMES = 1500,
     TEMPERINGS = 4, // 1, 1/2, 1/4 and 1/8
     SPREADS = 3     // 1, 2 and 4 times the usual step, since real motion keeps its direction
@@ -18,6 +18,9 @@ enum {
 
 // In bins. A narrower blur moves next to nothing, and a wider one is even.
 static const double least_spread = 0.3, most_spread = 100;
+
+// No state falls below this, so that a filter that has gone wrong can come back.
+static const float least_belief = 1e-8F;
 
 // A step goes to a bin in proportion to a Gaussian times the root of that bin's occupancy, so the
 // walk keeps to the track, and dwells where the animal does.
@@ -34,10 +37,9 @@ typedef struct {
     const cm_targets *targets;
     cm_tuning tuning;
     motion_prior *priors;
-    const size_t *frames; // of the fitting walk, on which the priors are tried
+    const cm_walk *walk;
+    const size_t *frames; // of that walk, to decode
     size_t count;
-    float *rooms;      // for each worker, (FRAMES_AT_ONCE + 2) x states
-    double *estimates; // for each prior, count x outputs
 } decoder;
 
 static cogmap_status fit_prior(const decoder *job, motion_prior *prior)
@@ -46,8 +48,9 @@ static cogmap_status fit_prior(const decoder *job, motion_prior *prior)
     prior->blur = cm_blur_create(job->study, &fitted->grid, prior->spread);
     prior->scales =
         cm_arena_copy(job->study->scratch, fitted->roots, fitted->states, sizeof(float));
+    float *scratch = CM_NEW(job->study->scratch, float, fitted->states);
     CM_TRY(cm_study_check(job->study));
-    cm_blur_map(&prior->blur, prior->scales, job->rooms);
+    cm_blur_map(&prior->blur, prior->scales, scratch);
     for (size_t state = 0; state < fitted->states; state++)
         prior->scales[state] = fitted->roots[state] > 0 ? 1 / prior->scales[state] : 0;
     return COGMAP_OK;
@@ -57,62 +60,73 @@ static void take_step(const cm_tuning *fitted, const motion_prior *prior, float 
                       float *scratch)
 {
     for (size_t state = 0; state < fitted->states; state++)
-        belief[state] *= prior->scales[state];
+        belief[state] = CM_MAX(belief[state], least_belief) * prior->scales[state];
     cm_blur_map(&prior->blur, belief, scratch);
     for (size_t state = 0; state < fitted->states; state++)
         belief[state] *= fitted->roots[state];
 }
 
-static size_t room_size(const cm_study *study)
-{
-    const cm_grid grid = cm_tuning_grid(study);
-    return (FRAMES_AT_ONCE + 2) * grid.bins[0] * cm_padded(grid.bins[1]);
-}
-
-// Write a row of `estimates` for each of the frames.
-static void decode(const decoder *job, const motion_prior *prior, const cm_walk *walk,
-                   const size_t *frames, size_t count, size_t worker, double *estimates)
+// Write the estimates of some of the job's frames, in those frames' rows.
+static cogmap_status decode(const decoder *job, const motion_prior *prior, cm_range places,
+                            double *estimates, cogmap_error *error)
 {
     const cm_tuning *fitted = &job->tuning;
     const cm_isa isa = job->study->context->isa;
     const size_t states = fitted->states;
-    float *belief = job->rooms + worker * room_size(job->study), *products = belief + 2 * states;
-    for (size_t first = 0, end = 1; first < count && !cm_study_is_cancelled(job->study);
-         first = end++) {
-        while (end < count && end - first < FRAMES_AT_ONCE && frames[end] == frames[end - 1] + 1)
-            end++;
-        cm_dispatch(isa, cm_gemm)(
-            &(cm_product){end - first, states, walk->units, cm_walk_latent(walk, frames[first]),
-                          fitted->log_rates, products, walk->stride, states, .c_stride = states});
-        for (size_t i = first; i < end; i++) {
-            if (prior->scales && cm_follows_on(walk, frames, i))
-                take_step(fitted, prior, belief, belief + states);
-            else
-                memcpy(belief, fitted->occupancy, states * sizeof *belief);
-            cm_dispatch(isa, cm_update_belief)(
-                &(cm_evidence){states, fitted->outputs, products + (i - first) * states,
-                               fitted->biases, fitted->targets, (float)prior->tempering},
-                belief, estimates + i * fitted->outputs);
-        }
+    CM_SCRATCH(arena);
+    float *belief = CM_NEW(arena, float, states), *restrict logs = CM_NEW(arena, float, states);
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t i = places.begin; i < places.end; i++) {
+        CM_TRY(cm_check_cancelled(job->study->context, error));
+        const bool follows = prior->scales && cm_follows_on(job->walk, job->frames, i);
+        if (follows)
+            take_step(fitted, prior, belief, logs);
+        cm_dispatch(isa, cm_apply_sparse)(fitted->log_rates, job->walk->units, states,
+                                          cm_walk_latent(job->walk, job->frames[i]), logs);
+        for (size_t state = 0; state < states; state++)
+            logs[state] += fitted->biases[state];
+        cm_dispatch(isa, cm_weigh_cells)(follows ? belief : fitted->occupancy, logs,
+                                         (float)prior->tempering, states, belief);
+        for (size_t j = 0; j < fitted->outputs; j++)
+            estimates[job->frames[i] * fitted->outputs + j] =
+                cm_dispatch(isa, cm_weighted_sum)(belief, fitted->targets + j * states, states);
     }
+    return COGMAP_OK;
 }
 
-static void try_prior(void *shared, size_t index, size_t worker)
+// A filter's run of frames belongs to the share that it begins in.
+static size_t next_start(const decoder *job, size_t place)
+{
+    while (job->priors->scales && place < job->count &&
+           cm_follows_on(job->walk, job->frames, place))
+        place++;
+    return place;
+}
+
+static cogmap_status decode_share(void *shared, cm_range share, cogmap_error *error)
+{
+    const decoder *job = shared;
+    return decode(job, job->priors,
+                  (cm_range){next_start(job, share.begin), next_start(job, share.end)},
+                  job->targets->predicted, error);
+}
+
+static cogmap_status try_prior(void *shared, size_t index, cogmap_error *error)
 {
     const decoder *job = shared;
     const size_t outputs = job->targets->outputs;
     motion_prior *prior = &job->priors[index];
-    double *estimates = job->estimates + index * job->count * outputs;
-    decode(job, prior, cm_fitting_walk(job->study), job->frames, job->count, worker, estimates);
+    CM_SCRATCH(arena);
+    double *estimates = CM_NEW(arena, double, (job->walk->frames * outputs));
+    CM_TRY(cm_arena_check(arena, error));
+    CM_TRY(decode(job, prior, (cm_range){0, job->count}, estimates, error));
     for (size_t i = 0; i < job->count; i++) {
         double squares = 0;
-        for (size_t j = 0; j < outputs; j++) {
-            const double miss =
-                estimates[i * outputs + j] - job->targets->fitting[job->frames[i] * outputs + j];
-            squares += miss * miss;
-        }
+        for (size_t at = job->frames[i] * outputs; at < (job->frames[i] + 1) * outputs; at++)
+            squares += pow(estimates[at] - job->targets->fitting[at], 2);
         prior->error += sqrt(squares);
     }
+    return COGMAP_OK;
 }
 
 // The root mean square of a step along one axis, in bins.
@@ -136,10 +150,9 @@ static cogmap_status choose_prior(decoder *job, const size_t *frames, size_t cou
     const cm_study *study = job->study;
     motion_prior priors[TEMPERINGS * SPREADS];
     job->priors = priors;
+    job->walk = cm_fitting_walk(study);
     job->frames = frames + count / 2;
     job->count = CM_MIN(cm_divide_up(count, CM_FOLDS), MOST_TRIAL_FRAMES);
-    job->estimates =
-        CM_NEW(study->scratch, double, CM_COUNT(priors) * job->count * job->targets->outputs);
     CM_TRY(cm_fit_tuning(study, job->targets, frames, count,
                          (cm_range){count / 2, count / 2 + job->count}, &job->tuning));
     const double step = fmax(usual_step(study, &job->tuning.grid, frames, count), least_spread);
@@ -148,7 +161,7 @@ static cogmap_status choose_prior(decoder *job, const size_t *frames, size_t cou
                                    .spread = fmin(step * (1 << i % SPREADS), most_spread)};
         CM_TRY(fit_prior(job, &priors[i]));
     }
-    cm_parallel_for(study->context, CM_COUNT(priors), try_prior, job);
+    CM_TRY(cm_run_parts(study->context, CM_COUNT(priors), try_prior, job, study->error));
     *best = priors[0];
     for (size_t i = 1; i < CM_COUNT(priors); i++)
         *best = priors[i].error < best->error ? priors[i] : *best;
@@ -162,26 +175,25 @@ static cogmap_status decode_fold(const cm_study *whole, const cm_split *split, s
     CM_SCRATCH(scratch);
     cm_study study = *whole;
     study.scratch = scratch;
-    const size_t outputs = targets->outputs;
     const bool is_filter = prior->spread > 0;
-    decoder job = {&study, targets,
-                   .rooms = CM_NEW(scratch, float, study.context->threads *room_size(whole))};
+    decoder job = {.study = &study, .targets = targets};
     size_t *frames =
         CM_NEW(scratch, size_t, CM_MAX(study.walk->frames, cm_fitting_walk(whole)->frames));
-    double *estimates = CM_NEW(scratch, double, study.walk->frames *outputs);
     CM_TRY(cm_study_check(&study));
-    size_t count = cm_fitting_frames(whole, split, fold, frames);
+    const size_t count = cm_fitting_frames(whole, split, fold, frames);
     if (is_filter)
         CM_TRY(choose_prior(&job, frames, count, prior));
     CM_TRY(cm_fit_tuning(&study, targets, frames, count, (cm_range){0, 0}, &job.tuning));
     if (is_filter)
         CM_TRY(fit_prior(&job, prior));
-    count = cm_scored_frames(whole, split, fold, frames);
-    decode(&job, prior, scored, frames, count, 0, estimates);
-    for (size_t i = 0; i < count; i++)
-        memcpy(targets->predicted + frames[i] * outputs, estimates + i * outputs,
-               outputs * sizeof(double));
-    return COGMAP_OK;
+    job = (decoder){&study,
+                    targets,
+                    job.tuning,
+                    prior,
+                    scored,
+                    frames,
+                    cm_scored_frames(whole, split, fold, frames)};
+    return cm_run_shares(study.context, job.count, decode_share, &job, study.error);
 }
 
 // The mean of each frame and those just before it in its episode.

@@ -1,5 +1,7 @@
 #include "analysis/poisson_tuning.h"
 
+#include <float.h>
+
 #include "analysis/maps.h"
 
 enum {
@@ -15,45 +17,53 @@ static size_t state_of(const cm_grid *grid, size_t bin)
     return bin / grid->bins[1] * cm_padded(grid->bins[1]) + bin % grid->bins[1];
 }
 
-static void fill_tuning(const cm_study *study, const cm_rate_maps *maps, const cm_tuning *fitted)
-{
-    const cm_totals *totals = &maps->totals;
-    const size_t bins = maps->grid.count;
-    const double spike = study->walk->spike_size;
-    for (size_t state = 0; state < fitted->states; state++)
-        fitted->biases[state] = -1e30F;
-    for (size_t bin = 0; bin < bins; bin++) {
-        const size_t state = state_of(&maps->grid, bin);
-        fitted->occupancy[state] = (float)(totals->counts[bin] / totals->frames);
-        fitted->roots[state] = sqrtf(fitted->occupancy[state]);
-        fitted->biases[state] *= totals->counts[bin] == 0;
-    }
-    for (size_t unit = 0; unit < study->walk->units; unit++) {
-        double sum = 0;
-        for (size_t bin = 0; bin < bins; bin++)
-            sum += totals->sums[bin * totals->stride + unit];
-        for (size_t bin = 0; sum > 0 && bin < bins; bin++) {
-            const size_t state = state_of(&maps->grid, bin);
-            const double rate = fmax(maps->rates[unit * bins + bin], 0);
-            const double spikes = (rate + rate_floor * sum / totals->frames) / spike;
-            fitted->log_rates[unit * fitted->states + state] = logf((float)spikes) / (float)spike;
-            fitted->biases[state] -= (float)spikes;
-        }
-    }
-}
+typedef struct {
+    const cm_study *study;
+    const cm_rate_maps *maps;
+    const cm_tuning *fitted;
+    double *floors; // of each unit's rate
+} tuning_job;
 
-cm_grid cm_tuning_grid(const cm_study *study)
+// The states at one x.
+static void fill_row(void *shared, size_t x, size_t worker)
 {
-    return cm_grid_over_extent(study, USUAL_BINS, MOST_BINS);
+    (void)worker;
+    const tuning_job *job = shared;
+    const cm_totals *totals = &job->maps->totals;
+    const cm_tuning *fitted = job->fitted;
+    const size_t height = fitted->grid.bins[1], row = cm_padded(height);
+    const double *counts = totals->counts + x * height;
+    const float per_spike = (float)(1 / job->study->walk->spike_size);
+    float *biases = fitted->biases + x * row;
+    for (size_t y = 0; y < row; y++) {
+        const float share = y < height ? (float)(counts[y] / totals->frames) : 0;
+        fitted->occupancy[x * row + y] = share;
+        fitted->roots[x * row + y] = sqrtf(share);
+        biases[y] = share > 0 ? 0 : -1e30F;
+    }
+    for (size_t unit = 0; unit < job->study->walk->units; unit++) {
+        const double *rates = job->maps->rates + unit * fitted->grid.count + x * height;
+        float *logs = fitted->log_rates + unit * fitted->states + x * row;
+        if (job->floors[unit] == 0)
+            continue;
+        for (size_t y = 0; y < height; y++) {
+            logs[y] = (float)((rates[y] > 0 ? rates[y] : 0) + job->floors[unit]) * per_spike;
+            biases[y] -= logs[y];
+        }
+        cm_dispatch(job->study->context->isa, cm_logarithms)(logs, height, FLT_MIN, logs);
+        for (size_t y = 0; y < row; y++)
+            logs[y] = y < height ? logs[y] * per_spike : 0;
+    }
 }
 
 cogmap_status cm_fit_tuning(const cm_study *study, const cm_targets *targets, const size_t *frames,
                             size_t count, cm_range spared, cm_tuning *tuning)
 {
-    const cm_grid grid = cm_tuning_grid(study);
+    const cm_grid grid = cm_grid_over_extent(study, USUAL_BINS, MOST_BINS);
     const size_t states = grid.bins[0] * cm_padded(grid.bins[1]), outputs = targets->outputs;
     cm_walk chosen = *cm_fitting_walk(study);
     chosen.weights = CM_NEW(study->scratch, float, chosen.frames);
+    double *floors = CM_NEW(study->scratch, double, chosen.units);
     *tuning = (cm_tuning){grid,
                           states,
                           outputs,
@@ -70,7 +80,12 @@ cogmap_status cm_fit_tuning(const cm_study *study, const cm_targets *targets, co
     CM_TRY(cm_build_rate_maps(study, &chosen, grid, tuning_smoothing, &maps));
     if (maps.totals.frames == 0)
         return CM_REFUSE(study, "none of the frames to fit on lies within analysis.extent");
-    fill_tuning(study, &maps, tuning);
+    for (size_t bin = 0; bin < grid.count; bin++)
+        for (size_t unit = 0; unit < chosen.units; unit++)
+            floors[unit] +=
+                maps.totals.sums[bin * chosen.stride + unit] * (rate_floor / maps.totals.frames);
+    cm_parallel_for(study->context, grid.bins[0], fill_row,
+                    &(tuning_job){study, &maps, tuning, floors});
     for (size_t frame = 0; frame < chosen.frames; frame++) {
         const size_t bin = maps.totals.groups[frame];
         for (size_t i = 0; bin != CM_NO_GROUP && chosen.weights[frame] > 0 && i < outputs; i++)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/decoding.h"
-#include "analysis/grid.h"
+#include "analysis/totals.h"
 
 /** The states are the bins, with their rows padded. */
 typedef struct {
@@ -13,8 +13,6 @@ typedef struct {
     float *occupancy, *roots;
     float *targets; // outputs x states
 } cm_tuning;
-
-cm_grid cm_tuning_grid(const cm_study *study);
 
 /** On the frames of the fitting walk in `frames`, but for the range `spared` of that list. */
 cogmap_status cm_fit_tuning(const cm_study *study, const cm_targets *targets, const size_t *frames,

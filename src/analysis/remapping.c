@@ -2,6 +2,7 @@
 
 #include "analysis/cell_maps.h"
 #include "analysis/statistics.h"
+#include "core/parts.h"
 
 enum {
     ANGLES = 72,
@@ -74,45 +75,65 @@ static size_t correlate_bins(const remapping *job, const cm_walk *rows, double *
     return shared;
 }
 
+typedef struct {
+    const cm_study *study;
+    cm_walk rows;
+    size_t shared;        // bins
+    double *correlations; // of the units as they are, and then of each shuffle
+} pairing;
+
 // A shuffle pairs each unit with another. Vectors of length 1 correlate by 1 less half their
 // squared distance, and those squares can be summed over units instead of over bins.
+static cogmap_status pair_units(void *shared, cm_range shuffles, cogmap_error *error)
+{
+    const pairing *job = shared;
+    const cm_study *study = job->study;
+    const size_t units = study->walk->units;
+    CM_SCRATCH(arena);
+    size_t *order = CM_NEW(arena, size_t, units);
+    cm_pair *pairs = CM_NEW(arena, cm_pair, units);
+    float *distances = CM_NEW(arena, float, units);
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t i = shuffles.begin; i < shuffles.end; i++) {
+        CM_TRY(cm_check_cancelled(study->context, error));
+        cm_random random = cm_random_seeded(study->seed, "paired units", i);
+        cm_random_permutation(&random, order, units);
+        for (size_t unit = 0; unit < units; unit++)
+            pairs[unit] = (cm_pair){(uint32_t)unit, (uint32_t)(units + (i ? order[unit] : unit))};
+        cm_dispatch(study->context->isa, cm_latent_distances)(&job->rows, pairs, units, distances);
+        double squares = 0;
+        for (size_t unit = 0; unit < units; unit++)
+            squares += distances[unit] * distances[unit];
+        job->correlations[i] = 1 - squares / (2 * (double)job->shared);
+    }
+    return COGMAP_OK;
+}
+
 static cogmap_status correlate_populations(const remapping *job, const char *prefix)
 {
     const cm_study *study = job->study;
     const cm_grid *grid = &job->maps->grid;
     const size_t units = study->walk->units, shuffles = (size_t)study->params->shuffles;
     const size_t stride = cm_padded(grid->count);
-    const cm_walk rows = {.stride = stride,
-                          .latents = CM_NEW(study->scratch, float, 2 * units * stride)};
-    size_t *order = CM_NEW(study->scratch, size_t, units);
-    cm_pair *pairs = CM_NEW(study->scratch, cm_pair, units);
-    float *distances = CM_NEW(study->scratch, float, units);
-    double *map =
-        CM_OUTPUT(study, cm_arena_printf(study->scratch, "%spopulation_vector_map", prefix),
-                  grid->bins[0], grid->bins[1]);
-    double *shuffled = CM_OUTPUT(
-        study, cm_arena_printf(study->scratch, "%sshuffled_population_vector_correlations", prefix),
-        shuffles);
+    pairing pairs = {
+        study,
+        {.stride = stride, .latents = CM_NEW(study->scratch, float, 2 * units * stride)},
+        .correlations = CM_NEW(study->scratch, double, 1 + shuffles)};
+    double *map = CM_OUTPUT(study, cm_prefixed(study, prefix, "population_vector_map"),
+                            grid->bins[0], grid->bins[1]);
     CM_TRY(cm_study_check(study));
-    const size_t shared = correlate_bins(job, &rows, map);
-    double observed = 0;
-    cm_random random = cm_random_seeded(study->seed, "paired units", 0);
-    for (size_t i = 0; shared > 0 && i <= shuffles && !cm_study_is_cancelled(study); i++) {
-        cm_random_permutation(&random, order, units);
-        for (size_t unit = 0; unit < units; unit++)
-            pairs[unit] = (cm_pair){(uint32_t)unit, (uint32_t)(units + (i ? order[unit] : unit))};
-        cm_dispatch(study->context->isa, cm_latent_distances)(&rows, pairs, units, distances);
-        double *correlation = i ? &shuffled[i - 1] : &observed;
-        *correlation = 1;
-        for (size_t unit = 0; unit < units; unit++)
-            *correlation -= distances[unit] * distances[unit] / (2 * (double)shared);
-    }
+    pairs.shared = correlate_bins(job, &pairs.rows, map);
+    if (pairs.shared > 0)
+        CM_TRY(cm_run_shares(study->context, 1 + shuffles, pair_units, &pairs, study->error));
+
+    const double observed = pairs.correlations[0], *shuffled = pairs.correlations + 1;
     cm_output_extent(study);
-    cm_result_real(study->result,
-                   cm_arena_printf(study->scratch, "%spopulation_vector_correlation", prefix),
+    cm_result_real(study->result, cm_prefixed(study, prefix, "population_vector_correlation"),
                    observed);
-    output_p_value(study, cm_arena_printf(study->scratch, "%spopulation_vector_p_value", prefix),
-                   observed, shuffled);
+    cm_output_values(study, cm_prefixed(study, prefix, "shuffled_population_vector_correlations"),
+                     shuffled, shuffles);
+    output_p_value(study, cm_prefixed(study, prefix, "population_vector_p_value"), observed,
+                   shuffled);
     return COGMAP_OK;
 }
 
@@ -210,10 +231,14 @@ static double average_curves(const remapping *job, cm_random *random, double mea
             continue;
         count++;
         const size_t turn = random ? cm_random_below(random, ANGLES) : 0;
-        for (size_t angle = 0; angle < ANGLES; angle++)
-            mean[angle] +=
-                (job->curves[unit * ANGLES + (angle + turn) % ANGLES] - mean[angle]) / count;
+        const double *curve = job->curves + unit * ANGLES;
+        for (size_t angle = 0; angle < ANGLES - turn; angle++)
+            mean[angle] += curve[turn + angle];
+        for (size_t angle = 0; angle < turn; angle++)
+            mean[ANGLES - turn + angle] += curve[angle];
     }
+    for (size_t angle = 0; angle < ANGLES; angle++)
+        mean[angle] /= fmax(count, 1);
     return mean[highest(mean)];
 }
 

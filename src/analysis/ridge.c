@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/wide_ridge.h"
+#include "core/parts.h"
 #include "tensor/long_solve.h"
 
 enum {
@@ -16,15 +17,11 @@ enum {
     FIRST_TRIED = -2 // power
 };
 
-typedef struct {
-    float *staging;
-    double *system, *solution, *means;
-} workspace;
-
+// One fold's fit, and the room that it is solved in.
 typedef struct {
     cm_ridge_fit *found;
-    cogmap_status status;
-    cogmap_error error;
+    double *system, *solution, *means;
+    cogmap_error *error;
 } fold_fit;
 
 typedef struct {
@@ -34,9 +31,8 @@ typedef struct {
     cm_segments segments;
     size_t units, side, sets, parts;
     double *products[SETS * PARTS]; // part p of set s is at p * sets + s
-    workspace *workspaces;
+    float *staging;                 // for each worker
     cm_ridge_fit found[CM_FOLDS];
-    fold_fit fits[CM_FOLDS];
     double *predicted;
 } ridge_job;
 
@@ -48,8 +44,8 @@ static void add_frames(const ridge_job *job, cm_range frames, size_t task, size_
          at += CM_CHUNK) {
         cm_dispatch(job->study->context->isa, cm_add_products)(
             &job->fitting, job->regression->targets, job->regression->outputs,
-            (cm_range){at, CM_MIN(at + CM_CHUNK, end)}, job->workspaces[worker].staging,
-            job->products[task]);
+            (cm_range){at, CM_MIN(at + CM_CHUNK, end)},
+            job->staging + worker * job->side * CM_CHUNK, job->products[task]);
     }
 }
 
@@ -89,39 +85,38 @@ static void sum_row(const ridge_job *job, unsigned chosen, size_t row, size_t co
 }
 
 // (X'X + penalty I) w = X'y, with X and y centred so that the bias goes unpenalised.
-static cogmap_status solve(const ridge_job *job, unsigned chosen, int power, const workspace *work,
-                           fold_fit *fit)
+static cogmap_status solve(const ridge_job *job, unsigned chosen, int power, const fold_fit *fit)
 {
     const size_t units = job->units, outputs = fit->found->map.outputs;
     double totals[1 + CM_MOST_OUTPUTS], trace = 0;
     sum_row(job, chosen, 0, 0, 1 + outputs, totals);
-    sum_row(job, chosen, 0, CM_PANEL, units, work->means);
+    sum_row(job, chosen, 0, CM_PANEL, units, fit->means);
     for (size_t i = 0; i < units; i++)
-        work->means[i] /= totals[0];
+        fit->means[i] /= totals[0];
     for (size_t output = 0; output < outputs; output++) {
-        sum_row(job, chosen, 1 + output, CM_PANEL, units, work->system);
+        sum_row(job, chosen, 1 + output, CM_PANEL, units, fit->system);
         for (size_t i = 0; i < units; i++)
-            work->solution[i * outputs + output] =
-                work->system[i] - totals[1 + output] * work->means[i];
+            fit->solution[i * outputs + output] =
+                fit->system[i] - totals[1 + output] * fit->means[i];
     }
     for (size_t i = 0; i < units; i++) {
-        double *row = work->system + i * units;
+        double *row = fit->system + i * units;
         sum_row(job, chosen, CM_PANEL + i, CM_PANEL + i, units - i, row + i);
         trace += row[i];
-        const double sum = totals[0] * work->means[i];
+        const double sum = totals[0] * fit->means[i];
         for (size_t j = i; j < units; j++)
-            row[j] -= sum * work->means[j];
+            row[j] -= sum * fit->means[j];
     }
     const double penalty = pow(10, power) * (trace > 0 ? trace / (double)units : 1);
-    CM_TRY(cm_long_solve(job->study->context, units, outputs, work->system, penalty, work->solution,
-                         &fit->error));
+    CM_TRY(cm_long_solve(job->study->context, units, outputs, fit->system, penalty, fit->solution,
+                         fit->error));
 
     for (size_t output = 0; output < outputs; output++) {
         float *weights = fit->found->map.weights + output * job->fitting.walk->stride;
         fit->found->map.biases[output] = totals[1 + output] / totals[0];
         for (size_t i = 0; i < units; i++) {
-            weights[i] = (float)work->solution[i * outputs + output];
-            fit->found->map.biases[output] -= weights[i] * work->means[i];
+            weights[i] = (float)fit->solution[i * outputs + output];
+            fit->found->map.biases[output] -= weights[i] * fit->means[i];
         }
     }
     return COGMAP_OK;
@@ -149,85 +144,73 @@ static double squared_error(const ridge_job *job, size_t set, const cm_linear_ma
 }
 
 // A strength too weak to be solved for has an infinite error.
-static double try_power(const ridge_job *job, unsigned chosen, size_t validation, int power,
-                        const workspace *work, fold_fit *fit)
+static cogmap_status try_power(const ridge_job *job, unsigned chosen, size_t validation, int power,
+                               const fold_fit *fit, double *squares)
 {
-    if (fit->status != COGMAP_OK || cm_study_is_cancelled(job->study))
-        return INFINITY;
-    const cogmap_status status = solve(job, chosen, power, work, fit);
-    fit->status = status == COGMAP_ERROR_NUMERIC ? COGMAP_OK : status;
-    return status == COGMAP_OK ? squared_error(job, validation, &fit->found->map) : INFINITY;
+    const cogmap_status status = solve(job, chosen, power, fit);
+    *squares = status == COGMAP_OK ? squared_error(job, validation, &fit->found->map) : INFINITY;
+    return status == COGMAP_ERROR_NUMERIC ? COGMAP_OK : status;
 }
 
 // Go downhill by factors of ten, since each try costs a factorisation.
-static void choose_power(const ridge_job *job, unsigned chosen, size_t validation,
-                         const workspace *work, fold_fit *fit)
+static cogmap_status choose_power(const ridge_job *job, unsigned chosen, size_t validation,
+                                  const fold_fit *fit)
 {
     chosen &= ~(1U << validation | 1U << GAPS);
     fit->found->power = FIRST_TRIED;
-    double least = try_power(job, chosen, validation, FIRST_TRIED, work, fit);
+    double least, squares;
+    CM_TRY(try_power(job, chosen, validation, FIRST_TRIED, fit, &least));
     for (int step = -1; step <= 1 && fit->found->power == FIRST_TRIED; step += 2)
         for (int power = FIRST_TRIED + step;
              power >= CM_WEAKEST_POWER && power <= CM_STRONGEST_POWER; power += step) {
-            const double error = try_power(job, chosen, validation, power, work, fit);
-            if (!(error < least))
+            CM_TRY(try_power(job, chosen, validation, power, fit, &squares));
+            if (!(squares < least))
                 break;
-            least = error;
+            least = squares;
             fit->found->power = power;
         }
+    return COGMAP_OK;
 }
 
-static void fit_fold(void *shared, size_t fold, size_t worker)
+static cogmap_status fit_fold(void *shared, size_t fold, cogmap_error *error)
 {
     ridge_job *job = shared;
-    fold_fit *fit = &job->fits[fold];
-    const workspace *work = &job->workspaces[worker];
+    const size_t units = job->units;
+    CM_SCRATCH(arena);
+    const fold_fit fit = {&job->found[fold], CM_NEW(arena, double, (units * units)),
+                          CM_NEW(arena, double, (units * job->regression->outputs)),
+                          CM_NEW(arena, double, units), error};
+    CM_TRY(cm_arena_check(arena, error));
     const unsigned all = (1U << job->sets) - 1;
     const unsigned chosen = job->study->training ? all : all & ~(1U << fold);
-    choose_power(job, chosen, cm_validation_fold(fold), work, fit);
-    if (fit->status != COGMAP_OK || cm_study_is_cancelled(job->study))
-        return;
-    fit->status = solve(job, chosen, fit->found->power, work, fit);
-    while (fit->status == COGMAP_ERROR_NUMERIC && fit->found->power < CM_STRONGEST_POWER)
-        fit->status = solve(job, chosen, ++fit->found->power, work, fit);
+    CM_TRY(choose_power(job, chosen, cm_validation_fold(fold), &fit));
+    cogmap_status status = solve(job, chosen, fit.found->power, &fit);
+    while (status == COGMAP_ERROR_NUMERIC && fit.found->power < CM_STRONGEST_POWER)
+        status = solve(job, chosen, ++fit.found->power, &fit);
+    return status;
 }
 
 static void predict_segment(void *shared, size_t segment, size_t worker)
 {
     (void)worker;
     const ridge_job *job = shared;
-    const fold_fit *fit = &job->fits[job->study->training ? 0 : segment % CM_FOLDS];
+    const cm_ridge_fit *fit = &job->found[job->study->training ? 0 : segment % CM_FOLDS];
     cm_dispatch(job->study->context->isa, cm_apply_map)(
-        &job->scored, &fit->found->map,
-        cm_share(job->scored.walk->frames, segment, job->segments.count), job->predicted);
-}
-
-static cogmap_status allocate(ridge_job *job)
-{
-    cm_arena *scratch = job->study->scratch;
-    const size_t threads = job->study->context->threads, outputs = job->regression->outputs;
-    for (size_t i = 0; i < job->sets * job->parts; i++)
-        job->products[i] = CM_NEW(scratch, double, job->side * job->side);
-    job->workspaces = CM_NEW(scratch, workspace, threads);
-    for (size_t i = 0; job->workspaces && i < threads; i++)
-        job->workspaces[i] = (workspace){.staging = CM_NEW(scratch, float, job->side *CM_CHUNK),
-                                         .system = CM_NEW(scratch, double, job->units * job->units),
-                                         .solution = CM_NEW(scratch, double, job->units *outputs),
-                                         .means = CM_NEW(scratch, double, job->units)};
-    return cm_study_check(job->study);
+        &job->scored, &fit->map, cm_share(job->scored.walk->frames, segment, job->segments.count),
+        job->predicted);
 }
 
 static cogmap_status fit_directly(ridge_job *job, size_t folds)
 {
     const cm_study *study = job->study;
-    CM_TRY(allocate(job));
+    for (size_t i = 0; i < job->sets * job->parts; i++)
+        job->products[i] = CM_NEW(study->scratch, double, job->side * job->side);
+    job->staging = CM_NEW(study->scratch, float, (study->context->threads * job->side * CM_CHUNK));
+    CM_TRY(cm_study_check(study));
     cm_parallel_for(study->context, job->sets * job->parts, multiply_set, job);
     cm_parallel_for(study->context, job->sets, join_parts, job);
-    cm_parallel_for(study->context, folds, fit_fold, job);
-    for (const fold_fit *fit = job->fits; fit < job->fits + folds; fit++)
-        if (fit->status != COGMAP_OK)
-            return CM_FAIL(study->error, fit->status, "%s", fit->error.message);
-    return cm_study_check(study);
+    CM_TRY(cm_study_check(study));
+    return cm_run_parts(study->context, folds, fit_fold, job, study->error);
 }
 
 // The products and their factorisations, against a hundred or so passes over the frames.
@@ -253,11 +236,9 @@ cogmap_status cm_ridge_predict(const cm_study *study, const cm_ridge_problem *re
                      .sets = study->training ? SETS : CM_FOLDS,
                      .parts = fitting->units <= MOST_UNITS_FOR_PARTS ? PARTS : 1,
                      .predicted = predicted};
-    for (size_t fold = 0; fold < folds; fold++) {
+    for (size_t fold = 0; fold < folds; fold++)
         job.found[fold].map = (cm_linear_map){
             outputs, .weights = CM_NEW(study->scratch, float, fitting->stride *outputs)};
-        job.fits[fold].found = &job.found[fold];
-    }
     CM_TRY(cm_cut_segments(study, fitting, &job.segments));
     CM_TRY(is_wide(fitting)
                ? cm_fit_wide_ridge(study, regression, &job.fitting, &job.segments, job.found)

@@ -1,6 +1,11 @@
 // Rates are shifted around the walk as a whole, which keeps their autocorrelation.
 #include "analysis/shuffle_test.h"
 
+enum {
+    LONGEST_ROUND = 32 * CM_SHIFTS_AT_ONCE,
+    TASKS_A_THREAD = 4
+};
+
 cm_null cm_null_create(const cm_study *study, size_t units)
 {
     cm_arena *scratch = study->scratch;
@@ -46,6 +51,8 @@ typedef struct {
     size_t *shifts;            // the first is 0, so that like is compared with like
     cm_range round;            // of those
     size_t *units, unit_count; // still being tested
+    size_t pieces;             // of the round, so that a few units still occupy every thread
+    float *scores;             // of those units, for each shift of the round
     cm_null *null;
 } shuffle_job;
 
@@ -96,9 +103,13 @@ static void gather_rates(const shuffle_job *job, const size_t *units, size_t cou
     }
 }
 
-static void test_units(void *shared, size_t group, size_t worker)
+static void test_units(void *shared, size_t task, size_t worker)
 {
     const shuffle_job *job = shared;
+    const size_t group = task / job->pieces, begin = job->round.begin;
+    const cm_range blocks = cm_share(cm_divide_up(job->round.end - begin, CM_SHIFTS_AT_ONCE),
+                                     task % job->pieces, job->pieces);
+    const size_t end = CM_MIN(begin + blocks.end * CM_SHIFTS_AT_ONCE, job->round.end);
     const size_t *units = job->units + group * CM_PADDING;
     const size_t count = CM_MIN(CM_PADDING, job->unit_count - group * CM_PADDING);
     const size_t size = job->maps.bins * CM_PADDING;
@@ -108,18 +119,32 @@ static void test_units(void *shared, size_t group, size_t worker)
     maps.rates = rates;
     maps.sums += worker * CM_SHIFTS_AT_ONCE * size;
 
-    for (size_t shift = job->round.begin; shift < job->round.end; shift++) {
+    for (size_t shift = begin + blocks.begin * CM_SHIFTS_AT_ONCE; shift < end; shift++) {
         if (cm_study_is_cancelled(job->study))
             return;
         if (shift % CM_SHIFTS_AT_ONCE == 0)
             cm_dispatch(job->study->context->isa, cm_sum_shifted)(&maps, job->shifts + shift);
         cm_shuffled_sums sums = job->visits;
         sums.sums = maps.sums + shift % CM_SHIFTS_AT_ONCE * size;
-        float scores[CM_PADDING];
-        job->statistic.score(job->statistic.job, &sums, worker, scores);
-        for (size_t i = 0; i < count; i++)
-            cm_record_score(job->null, units[i], shift, scores[i]);
+        job->statistic.score(job->statistic.job, &sums, worker,
+                             job->scores + (shift - begin) * job->walk->stride +
+                                 group * CM_PADDING);
     }
+}
+
+static void run_round(shuffle_job *job)
+{
+    cogmap_context *context = job->study->context;
+    const size_t groups = cm_divide_up(job->unit_count, CM_PADDING),
+                 length = job->round.end - job->round.begin;
+    const bool is_uneven =
+        groups < TASKS_A_THREAD * context->threads && groups % context->threads != 0;
+    job->pieces = is_uneven ? CM_MIN(context->threads, cm_divide_up(length, CM_SHIFTS_AT_ONCE)) : 1;
+    cm_parallel_for(context, groups * job->pieces, test_units, job);
+    for (size_t shift = 0; shift < length; shift++)
+        for (size_t i = 0; i < job->unit_count; i++)
+            cm_record_score(job->null, job->units[i], job->round.begin + shift,
+                            job->scores[shift * job->walk->stride + i]);
 }
 
 // Stopping early is Besag and Clifford's sequential test. Each round is longer than the one before.
@@ -127,15 +152,17 @@ static void run_rounds(shuffle_job *job, size_t shifts)
 {
     for (size_t unit = 0; unit < job->walk->units; unit++)
         job->units[job->unit_count++] = unit;
-    while (job->round.end < shifts) {
-        const size_t end =
-            job->statistic.stops_early ? 2 * job->round.end + CM_SHIFTS_AT_ONCE : shifts;
-        job->round = (cm_range){job->round.end, CM_MIN(end, shifts)};
-        cm_parallel_for(job->study->context, cm_divide_up(job->unit_count, CM_PADDING), test_units,
-                        job);
+    const bool stops_early = job->statistic.stops_early;
+    while (job->round.end < shifts && !cm_study_is_cancelled(job->study)) {
+        const size_t done = job->round.end;
+        const size_t length =
+            CM_MIN(stops_early ? done + CM_SHIFTS_AT_ONCE : shifts, LONGEST_ROUND);
+        job->round = (cm_range){done, CM_MIN(done + length, shifts)};
+        run_round(job);
         size_t left = 0;
         for (size_t i = 0; i < job->unit_count; i++)
-            if (job->null->as_high[job->units[i]] / (double)shifts <= CM_SIGNIFICANCE)
+            if (!stops_early ||
+                job->null->as_high[job->units[i]] / (double)shifts <= CM_SIGNIFICANCE)
                 job->units[left++] = job->units[i];
         job->unit_count = left;
     }
@@ -157,6 +184,7 @@ cogmap_status cm_shuffle_test(const cm_study *study, const cm_walk *walk, const 
     job.rates = CM_NEW(scratch, float, threads *frames *CM_PADDING);
     job.maps.sums = CM_NEW(scratch, float, threads *CM_SHIFTS_AT_ONCE *job.maps.bins *CM_PADDING);
     job.units = CM_NEW(scratch, size_t, units);
+    job.scores = CM_NEW(scratch, float, (LONGEST_ROUND * walk->stride));
     CM_TRY(cm_study_check(study));
     run_rounds(&job, 1 + shuffles);
     return cm_study_check(study);

@@ -1,7 +1,7 @@
 // Whether a unit scores higher than its own time course would anywhere else on the walk.
 #pragma once
 
-#include "analysis/grid.h"
+#include "analysis/totals.h"
 
 #define CM_SIGNIFICANCE 0.05
 

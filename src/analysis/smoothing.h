@@ -1,7 +1,7 @@
 // Gaussian blurs of maps, as a matrix product along each axis.
 #pragma once
 
-#include "analysis/grid.h"
+#include "analysis/totals.h"
 
 typedef struct {
     cm_isa isa;

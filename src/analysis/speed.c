@@ -9,10 +9,10 @@
 
 enum {
     BINS = 20,
-    PARTS = 16,
-    SHIFTS_AT_ONCE = 24,
+    ROWS = 6, // samples that are smoothed at once
+    SHIFTS_AT_ONCE = 54,
     FEWEST_SAMPLES = 20,
-    MOST_TAPS = 256 // at a time
+    MOST_TAPS = 128 // at a time
 };
 
 static const double smoothing = 0.4; // seconds; the Gaussian is cut off at three times this
@@ -24,7 +24,9 @@ typedef struct {
     size_t *centres;
     cm_range *windows;
     double mean_speed, speed_deviation;
-    float *products; // SHIFTS_AT_ONCE x stride
+    const size_t *shifts;
+    float *standardized; // the weighted speeds, twice over, so that no shift wraps
+    float *products;     // shifts x stride
 } speed_job;
 
 // What has been smoothed changes little in half a deviation, so samples need be no closer.
@@ -44,38 +46,56 @@ static void choose_samples(speed_job *job)
     }
 }
 
-static void smooth_sample(const speed_job *job, size_t sample)
+// Write the weight of each of `count` frames from `first` in a sample, and add to its two sums.
+static void write_taps(const speed_job *job, size_t sample, size_t first, size_t count, float *taps,
+                       float sums[2])
 {
     const cm_walk *walk = job->study->walk;
     const cm_range window = job->windows[sample];
-    float taps[MOST_TAPS], total = 0, speed = 0;
-    float *rates = job->samples.latents + sample * walk->stride;
-    for (size_t first = window.begin; first < window.end; first += MOST_TAPS) {
-        const size_t count = CM_MIN(MOST_TAPS, window.end - first);
-        for (size_t i = 0, frame = first; i < count; i++, frame++) {
-            const double away =
-                (walk->seconds[frame] - walk->seconds[job->centres[sample]]) / smoothing;
-            taps[i] =
-                away * away > 9.01 ? 0 : walk->weights[frame] * expf((float)(-away * away / 2));
-            total += taps[i];
-            speed += taps[i] * walk->speeds[frame];
-        }
-        cm_dispatch(job->study->context->isa, cm_gemm)(
-            &(cm_product){1, walk->stride, count, taps, cm_walk_latent(walk, first), rates,
-                          MOST_TAPS, walk->stride, walk->stride, .accumulate = true});
+    const size_t begin = CM_MAX(first, window.begin), end = CM_MIN(first + count, window.end);
+    const double centre = walk->seconds[job->centres[sample]];
+    float gaussians[MOST_TAPS] = {0};
+    memset(taps, 0, count * sizeof *taps);
+    if (begin >= end)
+        return;
+    for (size_t frame = begin; frame < end; frame++)
+        gaussians[frame - begin] = (float)((walk->seconds[frame] - centre) * (1 / smoothing));
+    cm_dispatch(job->study->context->isa, cm_gaussians)(gaussians, end - begin);
+    float total = 0, speed = 0;
+    for (size_t frame = begin; frame < end; frame++) {
+        const float tap = taps[frame - first] = walk->weights[frame] * gaussians[frame - begin];
+        total += tap;
+        speed += tap * walk->speeds[frame];
     }
-    for (size_t unit = 0; unit < walk->stride; unit++)
-        rates[unit] = rates[unit] / total - walk->means[unit];
-    job->samples.speeds[sample] = speed / total;
+    sums[0] += total;
+    sums[1] += speed;
 }
 
-static void smooth_part(void *shared, size_t part, size_t worker)
+// Neighbouring samples share most of their frames, so they are rows of one product.
+static void smooth_samples(void *shared, size_t group, size_t worker)
 {
     (void)worker;
     const speed_job *job = shared;
-    const cm_range share = cm_share(job->samples.frames, part, PARTS);
-    for (size_t sample = share.begin; sample < share.end; sample++)
-        smooth_sample(job, sample);
+    const cm_walk *walk = job->study->walk;
+    const size_t sample = group * ROWS, rows = CM_MIN(ROWS, job->samples.frames - sample);
+    const size_t stride = walk->stride, begin = job->windows[sample].begin,
+                 end = job->windows[sample + rows - 1].end;
+    float taps[ROWS][MOST_TAPS], sums[ROWS][2] = {{0}};
+    float *restrict rates = job->samples.latents + sample * stride;
+    for (size_t first = begin; first < end; first += MOST_TAPS) {
+        const size_t count = CM_MIN(MOST_TAPS, end - first);
+        for (size_t i = 0; i < rows; i++)
+            write_taps(job, sample + i, first, count, taps[i], sums[i]);
+        cm_dispatch(job->study->context->isa, cm_gemm)(
+            &(cm_product){rows, stride, count, taps[0], cm_walk_latent(walk, first), rates,
+                          MOST_TAPS, stride, stride, .accumulate = first > begin});
+    }
+    for (size_t i = 0; i < rows; i++) {
+        const float scale = 1 / sums[i][0];
+        for (size_t unit = 0; unit < stride; unit++)
+            rates[i * stride + unit] = rates[i * stride + unit] * scale - walk->means[unit];
+        job->samples.speeds[sample + i] = sums[i][1] * scale;
+    }
 }
 
 static cogmap_status output_curves(const speed_job *job, cm_totals *totals)
@@ -99,20 +119,23 @@ static cogmap_status output_curves(const speed_job *job, cm_totals *totals)
 }
 
 // Each unit's covariance with the standardised speed, at each of some shifts.
-static void multiply_shifted(const speed_job *job, const float *speeds, const size_t *shifts,
-                             size_t count)
+static void multiply_shifted(void *shared, size_t group, size_t worker)
 {
+    (void)worker;
+    const speed_job *job = shared;
+    const cm_study *study = job->study;
     const cm_walk *samples = &job->samples;
-    const size_t frames = samples->frames, stride = samples->stride;
-    memset(job->products, 0, count * stride * sizeof(float));
-    for (size_t first = 0; first < frames; first += MOST_TAPS) {
+    const size_t frames = samples->frames, stride = samples->stride, shift = group * SHIFTS_AT_ONCE;
+    const size_t count = CM_MIN(SHIFTS_AT_ONCE, 1 + (size_t)study->params->shuffles - shift);
+    for (size_t first = 0; first < frames && !cm_study_is_cancelled(study); first += MOST_TAPS) {
         const size_t length = CM_MIN(MOST_TAPS, frames - first);
         float shifted[SHIFTS_AT_ONCE][MOST_TAPS];
         for (size_t i = 0; i < count; i++)
-            memcpy(shifted[i], speeds + shifts[i] + first, length * sizeof(float));
-        cm_dispatch(job->study->context->isa, cm_gemm)(
-            &(cm_product){count, stride, length, shifted[0], cm_walk_latent(samples, first),
-                          job->products, MOST_TAPS, stride, stride, .accumulate = true});
+            memcpy(shifted[i], job->standardized + job->shifts[shift + i] + first,
+                   length * sizeof(float));
+        cm_dispatch(study->context->isa, cm_gemm)(&(cm_product){
+            count, stride, length, shifted[0], cm_walk_latent(samples, first),
+            job->products + shift * stride, MOST_TAPS, stride, stride, .accumulate = true});
     }
 }
 
@@ -122,12 +145,12 @@ static cogmap_status output_scores(speed_job *job, const cm_totals *totals)
     const cm_walk *samples = &job->samples;
     const size_t frames = samples->frames, units = samples->units,
                  count = 1 + (size_t)study->params->shuffles;
-    const size_t *shifts = cm_draw_shifts(study, frames);
+    job->shifts = cm_draw_shifts(study, frames);
     const cm_null null = cm_null_create(study, units);
-    float *speeds = CM_NEW(study->scratch, float, 2 * frames); // twice over, so that no shift wraps
+    float *speeds = job->standardized = CM_NEW(study->scratch, float, 2 * frames);
     double *scales = CM_NEW(study->scratch, double, units),
            *scores = CM_OUTPUT(study, "speed_scores", units);
-    job->products = CM_NEW(study->scratch, float, samples->stride *SHIFTS_AT_ONCE);
+    job->products = CM_NEW(study->scratch, float, cm_times(count, samples->stride));
     CM_TRY(cm_study_check(study));
     for (size_t i = 0; i < frames; i++)
         speeds[i] = speeds[i + frames] =
@@ -140,12 +163,10 @@ static cogmap_status output_scores(speed_job *job, const cm_totals *totals)
         const double variance = cm_moments_covariance(&moments).xx;
         scales[unit] = variance > 0 && !cm_unit_is_constant(samples, unit) ? 1 / sqrt(variance) : 0;
     }
-    for (size_t shift = 0; shift < count && !cm_study_is_cancelled(study); shift++) {
-        if (shift % SHIFTS_AT_ONCE == 0)
-            multiply_shifted(job, speeds, shifts + shift, CM_MIN(SHIFTS_AT_ONCE, count - shift));
+    cm_parallel_for(study->context, cm_divide_up(count, SHIFTS_AT_ONCE), multiply_shifted, job);
+    for (size_t shift = 0; shift < count; shift++) {
         for (size_t unit = 0; unit < units; unit++) {
-            const double r =
-                job->products[shift % SHIFTS_AT_ONCE * samples->stride + unit] * scales[unit];
+            const double r = job->products[shift * samples->stride + unit] * scales[unit];
             scores[unit] = shift ? scores[unit] : CM_CLAMP(r, -1, 1);
             cm_record_score(&null, unit, shift, (float)fabs(r));
         }
@@ -162,12 +183,13 @@ static cogmap_status speed_scores(const cm_study *study)
     speed_job job = {study, *walk, CM_NEW(study->scratch, size_t, walk->frames),
                      .windows = CM_NEW(study->scratch, cm_range, walk->frames)};
     job.samples.frames = 0;
-    job.samples.latents = CM_NEW(study->scratch, float, walk->frames * walk->stride);
     job.samples.weights = CM_NEW(study->scratch, float, walk->frames);
     job.samples.speeds = CM_NEW(study->scratch, float, walk->frames);
     CM_TRY(cm_study_check(study));
     choose_samples(&job);
-    cm_parallel_for(study->context, PARTS, smooth_part, &job);
+    job.samples.latents = CM_NEW(study->scratch, float, job.samples.frames * walk->stride);
+    CM_TRY(cm_study_check(study));
+    cm_parallel_for(study->context, cm_divide_up(job.samples.frames, ROWS), smooth_samples, &job);
     cm_moments speeds = {0};
     for (size_t i = 0; i < job.samples.frames; i++)
         cm_moments_add_weighted(&speeds, job.samples.speeds[i], 0, job.samples.weights[i]);

@@ -5,6 +5,7 @@
 #include "analysis/maps.h"
 #include "analysis/remapping.h"
 #include "analysis/statistics.h"
+#include "core/parts.h"
 
 enum {
     FEWEST_BINS = 10
@@ -38,17 +39,18 @@ static size_t output_jaccard(const cm_study *study, const char *name, const over
 }
 
 typedef struct {
+    const cm_study *study;
     cm_rate_maps of[2];
     size_t *bins, count; // those that both walks visit
-    float *values;       // scratch
+    overlap *sets;       // of each unit
+    double *correlations;
 } shared_maps;
 
 static cogmap_status find_shared_bins(const cm_study *study, const cm_walk *const walks[2],
                                       shared_maps *maps)
 {
     const cm_grid grid = cm_map_grid(study);
-    *maps = (shared_maps){.bins = CM_NEW(study->scratch, size_t, grid.count),
-                          .values = CM_NEW(study->scratch, float, grid.count)};
+    maps->bins = CM_NEW(study->scratch, size_t, grid.count);
     for (size_t i = 0; i < 2; i++)
         CM_TRY(cm_build_rate_maps(study, walks[i], grid, 0, &maps->of[i]));
     for (size_t bin = 0; bin < grid.count; bin++)
@@ -65,23 +67,28 @@ static float rate(const shared_maps *maps, size_t walk, size_t unit, size_t plac
     return (float)maps->of[walk].rates[unit * maps->of->grid.count + maps->bins[place]];
 }
 
-// A field is the bins above the threshold of the unit's own map. Returns the maps' correlation.
-static double compare_maps(const cm_study *study, const shared_maps *maps, size_t unit,
-                           overlap *sets)
+// A field is the bins above the threshold of the unit's own map.
+static cogmap_status compare_maps(void *shared, cm_range units, cogmap_error *error)
 {
-    float thresholds[2];
-    for (size_t walk = 0; walk < 2; walk++) {
-        for (size_t place = 0; place < maps->count; place++)
-            maps->values[place] = rate(maps, walk, unit, place);
-        thresholds[walk] = cm_threshold_of(study, maps->values, maps->count);
+    const shared_maps *maps = shared;
+    CM_SCRATCH(arena);
+    float *values = CM_NEW(arena, float, maps->count), thresholds[2];
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t unit = units.begin; unit < units.end; unit++) {
+        for (size_t walk = 0; walk < 2; walk++) {
+            for (size_t place = 0; place < maps->count; place++)
+                values[place] = rate(maps, walk, unit, place);
+            thresholds[walk] = cm_threshold_of(maps->study, values, maps->count);
+        }
+        cm_moments moments = {0};
+        for (size_t place = 0; place < maps->count; place++) {
+            const float before = rate(maps, 0, unit, place), after = rate(maps, 1, unit, place);
+            count_overlap(&maps->sets[unit], before > thresholds[0], after > thresholds[1]);
+            cm_moments_add(&moments, before, after);
+        }
+        maps->correlations[unit] = cm_moments_correlation(&moments);
     }
-    cm_moments moments = {0};
-    for (size_t place = 0; place < maps->count; place++) {
-        const float before = rate(maps, 0, unit, place), after = rate(maps, 1, unit, place);
-        count_overlap(sets, before > thresholds[0], after > thresholds[1]);
-        cm_moments_add(&moments, before, after);
-    }
-    return cm_moments_correlation(&moments);
+    return COGMAP_OK;
 }
 
 static cogmap_status compare_frames(const cm_study *study, const cm_walk *const walks[2])
@@ -90,12 +97,13 @@ static cogmap_status compare_frames(const cm_study *study, const cm_walk *const 
     cm_codes before, after;
     CM_TRY(cm_encode_binary(study, walks[0], &before));
     CM_TRY(cm_encode_binary(study, walks[1], &after));
-    for (size_t i = 0; i < walks[0]->frames * before.words; i++)
-        for (uint64_t bits = before.bits[i] | after.bits[i]; bits; bits &= bits - 1) {
-            const size_t bit = (size_t)__builtin_ctzll(bits);
-            count_overlap(&sets[i % before.words * 64 + bit], before.bits[i] >> bit & 1,
-                          after.bits[i] >> bit & 1);
-        }
+    for (size_t first = 0; first < walks[0]->frames * before.words; first += before.words)
+        for (size_t word = 0, i = first; word < before.words; word++, i++)
+            for (uint64_t bits = before.bits[i] | after.bits[i]; bits; bits &= bits - 1) {
+                const size_t bit = (size_t)__builtin_ctzll(bits);
+                count_overlap(&sets[word * 64 + bit], before.bits[i] >> bit & 1,
+                              after.bits[i] >> bit & 1);
+            }
     output_jaccard(study, "mean_frame_jaccard", sets, NULL);
     return COGMAP_OK;
 }
@@ -116,10 +124,9 @@ static cogmap_status stability(const cm_study *study)
     overlap *sets = CM_NEW(study->scratch, overlap, units);
     double *jaccard = CM_OUTPUT(study, "jaccard", units);
     double *correlations = CM_OUTPUT(study, "map_correlation", units);
-    shared_maps maps;
+    shared_maps maps = {study, .sets = sets, .correlations = correlations};
     CM_TRY(find_shared_bins(study, walks, &maps));
-    for (size_t unit = 0; unit < units; unit++)
-        correlations[unit] = compare_maps(study, &maps, unit, &sets[unit]);
+    CM_TRY(cm_run_shares(study->context, units, compare_maps, &maps, study->error));
     const size_t compared = output_jaccard(study, "mean_jaccard", sets, jaccard);
     if (compared == 0)
         return CM_REFUSE(study, "no unit has a field in either walk");

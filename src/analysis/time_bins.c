@@ -96,7 +96,7 @@ cogmap_status cm_lay_time_bins(const cm_walk_arrays *tracking, const double peri
                      {.frames = tracking->frames},
                      .epochs = epochs,
                      .epoch_count = join_overlapping(epochs, epoch_count)};
-    CM_TRY(cm_time_frames(tracking, period, arena, arena, &line.samples, &line.poses, error));
+    CM_TRY(cm_time_frames(tracking, arena, arena, &line.samples, &line.poses, error));
     CM_TRY(check_clock(&line.samples, error));
     line.origin = 1e-9 * (double)line.samples.first_time;
     lay_stretches(&line, bins);

@@ -8,9 +8,8 @@
  * in the times, or a clock that starts again, begins an episode. `poses` gets the frames' poses,
  * converted and checked, in `scratch`.
  */
-cogmap_status cm_time_frames(const cm_walk_arrays *arrays, const double period[2], cm_arena *arena,
-                             cm_arena *scratch, cm_walk *walk, cm_pose **poses,
-                             cogmap_error *error);
+cogmap_status cm_time_frames(const cm_walk_arrays *arrays, cm_arena *arena, cm_arena *scratch,
+                             cm_walk *walk, cm_pose **poses, cogmap_error *error);
 
 /**
  * The frames of one episode within `reach` seconds of `frame`, and always those beside it.

@@ -177,7 +177,7 @@ cogmap_status cm_trace_trajectory(const cm_walk_arrays *arrays, const cm_analysi
     walk->speeds = CM_NEW(arena, float, frames);
     CM_SCRATCH(scratch);
     cm_pose *poses;
-    CM_TRY(cm_time_frames(arrays, params->period.values, arena, scratch, walk, &poses, error));
+    CM_TRY(cm_time_frames(arrays, arena, scratch, walk, &poses, error));
     place_frames(poses, walk);
     const size_t placed = frames - drop_marked(walk);
     if (params->extent.count == 0 || params->track.count > 0)

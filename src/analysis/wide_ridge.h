@@ -1,8 +1,8 @@
 // Ridge regression on so many units that their matrix of products would cost too much.
 #pragma once
 
-#include "analysis/fit_kernels.h"
 #include "analysis/ridge.h"
+#include "analysis/ridge_kernels.h"
 #include "analysis/split.h"
 
 /** The penalty is the features' mean sum of squares, times ten to one of these powers. */

@@ -36,9 +36,7 @@ void cm_kernel(cm_weigh_cells)(const float *predicted, const float *log_likeliho
     cm_vec peaks = cm_load(log_likelihoods), totals = cm_splat(0);
     for (size_t i = CM_LANES; i < width; i += CM_LANES)
         peaks = cm_max(peaks, cm_load(log_likelihoods + i));
-    float peak = peaks[0];
-    for (int lane = 1; lane < CM_LANES; lane++)
-        peak = CM_MAX(peak, peaks[lane]);
+    const float peak = cm_highest(peaks);
     for (size_t i = 0; i < width; i += CM_LANES) {
         const cm_vec ratio =
             cm_max(temper * (cm_load(log_likelihoods + i) - peak), cm_splat(LEAST_LOG_RATIO));

@@ -8,9 +8,7 @@ float cm_kernel(cm_normalize_weights)(float *log_weights, size_t count, float *w
     cm_vec highest = lowest, total = cm_splat(0), squares = cm_splat(0);
     for (size_t i = 0; i < count; i += CM_LANES)
         highest = cm_max(cm_load(log_weights + i), highest);
-    float peak = highest[0];
-    for (int lane = 1; lane < CM_LANES; lane++)
-        peak = CM_MAX(peak, highest[lane]);
+    const float peak = cm_highest(highest);
 
     // The floor keeps squares and products of weights clear of slow subnormal numbers.
     for (size_t i = 0; i < count; i += CM_LANES) {

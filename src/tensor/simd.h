@@ -106,6 +106,20 @@ CM_INLINE float cm_sum(cm_vec value)
 #endif
 }
 
+CM_INLINE float cm_highest(cm_vec value)
+{
+#if CM_LANES == 16
+    return _mm512_reduce_max_ps(value);
+#elif CM_LANES == 8
+    value = cm_max(value, __builtin_shufflevector(value, value, 4, 5, 6, 7, 0, 1, 2, 3));
+    value = cm_max(value, __builtin_shufflevector(value, value, 2, 3, 0, 1, 6, 7, 4, 5));
+    return CM_MAX(value[0], value[1]);
+#else
+    value = cm_max(value, __builtin_shufflevector(value, value, 2, 3, 0, 1));
+    return CM_MAX(value[0], value[1]);
+#endif
+}
+
 /** Each lane of a and b holds two 16-bit integers, and both of their products are added. */
 CM_INLINE cm_ivec cm_add_pair_products(cm_ivec sum, cm_ivec a, cm_ivec b)
 {

@@ -1,4 +1,4 @@
-// The inner loops of the linear, nearest-neighbour and Poisson decoders.
+// The inner loops of ridge regression.
 #pragma once
 
 #include "analysis/walk.h"
@@ -68,30 +68,3 @@ CM_DECLARE_KERNEL(cm_multiply_masked_kernel, cm_multiply_masked);
 typedef void cm_extend_basis_kernel(float *basis, size_t count, size_t rows, size_t lanes,
                                     float *along_last, float *lengths);
 CM_DECLARE_KERNEL(cm_extend_basis_kernel, cm_extend_basis);
-
-#define CM_BATCH 64
-#define CM_QUERIES 96
-
-/** Latents to search, CM_BATCH to a batch. The nearest has the greatest q . r - |r|^2 / 2. */
-typedef struct {
-    size_t batches, units;
-    float *latents; // batches x units x CM_BATCH
-    float *biases;  // -|r|^2 / 2, or minus infinity in an empty place
-} cm_references;
-
-/** The place of the nearest latent to each of up to CM_QUERIES, whose rows are `stride` apart. */
-typedef void cm_find_nearest_kernel(const cm_references *references, const float *queries,
-                                    size_t count, size_t stride, size_t *nearest);
-CM_DECLARE_KERNEL(cm_find_nearest_kernel, cm_find_nearest);
-
-/** One frame's spikes. The log-likelihood of a state is its product plus its bias. */
-typedef struct {
-    size_t states, outputs;
-    const float *products, *biases;
-    const float *targets; // outputs x states
-    float tempering;      // the power that the likelihood is raised to
-} cm_evidence;
-
-/** Turn a prior over the states, of any total, into the posterior, and give the targets' means. */
-typedef void cm_update_belief_kernel(const cm_evidence *evidence, float *belief, double *means);
-CM_DECLARE_KERNEL(cm_update_belief_kernel, cm_update_belief);

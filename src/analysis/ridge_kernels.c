@@ -1,4 +1,4 @@
-#include "analysis/fit_kernels.h"
+#include "analysis/ridge_kernels.h"
 
 #include "tensor/gemm.h"
 #include "tensor/simd.h"
@@ -135,83 +135,4 @@ void cm_kernel(cm_extend_basis)(float *basis, size_t count, size_t rows, size_t 
             cm_store(next + i, cm_load(next + i) * scale);
         cm_store(lengths + lane, cm_select(scale > 0, length * largest, cm_splat(0)));
     }
-}
-
-// The best score that each lane has seen, and where.
-typedef struct {
-    cm_vec scores;
-    cm_ivec places;
-} best_match;
-
-CM_INLINE best_match keep_best(best_match best, const float *products, const float *biases,
-                               size_t first)
-{
-    CM_UNROLL
-    for (size_t i = 0; i < CM_BATCH; i += CM_LANES) {
-        const cm_vec scores = cm_load(products + i) + cm_load(biases + first + i);
-        const cm_ivec places = cm_lane_numbers() + (int32_t)(first + i);
-        best.places = (cm_ivec)cm_select(scores > best.scores, (cm_vec)places, (cm_vec)best.places);
-        best.scores = cm_max(scores, best.scores);
-    }
-    return best;
-}
-
-void cm_kernel(cm_find_nearest)(const cm_references *references, const float *queries, size_t count,
-                                size_t stride, size_t *nearest)
-{
-    _Alignas(CM_ALIGNMENT) float products[CM_QUERIES][CM_BATCH];
-    best_match best[CM_QUERIES];
-    for (size_t query = 0; query < count; query++)
-        best[query] = (best_match){cm_splat(-INFINITY), {0}};
-    for (size_t batch = 0; batch < references->batches; batch++) {
-        const cm_product product = {.m = count,
-                                    .n = CM_BATCH,
-                                    .k = references->units,
-                                    .a = queries,
-                                    .b = references->latents + batch * references->units * CM_BATCH,
-                                    .c = products[0],
-                                    .a_stride = stride,
-                                    .b_stride = CM_BATCH,
-                                    .c_stride = CM_BATCH};
-        cm_kernel(cm_gemm)(&product);
-        for (size_t query = 0; query < count; query++)
-            best[query] =
-                keep_best(best[query], products[query], references->biases, batch * CM_BATCH);
-    }
-    for (size_t query = 0; query < count; query++) {
-        int winner = 0;
-        for (int lane = 1; lane < CM_LANES; lane++)
-            if (best[query].scores[lane] > best[query].scores[winner])
-                winner = lane;
-        nearest[query] = (size_t)best[query].places[winner];
-    }
-}
-
-// No state falls below a floor, so that a filter that has gone wrong can come back.
-void cm_kernel(cm_update_belief)(const cm_evidence *evidence, float *belief, double *means)
-{
-    const size_t states = evidence->states;
-    const float *products = evidence->products, *biases = evidence->biases;
-    cm_vec highs = cm_splat(-INFINITY), totals = {0};
-    for (size_t i = 0; i < states; i += CM_LANES)
-        highs = cm_max(highs, cm_load(products + i) + cm_load(biases + i));
-    float highest = highs[0];
-    for (int lane = 1; lane < CM_LANES; lane++)
-        highest = CM_MAX(highest, highs[lane]);
-    for (size_t i = 0; i < states; i += CM_LANES) {
-        const cm_vec power =
-            (cm_load(products + i) + cm_load(biases + i) - highest) * evidence->tempering;
-        const cm_vec weighed = cm_load(belief + i) * cm_exp(cm_max(power, cm_splat(-50)));
-        cm_store(belief + i, weighed);
-        totals += weighed;
-    }
-    const float scale = 1 / cm_sum(totals);
-    for (size_t output = 0; output < evidence->outputs; output++) {
-        cm_vec sum = {0};
-        for (size_t i = 0; i < states; i += CM_LANES)
-            sum += cm_load(belief + i) * cm_load(evidence->targets + output * states + i);
-        means[output] = cm_sum(sum) * scale;
-    }
-    for (size_t i = 0; i < states; i += CM_LANES)
-        cm_store(belief + i, cm_max(cm_load(belief + i) * scale, cm_splat(1e-8F)));
 }

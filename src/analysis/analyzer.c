@@ -65,9 +65,16 @@ cogmap_status cogmap_analyzer_set_training(cogmap_analyzer *analyzer, const floa
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "the training walk has %zu units but the scored walk has %zu", units,
                        analyzer->walk.units);
-    const cm_walk_arrays arrays = {latents,  frames,        units,
-                                   poses,    pose_rows,     pose_columns,
-                                   episodes, episode_count, .config = analyzer->config};
+    const cm_walk_arrays arrays = {latents,
+                                   frames,
+                                   units,
+                                   poses,
+                                   pose_rows,
+                                   pose_columns,
+                                   episodes,
+                                   episode_count,
+                                   .config = analyzer->config,
+                                   .origin = &analyzer->walk.origin};
     CM_SCRATCH(arena);
     cm_walk walk;
     CM_TRY(cm_error_at(

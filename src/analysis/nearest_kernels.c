@@ -1,8 +1,8 @@
 #include "analysis/nearest_kernels.h"
 
 #include "tensor/gemm.h"
-#include "tensor/simd.h"
 #include "tensor/layout.h"
+#include "tensor/simd.h"
 
 #define ROUNDING 1e-4F // of a score's terms, by which a bound is loosened
 
@@ -29,10 +29,12 @@ CM_INLINE float half_square(const float *vector, size_t size)
     return cm_sum(sum) / 2;
 }
 
-static void pack(const float *rows, size_t count, const cm_packed_vectors *packed, size_t batch)
+static void pack(const float *rows, size_t count, float *columns, const cm_packed_vectors *packed,
+                 size_t batch)
 {
     const size_t size = packed->size;
-    cm_kernel(cm_transpose)(rows, CM_BATCH, size, packed->values + batch * size * CM_BATCH);
+    cm_kernel(cm_transpose)(rows, CM_BATCH, size, columns);
+    cm_kernel(cm_make_panels)(columns, size, CM_BATCH, packed->values + batch * size * CM_BATCH);
     for (size_t i = 0; i < CM_BATCH; i++)
         packed->biases[batch * CM_BATCH + i] =
             i < count ? -half_square(rows + i * size, size) : -INFINITY;
@@ -44,8 +46,9 @@ void cm_kernel(cm_pack_references)(const cm_references *references, size_t batch
     float projected[CM_BATCH * CM_DIRECTIONS] = {0};
     center_and_project(references, references->walk, references->frames + batch * CM_BATCH, count,
                        scratch, projected);
-    pack(scratch, count, &references->latents, batch);
-    pack(projected, count, &references->projections, batch);
+    float *columns = scratch + CM_BATCH * references->latents.size;
+    pack(scratch, count, columns, &references->latents, batch);
+    pack(projected, count, columns, &references->projections, batch);
 }
 
 // Write each query's scores against a batch, and the highest of them.
@@ -56,7 +59,7 @@ static void score_batch(const cm_packed_vectors *packed, size_t batch, const flo
     const float *biases = packed->biases + batch * CM_BATCH;
     cm_kernel(cm_gemm)(&(cm_product){count, CM_BATCH, size, queries,
                                      packed->values + batch * size * CM_BATCH, scores[0], size,
-                                     CM_BATCH, .c_stride = CM_BATCH});
+                                     size, CM_BATCH, .b_layout = CM_PANELS});
     for (size_t query = 0; query < count; query++) {
         cm_vec highs = cm_load(scores[query]) + cm_load(biases);
         CM_UNROLL

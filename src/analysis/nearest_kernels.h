@@ -14,7 +14,7 @@ enum {
 
 typedef struct {
     size_t size;   // of a vector; padded
-    float *values; // batches x size x CM_BATCH
+    float *values; // for each batch, size x CM_BATCH in panels
     float *biases; // -|r|^2 / 2, or minus infinity in an empty place
 } cm_packed_vectors;
 

@@ -213,6 +213,7 @@ cogmap_status cogmap_analyzer_from_spikes(cogmap_context *context, const cogmap_
         rates,         frames, spikes.unit_count, bins.poses, frames, 3,
         bins.episodes, frames, bins.times,        frames,     config, .are_checked = true};
     CM_TRY(cm_analyzer_create(context, &binned, &self, error));
+    self->walk.origin = bins.origin;
     CM_TRY(label_units(&spikes, self, error));
     *analyzer = cm_retain(self);
     return COGMAP_OK;

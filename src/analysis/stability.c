@@ -108,9 +108,33 @@ static cogmap_status compare_frames(const cm_study *study, const cm_walk *const 
     return COGMAP_OK;
 }
 
+// Each analyzer put its latitudes and longitudes about its own first fix.
+static cogmap_status share_origin(const cm_study *study, cm_walk *changed)
+{
+    const cm_geodetic from = changed->origin, to = study->walk->origin;
+    if (!cm_geodetic_is_known(from) || !cm_geodetic_is_known(to) ||
+        (from.latitude == to.latitude && from.longitude == to.longitude))
+        return COGMAP_OK;
+    if (study->params->track.count)
+        return CM_FAIL(study->error, COGMAP_ERROR_ARGUMENT,
+                       "the two walks lay analysis.track about different origins; give both the "
+                       "same poses.origin");
+    changed->positions = cm_arena_copy(study->scratch, changed->positions, changed->frames,
+                                       sizeof *changed->positions);
+    CM_TRY(cm_study_check(study));
+    for (size_t i = 0; i < changed->frames; i++) {
+        double *position = changed->positions[i];
+        const cm_pose moved = cm_pose_rebase((cm_pose){position[0], position[1], NAN}, from, to);
+        position[0] = moved.x, position[1] = moved.y;
+    }
+    return COGMAP_OK;
+}
+
 static cogmap_status stability(const cm_study *study)
 {
-    const cm_walk *const walks[2] = {study->walk, study->argument};
+    cm_walk changed = *(const cm_walk *)study->argument;
+    CM_TRY(share_origin(study, &changed));
+    const cm_walk *const walks[2] = {study->walk, &changed};
     const size_t units = walks[0]->units;
     if (walks[1]->units != units)
         return CM_FAIL(study->error, COGMAP_ERROR_ARGUMENT,

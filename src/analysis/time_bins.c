@@ -98,6 +98,7 @@ cogmap_status cm_lay_time_bins(const cm_walk_arrays *tracking, const double peri
                      .epoch_count = join_overlapping(epochs, epoch_count)};
     CM_TRY(cm_time_frames(tracking, arena, arena, &line.samples, &line.poses, error));
     CM_TRY(check_clock(&line.samples, error));
+    bins->origin = line.samples.origin;
     line.origin = 1e-9 * (double)line.samples.first_time;
     lay_stretches(&line, bins);
     if (bins->count < CM_FEWEST_PLACED_FRAMES)

@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     double width; // set by the caller
     size_t count;
+    cm_geodetic origin;
     double *starts, *poses; // a pose has 3 columns
     int64_t *episodes, *times;
 } cm_time_bins;

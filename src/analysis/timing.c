@@ -55,7 +55,7 @@ static void weigh_frames(cm_walk *walk)
     }
 }
 
-static cogmap_status read_poses(const cm_walk_arrays *arrays, const cm_walk *walk, cm_pose *poses,
+static cogmap_status read_poses(const cm_walk_arrays *arrays, cm_walk *walk, cm_pose *poses,
                                 cogmap_error *error)
 {
     for (size_t i = 0; i < walk->frames; i++) {
@@ -68,9 +68,13 @@ static cogmap_status read_poses(const cm_walk_arrays *arrays, const cm_walk *wal
                            "the pose of frame %zu holds %g; mark a missing pose with NaN",
                            (size_t)walk->rows[i], largest);
     }
-    return arrays->are_checked
-               ? COGMAP_OK
-               : cm_check_poses(arrays->config, poses, walk->starts_episode, walk->frames, error);
+    walk->origin = CM_NO_ORIGIN;
+    if (!arrays->are_checked)
+        CM_TRY(cm_check_poses(arrays->config, poses, walk->starts_episode, walk->frames,
+                              &walk->origin, error));
+    for (size_t i = 0; arrays->origin && i < walk->frames; i++)
+        poses[i] = cm_pose_rebase(poses[i], walk->origin, *arrays->origin);
+    return COGMAP_OK;
 }
 
 cogmap_status cm_time_frames(const cm_walk_arrays *arrays, cm_arena *arena, cm_arena *scratch,

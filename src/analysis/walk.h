@@ -3,7 +3,7 @@
 
 #include "analysis/options.h"
 #include "core/context.h"
-#include "core/pose.h"
+#include "data/geodesy.h"
 
 #define CM_FEWEST_PLACED_FRAMES 8
 
@@ -22,6 +22,7 @@ typedef struct {
     size_t time_count;
     const cogmap_config *config; // says how the poses are meant; may be NULL
     bool are_checked;            // the poses have been read so already
+    const cm_geodetic *origin;   // to put latitudes and longitudes about; NULL for their own
 } cm_walk_arrays;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     float *means, *lows, *highs; // of each unit
     double spike_size;           // what a spike adds to a latent; 0 for a continuous signal
     int64_t *unit_ids;           // NULL unless the units came as spikes
+    cm_geodetic origin;          // of positions that were latitudes and longitudes
     double (*positions)[2];
     double *path;     // the distance travelled so far, without the jumps between episodes
     double *headings; // radians, or NaN

@@ -7,10 +7,12 @@
 
 /**
  * Convert poses, in the order of their times, as the options poses.* say; or refuse them if another
- * reading fits far better. A yaw may be NaN. `starts_episode` may be NULL.
+ * reading fits far better. A yaw may be NaN. `starts_episode` may be NULL. Latitudes and
+ * longitudes become metres from `origin`, which is written.
  */
 cogmap_status cm_check_poses(const cogmap_config *config, cm_pose *poses,
-                             const bool *starts_episode, size_t count, cogmap_error *error);
+                             const bool *starts_episode, size_t count, cm_geodetic *origin,
+                             cogmap_error *error);
 
 /**
  * Compare a data set's poses, odometry and compass with each other and with the turns in its

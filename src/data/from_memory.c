@@ -63,7 +63,8 @@ static cogmap_status convert(cm_raw_log *raw, double *poses, double *odometry, d
 }
 
 cogmap_status cm_check_poses(const cogmap_config *config, cm_pose *poses,
-                             const bool *starts_episode, size_t count, cogmap_error *error)
+                             const bool *starts_episode, size_t count, cm_geodetic *origin,
+                             cogmap_error *error)
 {
     if (!count)
         return COGMAP_OK;
@@ -72,6 +73,7 @@ cogmap_status cm_check_poses(const cogmap_config *config, cm_pose *poses,
     for (size_t i = 1; raw.log.episodes && starts_episode && i < count; i++)
         raw.log.episodes[i] = raw.log.episodes[i - 1] + starts_episode[i];
     CM_TRY(convert(&raw, (double *)poses, NULL, NULL, error));
+    *origin = raw.log.origin;
     return cm_refuse_doubts(&raw.log.reading, "", COGMAP_ERROR_ARGUMENT, error);
 }
 

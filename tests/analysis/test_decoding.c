@@ -116,13 +116,24 @@ TEST(the_gap_is_counted_in_path_and_in_frames)
     }
 }
 
-TEST_EACH(nearest_decoding_agrees_with_a_plain_search, test_isa_count())
+// Place cells let most references be ruled out, and noise few. Silent frames tie, and the earliest
+// wins.
+TEST_EACH(nearest_decoding_agrees_with_a_plain_search, 2 * test_isa_count())
 {
-    const made_up walk = mix_positions(scattered_walk(203, 19, 1), 9);
-    const made_up training = mix_positions(scattered_walk(333, 19, 2), 9);
-    const double *decoded = reals(analyze(cogmap_analyzer_nearest_decoding,
-                                          trained_analyzer(&walk, &training, instruction_sets[_i])),
-                                  "decoded_positions", 2 * walk.frames);
+    const made_up walk =
+        _i % 2 ? place_cell_walk(203, 37, 1) : mix_positions(scattered_walk(203, 37, 1), 9);
+    const made_up training =
+        _i % 2 ? place_cell_walk(777, 37, 1) : mix_positions(scattered_walk(777, 37, 2), 9);
+    if (_i % 2) {
+        draw_spikes(&walk, 0.5, 1);
+        draw_spikes(&training, 0.5, 2);
+        for (size_t i = 0; i < training.frames * training.units; i++)
+            training.latents[i] *= 1 + 0.2F * sinf((float)i); // so that only silent frames tie
+    }
+    const double *decoded =
+        reals(analyze(cogmap_analyzer_nearest_decoding,
+                      trained_analyzer(&walk, &training, instruction_sets[_i / 2])),
+              "decoded_positions", 2 * walk.frames);
     for (size_t i = 0; i < walk.frames; i++) {
         double least = INFINITY;
         size_t nearest = 0;

@@ -1,4 +1,5 @@
 // What is made of the caller's rows: their order, weights, strays, speeds and tracks.
+#include "core/pose.h"
 #include "made_up.h"
 
 static int64_t *add_times(made_up *walk, double interval)
@@ -202,6 +203,25 @@ TEST(poses_pass_the_check_that_data_sets_do)
     const cogmap_result *tuning =
         measure(analyzer_of(&walk, "poses.angle_unit=degrees"), "heading");
     ck_assert_double_eq_tol(reals(tuning, "preferred_heading", 1)[0], 2, 0.02);
+}
+
+// The second walk is the first backwards, so its first fix is elsewhere.
+TEST(walks_in_longitude_and_latitude_share_an_origin)
+{
+    const made_up walk = place_cell_walk(1000, 30, 1), back = blank_walk(1000, 30);
+    for (size_t i = 0; i < walk.frames; i++) {
+        double *pose = pose_of(&walk, i);
+        cm_pose_store((cm_pose){7 + pose[0] * 1e-5, 46 + pose[1] * 1e-5, NAN}, pose);
+        memcpy(pose_of(&back, walk.frames - 1 - i), pose, 3 * sizeof *pose);
+        memcpy(latent_of(&back, walk.frames - 1 - i), latent_of(&walk, i), 30 * sizeof(float));
+    }
+    const char *settings = "poses.position=lon_lat analysis.shuffles=0";
+    const cogmap_analyzer *analyzer = trained_analyzer(&walk, &back, settings);
+    ASSERT_NEAR(measure(analyzer, "nearest"), "mean_error", 0, 1e-3);
+    cogmap_result *stability;
+    ASSERT_OK(
+        cogmap_analyzer_stability(analyzer, analyzer_of(&back, settings), &stability, &test_error));
+    ASSERT_NEAR(release_later(stability), "mean_map_correlation", 1, 0.01);
 }
 
 TEST(estimated_poses_give_maps_but_no_score_of_position)

@@ -347,10 +347,10 @@ TEST_EACH(arrays_in_memory_pass_the_same_check, 3)
 TEST(what_a_file_was_stated_to_mean_is_not_converted_or_doubted_again)
 {
     cm_pose poses[] = {{1, 2, 90}, {3, 4, 45}};
-    ASSERT_FAILS(cm_check_poses(NULL, poses, NULL, 2, &test_error), COGMAP_ERROR_ARGUMENT,
+    ASSERT_FAILS(cm_check_poses(NULL, poses, NULL, 2, &(cm_geodetic){0}, &test_error), COGMAP_ERROR_ARGUMENT,
                  "poses.angle_unit=degrees");
     poses[0].yaw = 90;
     ASSERT_OK(cm_check_poses(test_config("table.angle_unit=degrees table.handedness=left"), poses,
-                             NULL, 2, &test_error));
+                             NULL, 2, &(cm_geodetic){0}, &test_error));
     ASSERT_NEAR((double *)poses, 1, 2, 90);
 }

@@ -1,8 +1,16 @@
 #include "ddc/fixtures.h"
 
-TEST(rejected_step_leaves_belief_unchanged)
+// For what holds however well a DDC has learned.
+#define UNTAUGHT QUICK "ddc.samples=400 "
+
+#define SHORT QUICK "ddc.samples=3000 ddc.lags=3 ddc.ahead=0 "
+
+static const char *const updates[] = {
+    UNTAUGHT, "ddc.samples=400 ddc.update=divisive ddc.order=1 ddc.temper=1"};
+
+TEST_EACH(rejected_step_leaves_belief_unchanged, CM_COUNT(updates))
 {
-    const cogmap_ddc *ddc = test_ddc("growth", QUICK);
+    const cogmap_ddc *ddc = test_ddc("growth", updates[_i]);
     cogmap_filter *clean = release_later(filter_of(ddc)),
                   *disturbed = release_later(filter_of(ddc));
     const double good[] = {0.25, -1}, bad[] = {NAN, INFINITY, -1e256};
@@ -26,7 +34,7 @@ TEST(rejected_step_leaves_belief_unchanged)
 
 TEST(steps_and_read_outs_allocate_nothing)
 {
-    cogmap_filter *filter = release_later(filter_of(test_ddc("tones", QUICK "ddc.noise=0.1")));
+    cogmap_filter *filter = release_later(filter_of(test_ddc("tones", UNTAUGHT "ddc.noise=0.1")));
     const test_set set = test_samples(test_system("tones"), 1, 10000);
     const size_t before = allocation_count();
     double values[4];
@@ -47,7 +55,8 @@ TEST(steps_and_read_outs_allocate_nothing)
 
 TEST(filters_that_take_turns_change_neither)
 {
-    const cogmap_ddc *ddc = test_ddc("linear", QUICK "ddc.noise=0.1"); // so that steps draw numbers
+    const cogmap_ddc *ddc =
+        test_ddc("linear", UNTAUGHT "ddc.noise=0.1"); // so that steps draw numbers
     cogmap_filter *alone = release_later(filter_of(ddc)), *first = release_later(filter_of(ddc));
     cogmap_filter *second = release_later(filter_of(ddc));
     for (int t = 0; t < 20; t++)
@@ -62,7 +71,7 @@ TEST(filters_that_take_turns_change_neither)
 TEST(bulk_inference_equals_stepping_after_a_reset)
 {
     const cogmap_ddc *ddc = release_later(
-        ddc_of(release_later(system_of(test_context("threads=2"), "growth")), QUICK, 1));
+        ddc_of(release_later(system_of(test_context("threads=2"), "growth")), UNTAUGHT, 1));
     const test_set set = test_samples(test_system("growth"), 3, 12);
     const cogmap_result *beliefs = release_later(by_ddc(ddc, &set, true));
     cogmap_filter *filter = release_later(filter_of(ddc));
@@ -81,9 +90,11 @@ TEST(bulk_inference_equals_stepping_after_a_reset)
     }
 }
 
-TEST(early_lags_give_the_prior_and_then_the_first_step)
+TEST_EACH(early_lags_give_the_prior_and_then_the_first_step, 2)
 {
-    cogmap_filter *filter = release_later(filter_of(test_ddc("linear", QUICK)));
+    const char *settings[] = {QUICK "ddc.lags=3 ddc.ahead=1",
+                              "ddc.samples=8000 ddc.update=surprise"};
+    cogmap_filter *filter = release_later(filter_of(test_ddc("linear", settings[_i])));
     const double stationary = 0.25 * 0.25 / (1 - 0.97 * 0.97);
     double first[2], earlier[2], covariance[4];
     ASSERT_OK(cogmap_filter_mean(filter, 3, first, 2, &test_error));
@@ -120,7 +131,7 @@ TEST(bad_questions_are_refused)
 // code.
 TEST_EACH(belief_estimates_the_encoded_states, 3)
 {
-    const char *settings[] = {QUICK, QUICK "ddc.memory=random", QUICK "ddc.pairs=2"};
+    const char *settings[] = {SHORT, SHORT "ddc.memory=random", SHORT "ddc.pairs=2"};
     const cogmap_ddc *ddc = test_ddc("linear", settings[_i]);
     const test_set set = test_samples(test_system("linear"), 1, 2000);
     cogmap_result *description;

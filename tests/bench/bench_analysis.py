@@ -1,12 +1,12 @@
-"""Each analysis against NumPy and SciPy on the same threads; it fails if their figures differ.
+"""Each analysis against NumPy and SciPy; it fails if their figures differ.
+
+Both sides have two threads, unless the process may use only one CPU.
 
 Usage: python bench_analysis.py BUILD_DIR [FRAMESxUNITS...]
 """
 
 import ctypes
 import os
-import resource
-import statistics
 import sys
 import time
 from collections.abc import Callable
@@ -30,9 +30,10 @@ ANALYSES = (
     "speed",
     "stability",
 )
+SHAPES = [(10000, 128), (40000, 75)]
 OF_SPIKES = ("poisson", "poisson_filter")
 BY_NAME = ("cells", "speed", *OF_SPIKES)
-THREADS = len(os.sched_getaffinity(0))
+THREADS = min(2, len(os.sched_getaffinity(0)))
 CLOCK = time.perf_counter if THREADS > 1 else time.process_time  # which others' work leaves alone
 INT64 = 2  # COGMAP_INT64
 
@@ -52,11 +53,11 @@ MARGINS = {
 
 
 class Library:
-    def __init__(self, build: Path) -> None:
+    def __init__(self, build: Path, threads: int) -> None:
         self.library = ctypes.CDLL(str(build / "src" / "libcogmap.so"))
         self.error = ctypes.create_string_buffer(1024)
         config = self.make("config_create")
-        self.call("config_set", config, b"threads", str(THREADS).encode())
+        self.call("config_set", config, b"threads", str(threads).encode())
         self.call("config_set", config, b"analysis.neural", b"false")
         self.config, self.context = config, self.make("context_create", config)
 
@@ -76,9 +77,6 @@ class Library:
         return self.make(
             "analyzer_create", self.context, self.config, *arrays, times.ctypes, len(times)
         )
-
-    def load(self, latents: np.ndarray, poses: np.ndarray) -> None:
-        self.library.cogmap_analyzer_release(self.analyzer(latents, poses))
 
     def mean(self, result: ctypes.c_void_p, name: str) -> float:
         kind, rank, data = ctypes.c_int32(), ctypes.c_size_t(), ctypes.c_void_p()
@@ -114,18 +112,13 @@ def make_walk(frames: int, units: int) -> tuple[np.ndarray, np.ndarray]:
     return latents.astype(np.float32), np.column_stack([xy, yaw])
 
 
-def median_seconds(work: Callable[[], object]) -> float:
-    time.sleep(0.15)  # lets the other side's threads stop spinning
+def least_seconds(work: Callable[[], object]) -> float:
     seconds: list[float] = []
-    while len(seconds) < 9 and (len(seconds) < 3 or sum(seconds) < 0.3):
+    while len(seconds) < 20 and sum(seconds) < 0.15:
         start = CLOCK()
         work()
         seconds.append(CLOCK() - start)
-    return statistics.median(seconds)
-
-
-def print_row(name: str, shape: str, ours: float, theirs: float) -> None:
-    print(f"| {name} | {shape} | {ours * 1e3:.1f} | {theirs * 1e3:.1f} | {theirs / ours:.1f} |")
+    return min(seconds)
 
 
 def check(analysis: str, figures: Figures, expected: Figures) -> None:
@@ -136,48 +129,52 @@ def check(analysis: str, figures: Figures, expected: Figures) -> None:
             sys.exit(f"{analysis}: {name} is {value}, but NumPy has {expected[name]}")
 
 
-def compare(library: Library, frames: int, units: int) -> None:
+def compare(libraries: list[Library], frames: int, units: int) -> np.ndarray:
+    """A row of seconds for each analysis: ours on one thread and on all, and the peer's best."""
     latents, poses = make_walk(frames, units)
     counts = np.random.default_rng(0).poisson(latents / 4).astype(np.float32)
-    shape = f"{frames:,} x {units}"
-    ours = [median_seconds(partial(library.load, latents, poses))]
-    theirs = [median_seconds(partial(NeuronPeer, latents, poses, THREADS))]
+    rows = []
     for values, kind, analyses in (latents, NeuronPeer, ANALYSES), (counts, SpikePeer, OF_SPIKES):
-        analyzer, peer = library.analyzer(values, poses), kind(values, poses, THREADS)
+        analyzers = [(library, library.analyzer(values, poses)) for library in libraries]
+        peers = [kind(values, poses, threads) for threads in {1, THREADS}]
         for analysis in analyses:
-            expected = getattr(peer, analysis)()
+            expected = getattr(peers[-1], analysis)()
+            theirs = min(least_seconds(getattr(peer, analysis)) for peer in peers)
+            time.sleep(0.1)  # lets the peer's threads stop spinning
+            library, analyzer = analyzers[-1]
             check(analysis, library.analyze(analyzer, analysis, list(expected)), expected)
-            ours.append(median_seconds(partial(library.analyze, analyzer, analysis, [])))
-            theirs.append(median_seconds(getattr(peer, analysis)))
-            print_row(analysis.replace("_", " "), shape, ours[-1], theirs[-1])
-        library.library.cogmap_analyzer_release(analyzer)
-    print_row("all, with copying and checking", shape, sum(ours), sum(theirs))
+            ours = [least_seconds(partial(lib.analyze, a, analysis, [])) for lib, a in analyzers]
+            rows.append([ours[0], ours[-1], theirs])
+        for library, analyzer in analyzers:
+            library.library.cogmap_analyzer_release(analyzer)
+    return np.vstack([rows, np.sum(rows, axis=0)])
 
 
 def scale(library: Library, frames: int) -> None:
     seconds = []
     for units in 300, 3000:
-        analyzer, start = library.analyzer(*make_walk(frames, units)), CLOCK()
-        library.analyze(analyzer, "run", [])
-        seconds.append(CLOCK() - start)
+        analyzer = library.analyzer(*make_walk(frames, units))
+        seconds.append(least_seconds(partial(library.analyze, analyzer, "run", [])))
         library.library.cogmap_analyzer_release(analyzer)
     print(
-        f"Every analysis but the neural decoder, on {frames:,} frames: {seconds[0]:.2f} s with 300 "
-        f"units and {seconds[1]:.1f} s with 3,000, which is {seconds[1] / seconds[0]:.0f} times."
+        f"\nEvery analysis but the neural decoder, on {frames:,} frames, takes {seconds[0]:.2f} s "
+        f"with 300 units and {seconds[1]:.1f} s with 3,000: {seconds[1] / seconds[0]:.0f} times."
     )
 
 
 def main() -> None:
-    library = Library(Path(sys.argv[1]))
-    print(f"| analysis, {THREADS} threads | frames x units | ms | NumPy/SciPy ms | ratio |")
-    print("|---|---|---|---|---|")
-    for shape in sys.argv[2:] or ["10000x128", "100000x128", "23456x45"]:
-        compare(library, *map(int, shape.split("x")))
-    print()
-    for frames in [] if sys.argv[2:] else [2500, 10000]:
-        scale(library, frames)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"Peak memory of both sides together: {peak:.0f} MB")
+    libraries = [Library(Path(sys.argv[1]), threads) for threads in range(1, THREADS + 1)]
+    shapes = [tuple(map(int, shape.split("x"))) for shape in sys.argv[2:]] or SHAPES
+    tables = [compare(libraries, *shape) for shape in shapes]
+    heads = (f" {f:,} x {u} (ms) | Over NumPy | {THREADS} threads over 1 |" for f, u in shapes)
+    print("| Analysis |", *heads, "\n|---|", "---|" * 3 * len(shapes), sep="")
+    for name, *rows in zip((*ANALYSES, *OF_SPIKES, "all"), *tables, strict=True):
+        cells = (
+            f" {1e3 * two:.1f} | {peer / two:.1f} | {one / two:.2f} |" for one, two, peer in rows
+        )
+        print(f"| {name.replace('_', ' ')} |", *cells, sep="")
+    if not sys.argv[2:]:
+        scale(libraries[-1], 10000)
 
 
 if __name__ == "__main__":

@@ -347,8 +347,8 @@ TEST_EACH(arrays_in_memory_pass_the_same_check, 3)
 TEST(what_a_file_was_stated_to_mean_is_not_converted_or_doubted_again)
 {
     cm_pose poses[] = {{1, 2, 90}, {3, 4, 45}};
-    ASSERT_FAILS(cm_check_poses(NULL, poses, NULL, 2, &(cm_geodetic){0}, &test_error), COGMAP_ERROR_ARGUMENT,
-                 "poses.angle_unit=degrees");
+    ASSERT_FAILS(cm_check_poses(NULL, poses, NULL, 2, &(cm_geodetic){0}, &test_error),
+                 COGMAP_ERROR_ARGUMENT, "poses.angle_unit=degrees");
     poses[0].yaw = 90;
     ASSERT_OK(cm_check_poses(test_config("table.angle_unit=degrees table.handedness=left"), poses,
                              NULL, 2, &(cm_geodetic){0}, &test_error));

@@ -39,7 +39,7 @@ COGMAP_API cogmap_status cogmap_dataset_create(cogmap_context *context, const co
                                                const int64_t *episode_starts, size_t episodes,
                                                cogmap_dataset **dataset, cogmap_error *error);
 
-/** Check a saved data set and map it, so it may exceed memory. Can be cancelled. */
+/** Check and load a saved data set, which may exceed memory. Can be cancelled. */
 COGMAP_API cogmap_status cogmap_dataset_load(cogmap_context *context, const char *path,
                                              cogmap_dataset **dataset, cogmap_error *error);
 

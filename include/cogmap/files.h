@@ -78,7 +78,7 @@ COGMAP_API cogmap_status cogmap_file_write_npy(const char *path, const void *dat
 /**
  * Write `count` times and poses (count x (x, y, yaw)) as a TUM trajectory: a line of
  * "t x y z qx qy qz qw" for each, with z = 0 and no header. A pose with no position is left
- * out, and an unknown yaw is written as 0.
+ * out, and an unknown yaw is written as 0. An import takes the file for ground truth.
  */
 COGMAP_API cogmap_status cogmap_file_write_tum(const char *path, const int64_t *times,
                                                const double *poses, size_t count,

@@ -1,4 +1,4 @@
-// Whether a recording's frames, poses, odometry and compass tell one story.
+// Whether a recording's frames, poses, odometry and compass agree.
 #include "data/check.h"
 
 #include "data/image_motion.h"
@@ -15,7 +15,7 @@ typedef struct {
     double ratios[MOST_VOTES];
     size_t count, negative;
     double sizes[2]; // the sum of each measure's magnitudes
-} poll;
+} ratio_votes;
 
 typedef struct {
     const cogmap_dataset *records;
@@ -24,7 +24,7 @@ typedef struct {
     bool has_yaw, has_odometry, has_compass; // as measurements
 } evidence;
 
-static void vote(poll *self, double measure, double reference)
+static void vote(ratio_votes *self, double measure, double reference)
 {
     if (self->count == MOST_VOTES || !isfinite(measure / reference))
         return;
@@ -33,7 +33,7 @@ static void vote(poll *self, double measure, double reference)
 }
 
 // 1 or -1 if four votes in five agree, and by three standard deviations more than chance; or 0.
-static int sign_of(const poll *self)
+static int sign_of(const ratio_votes *self)
 {
     const double count = (double)self->count, lead = count - 2 * (double)self->negative;
     return count < FEWEST_VOTES || fabs(lead) < fmax(0.6 * count, 3 * sqrt(count))
@@ -42,7 +42,7 @@ static int sign_of(const poll *self)
 }
 
 // The ratio of the sizes, if most votes are within a factor of `spread` of it; or else 1.
-static double scale_of(const poll *self, double spread)
+static double scale_of(const ratio_votes *self, double spread)
 {
     const double scale = self->sizes[0] / self->sizes[1];
     size_t near = 0;
@@ -120,8 +120,9 @@ static cm_range choose_pair(const evidence *self, step_source *source, cm_range 
 }
 
 // The frames' turns against a source's. Small ones show the sign, and large ones a wrong unit.
-static cogmap_status poll_frames(const evidence *self, cm_isa isa, cm_frame first,
-                                 step_source *source, poll *votes, cogmap_error *error)
+static cogmap_status compare_with_frames(const evidence *self, cm_isa isa, cm_frame first,
+                                         step_source *source, ratio_votes *votes,
+                                         cogmap_error *error)
 {
     CM_SCRATCH(arena);
     cm_pyramid *pyramids = CM_NEW(arena, cm_pyramid, 2);
@@ -152,7 +153,7 @@ static cogmap_status poll_frames(const evidence *self, cm_isa isa, cm_frame firs
 }
 
 typedef struct {
-    poll ahead, left, turn, length;
+    ratio_votes ahead, left, turn, length;
 } comparison;
 
 // Over short stretches, of which those where the reference hardly moves do not count.
@@ -313,9 +314,9 @@ cogmap_status cm_check_agreement(const cogmap_context *context, const cogmap_dat
     CM_TRY(check_times(&self, source, status, error));
 
     step_source *const lead = records->poses ? pose_step : odometry_step;
-    poll *seen = &votes[0].turn;
+    ratio_votes *seen = &votes[0].turn;
     if (records->poses ? may_mirror(&reading) || !reading.stated[CM_ANGLE_UNIT] : self.has_odometry)
-        CM_TRY(poll_frames(&self, context->isa, first, lead, seen, error));
+        CM_TRY(compare_with_frames(&self, context->isa, first, lead, seen, error));
     int mirror =
         sign_of(seen) < 0 && (records->poses ? may_mirror(&reading) : !reading.scale_is_stated) ? -1
                                                                                                 : 1;

@@ -177,18 +177,12 @@ void cm_doubt_value(cm_reading *reading, const char *group, const char *name, co
         APPEND(reading->causes, "; %s", cause);
 }
 
-typedef struct {
-    char text[24];
-} word;
-
-static word choice_of(const cm_option *row, int index)
+static void add_choice(cm_text *text, const char *group, cm_option row, const char *link,
+                       int choice)
 {
-    const char *at = row->choices;
-    while (index--)
-        at = strchr(at, '|') + 1;
-    word choice;
-    cm_format(choice.text, sizeof choice.text, "%.*s", (int)strcspn(at, "|"), at);
-    return choice;
+    cm_text_printf(text, " %s.%s%s", group, row.name, link);
+    row.offset = 0;
+    cm_options_format(&row, &choice, text);
 }
 
 cogmap_status cm_refuse_doubts(const cm_reading *reading, const char *source, cogmap_status status,
@@ -196,7 +190,9 @@ cogmap_status cm_refuse_doubts(const cm_reading *reading, const char *source, co
 {
     if (!*reading->causes)
         return COGMAP_OK;
-    char cure[300] = "", keep[300] = "";
+    CM_SCRATCH(arena);
+    cm_text message = {.arena = arena}, keep = {.arena = arena};
+    cm_text_printf(&message, "%s%s%s. Set", source, *source ? ": " : "", reading->causes + 2);
     for (cm_convention which = 0; which < CM_CONVENTIONS; which++) {
         const int better = reading->advised[which], guess = reading->guessed[which];
         const bool is_odometry = which >= CM_ODOMETRY_UNIT;
@@ -207,12 +203,15 @@ cogmap_status cm_refuse_doubts(const cm_reading *reading, const char *source, co
                             : which == CM_TIME_UNIT ? "table"
                                                     : reading->group;
         if (better)
-            APPEND(cure, " %s.%s=%s", group, row->name, choice_of(row, better).text);
-        if (better && better != guess)
-            APPEND(keep, ", %s.%s to %s", group, row->name, choice_of(row, guess).text);
+            add_choice(&message, group, *row, "=", better);
+        if (better && better != guess) {
+            cm_text_printf(&keep, ",");
+            add_choice(&keep, group, *row, " to ", guess);
+        }
     }
-    APPEND(keep, "%s", reading->keep);
-    return CM_FAIL(error, status, "%s%s%s. Set%s%s%s%s", source, *source ? ": " : "",
-                   reading->causes + 2, cure, reading->cure,
-                   *keep ? "; or to keep what was guessed, set" : "", keep + (*keep != 0));
+    cm_text_printf(&keep, "%s", reading->keep);
+    CM_TRY(cm_arena_check(arena, error));
+    return CM_FAIL(error, status, "%s%s%s%s", message.data, reading->cure,
+                   keep.length ? "; or to keep what was guessed, set" : "",
+                   keep.data + (keep.length > 0));
 }

@@ -1,6 +1,4 @@
 // Saving and loading data sets.
-#include <cogmap/files.h>
-
 #include "data/camera.h"
 #include "data/dataset.h"
 
@@ -122,26 +120,4 @@ cogmap_status cogmap_dataset_load(cogmap_context *context, const char *path,
     const cogmap_status status = cm_dataset_read(file, dataset, error);
     cm_release(file.container);
     return status;
-}
-
-cogmap_status cogmap_file_describe(cogmap_context *context, const char *path,
-                                   cogmap_result **description, cogmap_error *error)
-{
-    CM_REQUIRE(context, error);
-    CM_REQUIRE(path, error);
-    CM_REQUIRE(description, error);
-    cm_section file;
-    CM_TRY(cm_container_open(context, path, NULL, &file, error));
-    CM_OWNED const void *container __attribute__((unused)) = file.container;
-    CM_OWNED cogmap_result *result = NULL, *facts = NULL;
-    CM_OWNED cogmap_dataset *dataset = NULL;
-    CM_TRY(cm_result_create(&result, error));
-    const bool is_dataset = strcmp(cm_find_text(file, "kind"), "dataset") == 0;
-    cm_container_describe(file, is_dataset ? "options." : "", result);
-    if (is_dataset) {
-        CM_TRY(cm_dataset_read(file, &dataset, error));
-        CM_TRY(cogmap_dataset_describe(dataset, &facts, error));
-        cm_result_merge(result, "", facts);
-    }
-    return cm_result_finish(cm_retain(result), COGMAP_OK, description, error);
 }

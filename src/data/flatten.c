@@ -7,10 +7,10 @@
 // A sample under one reading of its rotations.
 typedef struct {
     cm_travel travel;
-    cm_vec3 axes[3];   // the mean of each of the body's
-    cm_vec3 normal;    // of the plane that it moves and turns in, with either sign
-    double leaving[2]; // how far it leaves that plane, and the next best, from 0
-} survey;
+    cm_vec3 axes[3];     // the mean of each of the body's
+    cm_vec3 normal;      // of the plane that it moves and turns in, with either sign
+    double residuals[2]; // of that plane, and of the next best
+} plane_fit;
 
 static cm_vec3 axis_vector(int axis)
 {
@@ -57,10 +57,10 @@ static cm_vec3 rotate_axis(const double q[4], size_t axis)
 }
 
 // The columns were labelled in the order that was guessed. With no rotations the body never turns.
-static cm_rigid pose_at(const cm_raw_log *raw, size_t row, int order, int transform)
+static cm_pose3 pose_at(const cm_raw_log *raw, size_t row, int order, int transform)
 {
     double *const *values = raw->values;
-    cm_rigid pose = {{{values[CM_COLUMN_X][row], values[CM_COLUMN_Y][row],
+    cm_pose3 pose = {{{values[CM_COLUMN_X][row], values[CM_COLUMN_Y][row],
                        values[CM_COLUMN_Z] ? values[CM_COLUMN_Z][row] : 0}},
                      {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
     const size_t shift = order == raw->conventions.reading.guessed[CM_QUATERNION] ? 0
@@ -75,7 +75,7 @@ static cm_rigid pose_at(const cm_raw_log *raw, size_t row, int order, int transf
         pose.axes[i % 3].v[i / 3] = values[CM_COLUMN_R11 + i][row];
     if (transform == CM_CAMERA_TO_WORLD)
         return pose;
-    cm_rigid inverse = {transform == CM_WORLD_TO_CAMERA
+    cm_pose3 inverse = {transform == CM_WORLD_TO_CAMERA
                             ? cm_scaled3(-1, in_body(pose.axes, pose.position))
                             : pose.position,
                         {{{0}}}};
@@ -103,7 +103,7 @@ static cogmap_status check_rotations(const cm_raw_log *raw, cogmap_error *error)
     return COGMAP_OK;
 }
 
-static bool is_known(const cm_rigid *pose)
+static bool is_known(const cm_pose3 *pose)
 {
     return isfinite(cm_dot3(pose->position, pose->axes[0]));
 }
@@ -117,14 +117,14 @@ static void add_square(double matrix[9], double weight, cm_vec3 vector)
 // The normal n makes the least of: the share of the positions' variance that lies along it, plus
 // the variance of n in the body's frame, plus a little for the tilt of an axis that should be
 // level.
-static cogmap_status take_survey(const cm_raw_log *raw, const cm_sample *sample, int order,
-                                 int transform, survey *self, cogmap_error *error)
+static cogmap_status fit_plane(const cm_raw_log *raw, const cm_path_sample *sample, int order,
+                               int transform, plane_fit *self, cogmap_error *error)
 {
-    *self = (survey){0};
+    *self = (plane_fit){0};
     cm_vec3 centre = {{0}};
     double known = 0, cost[9] = {0}, values[3];
     for (size_t i = 0; i < sample->count; i++) {
-        const cm_rigid pose = sample->poses[i] = pose_at(raw, i * sample->stride, order, transform);
+        const cm_pose3 pose = sample->poses[i] = pose_at(raw, i * sample->stride, order, transform);
         if (!is_known(&pose))
             continue;
         const cm_vec3 offset = cm_plus3(pose.position, -1, centre);
@@ -144,7 +144,7 @@ static cogmap_status take_survey(const cm_raw_log *raw, const cm_sample *sample,
         add_square(cost, 0.1, self->axes[cm_meaning(reading, CM_FORWARD) % 3 == CM_PLUS_X]);
     CM_TRY(cm_eigen_symmetric(3, cost, values, error));
     self->normal = (cm_vec3){{cost[0], cost[1], cost[2]}};
-    self->leaving[0] = values[0], self->leaving[1] = values[1];
+    self->residuals[0] = values[0], self->residuals[1] = values[1];
     self->travel = cm_measure_travel(sample);
     return COGMAP_OK;
 }
@@ -152,32 +152,32 @@ static cogmap_status take_survey(const cm_raw_log *raw, const cm_sample *sample,
 // The axis that the body travels along, forwards more than backwards; or 0.
 static int axis_of_travel(cm_travel travel, double least_cosine)
 {
-    const int axis = nearest_axis(travel.way);
-    const double length = cm_norm3(travel.way);
-    const bool keeps_way = length > 0.8 || (length > 0.25 && travel.misfit.of_lines < 0.4);
-    return travel.legs >= 10 && keeps_way &&
-                   cm_dot3(travel.way, axis_vector(axis)) > least_cosine * length
+    const int axis = nearest_axis(travel.direction);
+    const double length = cm_norm3(travel.direction);
+    const bool keeps_direction = length > 0.8 || (length > 0.25 && travel.misfit.axial < 0.4);
+    return travel.legs >= 10 && keeps_direction &&
+                   cm_dot3(travel.direction, axis_vector(axis)) > least_cosine * length
                ? axis
                : 0;
 }
 
 // A camera that keeps near one spot, read inside out, circles the origin very neatly. So a reading
 // may widen the path only somewhat, and then must have the body go along one of its axes.
-static bool is_far_better(const cm_reading *reading, const survey *other, const survey *best)
+static bool is_far_better(const cm_reading *reading, const plane_fit *other, const plane_fit *best)
 {
     const bool is_straight = axis_of_travel(other->travel, 0.98) &&
-                             other->travel.misfit.of_lines < 0.2 && !reading->may_look_aside;
+                             other->travel.misfit.axial < 0.2 && !reading->may_look_aside;
     if (other->travel.extent > (is_straight ? 8 : 2) * best->travel.extent)
         return false;
     return cm_fits_far_better(other->travel, best->travel) ||
-           (other->travel.legs >= 10 && best->leaving[0] > 0.03 &&
-            other->leaving[0] < 0.02 * best->leaving[0] &&
-            other->travel.misfit.of_ways < best->travel.misfit.of_ways + 0.1);
+           (other->travel.legs >= 10 && best->residuals[0] > 0.03 &&
+            other->residuals[0] < 0.02 * best->residuals[0] &&
+            other->travel.misfit.directed < best->travel.misfit.directed + 0.1);
 }
 
 // Leaves the sample and the survey as the best reading has them.
-static cogmap_status check_rotation_meaning(cm_raw_log *raw, const cm_sample *sample, survey *best,
-                                            cogmap_error *error)
+static cogmap_status check_rotation_meaning(cm_raw_log *raw, const cm_path_sample *sample,
+                                            plane_fit *best, cogmap_error *error)
 {
     cm_reading *reading = &raw->conventions.reading;
     const int order = cm_meaning(reading, CM_QUATERNION),
@@ -185,16 +185,16 @@ static cogmap_status check_rotation_meaning(cm_raw_log *raw, const cm_sample *sa
     const bool may_reorder = raw->values[CM_COLUMN_QW] && !reading->stated[CM_QUATERNION];
     const bool may_invert = has_rotations(raw) && !reading->stated[CM_TRANSFORM];
     int best_order = order, best_transform = transform;
-    CM_TRY(take_survey(raw, sample, order, transform, best, error));
+    CM_TRY(fit_plane(raw, sample, order, transform, best, error));
     if (!may_reorder && !may_invert)
         return COGMAP_OK;
     for (int i = 1; i < 6; i++) {
         const int other_order = (order - 1 + i) % 2 + 1,
                   other_transform = (transform - 1 + i / 2) % 3 + 1;
-        survey other;
+        plane_fit other;
         if ((other_order != order && !may_reorder) || (other_transform != transform && !may_invert))
             continue;
-        CM_TRY(take_survey(raw, sample, other_order, other_transform, &other, error));
+        CM_TRY(fit_plane(raw, sample, other_order, other_transform, &other, error));
         if (is_far_better(reading, &other, best))
             *best = other, best_order = other_order, best_transform = other_transform;
     }
@@ -205,18 +205,18 @@ static cogmap_status check_rotation_meaning(cm_raw_log *raw, const cm_sample *sa
     if (best_transform != transform)
         cm_doubt(reading, CM_TRANSFORM, best_transform,
                  "the rotations follow the path only when they are inverted");
-    return take_survey(raw, sample, best_order, best_transform, best, error);
+    return fit_plane(raw, sample, best_order, best_transform, best, error);
 }
 
 // Game engines and visual SLAM have y up or down, so that x and y would be a view from the side.
-static void check_up(cm_raw_log *raw, const survey *found)
+static void check_up(cm_raw_log *raw, const plane_fit *found)
 {
     cm_reading *reading = &raw->conventions.reading;
     const int guess = reading->guessed[CM_UP], nearest = nearest_axis(found->normal);
     if (reading->stated[CM_UP] || guess == CM_FITTED_AXIS)
         return;
-    if (found->travel.legs >= 10 && found->leaving[1] > 0.03 &&
-        found->leaving[0] < 0.02 * found->leaving[1]) {
+    if (found->travel.legs >= 10 && found->residuals[1] > 0.03 &&
+        found->residuals[0] < 0.02 * found->residuals[1]) {
         const double tilt =
             acos(fmin(1, fabs(cm_dot3(found->normal, axis_vector(guess))))) / CM_DEGREE;
         const bool is_axis = cm_dot3(found->normal, axis_vector(nearest)) > cos(5 * CM_DEGREE);
@@ -238,10 +238,10 @@ static void check_up(cm_raw_log *raw, const survey *found)
 }
 
 // The mean of |a . b| over a sample, for one of the body's axes and a direction in the world.
-static double steepness(const cm_sample *sample, int axis, cm_vec3 up)
+static double steepness(const cm_path_sample *sample, int axis, cm_vec3 up)
 {
     double sum = 0, known = 0;
-    for (const cm_rigid *pose = sample->poses; pose < sample->poses + sample->count; pose++)
+    for (const cm_pose3 *pose = sample->poses; pose < sample->poses + sample->count; pose++)
         if (is_known(pose))
             sum += fabs(cm_dot3(in_world(pose->axes, axis), up)), known++;
     return sum / fmax(known, 1);
@@ -254,10 +254,10 @@ static cm_vec3 levelled(cm_vec3 vector, cm_vec3 up)
 }
 
 // The mean cosine between the headings that two of the body's axes give.
-static double likeness(const cm_sample *sample, int axis, int other, cm_vec3 up)
+static double likeness(const cm_path_sample *sample, int axis, int other, cm_vec3 up)
 {
     double sum = 0, known = 0;
-    for (const cm_rigid *pose = sample->poses; pose < sample->poses + sample->count; pose++)
+    for (const cm_pose3 *pose = sample->poses; pose < sample->poses + sample->count; pose++)
         if (is_known(pose))
             sum += cm_dot3(levelled(in_world(pose->axes, axis), up),
                            levelled(in_world(pose->axes, other), up)),
@@ -265,7 +265,7 @@ static double likeness(const cm_sample *sample, int axis, int other, cm_vec3 up)
     return sum / fmax(known, 1);
 }
 
-static void check_forward(cm_reading *reading, const cm_sample *sample, const survey *found,
+static void check_forward(cm_reading *reading, const cm_path_sample *sample, const plane_fit *found,
                           cm_vec3 up)
 {
     // A robot's y axis lies level. A camera's points down the image, and its x axis lies level.
@@ -275,25 +275,29 @@ static void check_forward(cm_reading *reading, const cm_sample *sample, const su
         reading->guessed[CM_FORWARD] = is_camera ? CM_PLUS_Z : CM_PLUS_X;
     if (reading->stated[CM_FORWARD])
         return;
-    const int guess = reading->guessed[CM_FORWARD], way = nearest_axis(found->travel.way);
-    const bool keeps_way = axis_of_travel(found->travel, 0.75) && steepness(sample, way, up) < 0.7;
+    const int guess = reading->guessed[CM_FORWARD],
+              travelled = nearest_axis(found->travel.direction);
+    const bool keeps_direction =
+        axis_of_travel(found->travel, 0.75) && steepness(sample, travelled, up) < 0.7;
     const bool is_placeholder = guess == CM_PLUS_X && cm_norm3(found->axes[0]) > 0.995;
-    const double steep = steepness(sample, guess, up), alike = likeness(sample, guess, way, up);
-    if (keeps_way ? steep > 0.7 && alike < 0.998 : steep > 0.9 && guess == CM_PLUS_X)
-        cm_doubt(reading, CM_FORWARD, keeps_way ? way : CM_PLUS_Z,
+    const double steep = steepness(sample, guess, up),
+                 alike = likeness(sample, guess, travelled, up);
+    if (keeps_direction ? steep > 0.7 && alike < 0.998 : steep > 0.9 && guess == CM_PLUS_X)
+        cm_doubt(reading, CM_FORWARD, keeps_direction ? travelled : CM_PLUS_Z,
                  "the body's %c axis points up or down, so it gives no heading",
                  "xyz"[(guess - 1) % 3]);
-    else if (keeps_way && !is_placeholder && alike < (reading->may_look_aside ? -0.5 : 0.5))
-        cm_doubt(reading, CM_FORWARD, way, "the body would travel %s, if its %c axis looked ahead",
+    else if (keeps_direction && !is_placeholder && alike < (reading->may_look_aside ? -0.5 : 0.5))
+        cm_doubt(reading, CM_FORWARD, travelled,
+                 "the body would travel %s, if its %c axis looked ahead",
                  alike < -0.5 ? "backwards" : "sideways", "xyz"[(guess - 1) % 3]);
 }
 
 // Motion does not tell up from down, but a camera's y points down and a robot's z up. Failing that,
 // the plan is x and y, or x and z, as they are written.
-static cm_vec3 upright(cm_vec3 normal, const survey *found, int forward)
+static cm_vec3 upright(cm_vec3 normal, const plane_fit *found, int forward)
 {
-    const int roof = forward == CM_PLUS_Z ? CM_MINUS_Y : forward % 3 ? CM_PLUS_Z : 0;
-    const double lean = roof ? cm_dot3(normal, in_world(found->axes, roof)) : 0;
+    const int top = forward == CM_PLUS_Z ? CM_MINUS_Y : forward % 3 ? CM_PLUS_Z : 0;
+    const double lean = top ? cm_dot3(normal, in_world(found->axes, top)) : 0;
     const int axis = nearest_axis(normal);
     const bool is_upright = forward && fabs(lean) > 0.2
                                 ? lean > 0
@@ -304,9 +308,9 @@ static cm_vec3 upright(cm_vec3 normal, const survey *found, int forward)
 static cogmap_status find_up(cm_raw_log *raw, cm_vec3 *up, cogmap_error *error)
 {
     cm_reading *reading = &raw->conventions.reading;
-    cm_sample sample;
-    survey found;
-    CM_TRY(cm_sample_create(&raw->log, raw->scratch, &sample, error));
+    cm_path_sample sample;
+    plane_fit found;
+    CM_TRY(cm_path_sample_create(&raw->log, raw->scratch, &sample, error));
     CM_TRY(check_rotation_meaning(raw, &sample, &found, error));
     check_up(raw, &found);
     const bool is_fitted = cm_meaning(reading, CM_UP) == CM_FITTED_AXIS;
@@ -349,7 +353,7 @@ cogmap_status cm_flatten(cm_raw_log *raw, cogmap_error *error)
     // A column of yaw runs between the file's own axes, so it is mirrored with them.
     const double sign = nearest_axis(north) > CM_PLUS_Z ? -1 : 1;
     for (size_t row = 0; row < raw->log.count; row++) {
-        const cm_rigid pose = pose_at(raw, row, order, transform);
+        const cm_pose3 pose = pose_at(raw, row, order, transform);
         values[CM_COLUMN_X][row] = along(pose.position, east);
         values[CM_COLUMN_Y][row] = along(pose.position, north);
         if (gives_yaw) {

@@ -1,5 +1,5 @@
 // Gauss-Newton on the difference of two pyramids, coarse to fine. The later frame is cut into cells
-// of 4 x 4 pixels, one to a vector's lane. Each has its own nearness (inverse distance) beyond the
+// of 4 x 4 pixels, one to a vector's lane. Each has its own inverse depth beyond the
 // ground's, which is eliminated by the Schur complement.
 #include "data/image_motion.h"
 
@@ -14,10 +14,10 @@
 #define SETTLED 3e-3
 #define FARTHEST_ZOOM 4.F
 
-// The prior on nearness. Above the ground it is positive, since relief that is turned inside out
-// explains a sideways step to the other side nearly as well.
-#define USUAL_NEARNESS 0.1F
-#define WALL_NEARNESS 0.5F
+// The prior on inverse depth. Above the ground it is positive, since relief that is turned inside
+// out explains a sideways step to the other side nearly as well.
+#define USUAL_INVERSE_DEPTH 0.1F
+#define WALL_INVERSE_DEPTH 0.5F
 #define OPEN_GROUND 0.25F // below the horizon by more, a cell most likely shows the ground
 #define GROUND_DEVIATION 0.03F
 #define OBSTACLE_DEVIATION 0.3F
@@ -56,7 +56,7 @@ typedef struct {
 } level;
 
 typedef struct {
-    cm_vec nearness[MOST_GROUPS];
+    cm_vec inverse_depth[MOST_GROUPS];
     double motion[PARAMETERS];
     double fit, shift;
 } estimate;
@@ -145,29 +145,30 @@ static void prepare_level(const cm_pyramid *before, const cm_pyramid *after, int
     }
 }
 
-CM_INLINE cm_vec ground_nearness(const level *at, cm_vec v)
+CM_INLINE cm_vec ground_inverse_depth(const level *at, cm_vec v)
 {
     return cm_max(v - at->horizon, cm_splat(0));
 }
 
 // Where the frame before saw a point of the frame after.
-CM_INLINE projection project(const level *at, const warp *by, cm_vec u, cm_vec v, cm_vec nearness)
+CM_INLINE projection project(const level *at, const warp *by, cm_vec u, cm_vec v,
+                             cm_vec inverse_depth)
 {
     const cm_vec right = u * (1 / at->focal_length);
-    const cm_vec ahead = nearness * by->ahead + by->cosine + right * by->sine;
-    const cm_vec left = nearness * by->left + by->sine - right * by->cosine;
+    const cm_vec ahead = inverse_depth * by->ahead + by->cosine + right * by->sine;
+    const cm_vec left = inverse_depth * by->left + by->sine - right * by->cosine;
     const cm_vec zoom = 1 / cm_max(ahead, cm_splat(1 / FARTHEST_ZOOM));
     return (projection){-at->focal_length * left * zoom - by->roll * v,
                         (v - at->horizon) * zoom + (at->horizon + by->pitch) + by->roll * u, zoom};
 }
 
-CM_INLINE cell_sums compare_cells(const level *at, const warp *by, int group, cm_vec nearness)
+CM_INLINE cell_sums compare_cells(const level *at, const warp *by, int group, cm_vec inverse_depth)
 {
     cell_sums sums = {0};
     for (int i = 0; i < CELL * CELL; i++) {
         const cm_vec u = at->after[group].u + offset_in_cell(at, i % CELL);
         const cm_vec v = at->after[group].v + offset_in_cell(at, i / CELL);
-        const projection to = project(at, by, u, v, ground_nearness(at, v) + nearness);
+        const projection to = project(at, by, u, v, ground_inverse_depth(at, v) + inverse_depth);
         const sample *is = &at->after[group].pixels[i];
         cm_ivec inside;
         const cm_vec was = look_up(at->before, at->side, to.u, to.v, &inside).value;
@@ -212,10 +213,11 @@ static double measure_fit(const level *at, const double motion[PARAMETERS])
     return fit_of(at, agreements, counts);
 }
 
-/** Normal equations, with the gradient as the last column; and how nearness follows the motion. */
+/** Normal equations, with the gradient as the last column; and how inverse depth follows the
+ * motion. */
 typedef struct {
     cm_vec normal[PARAMETERS][PARAMETERS + 1];
-    cm_vec nearness[MOST_GROUPS][PARAMETERS + 1];
+    cm_vec inverse_depth[MOST_GROUPS][PARAMETERS + 1];
     cm_vec agreements, counts, shifts;
 } equations;
 
@@ -223,24 +225,27 @@ static void add_cells(const level *at, const warp *by, int group, cm_vec extra, 
 {
     const cell_sums sums = compare_cells(at, by, group, extra);
     const cm_vec u = at->after[group].u, v = at->after[group].v;
-    const cm_vec ground = ground_nearness(at, v), nearness = ground + extra;
-    const projection to = project(at, by, u, v, nearness);
+    const cm_vec ground = ground_inverse_depth(at, v), inverse_depth = ground + extra;
+    const projection to = project(at, by, u, v, inverse_depth);
     system->agreements += agreement(&sums), system->counts += sums.count;
     system->shifts += cm_sqrt((to.u - u) * (to.u - u) + (to.v - v) * (to.v - v));
 
     // How the cell moves, in pixels of the frame after, with each parameter and lastly its
-    // nearness.
+    // inverse depth.
     const float half = (float)at->side / 2, f = at->focal_length * half;
     const cm_vec au = -to.u * half, av = (at->horizon - v) * to.zoom * half, scale = half / to.zoom;
     const cm_vec right = u / at->focal_length, turn_ahead = right * by->cosine - by->sine;
-    const cm_vec du[] = {
-        au * nearness, -f * nearness, au * turn_ahead - f * (by->cosine + right * by->sine),
-        cm_splat(0),   -v * scale,    au * by->ahead - f * by->left};
-    const cm_vec dv[] = {av * nearness, cm_splat(0), av * turn_ahead,
-                         scale,         u * scale,   av * by->ahead};
+    const cm_vec du[] = {au * inverse_depth,
+                         -f * inverse_depth,
+                         au * turn_ahead - f * (by->cosine + right * by->sine),
+                         cm_splat(0),
+                         -v * scale,
+                         au * by->ahead - f * by->left};
+    const cm_vec dv[] = {av * inverse_depth, cm_splat(0),   av * turn_ahead, scale,
+                         u * scale,          av * by->ahead};
 
-    // Student's weights: a cell that matches badly is hidden or misplaced, and one whose nearness
-    // has left the ground's is an obstacle.
+    // Student's weights: a cell that matches badly is hidden or misplaced, and one whose inverse
+    // depth has left the ground's is an obstacle.
     const cm_vec trust = cm_max(1 - sums.rr / (sums.energy + 1), cm_splat(LEAST_TRUST));
     const cm_vec weight =
         at->pixel_weight * trust / (sums.rr / (sums.count + 1e-3F) + QUIET_VARIANCE);
@@ -260,14 +265,14 @@ static void add_cells(const level *at, const warp *by, int group, cm_vec extra, 
     CM_UNROLL
     for (int k = 0; k <= PARAMETERS; k++)
         coupling[k] = mu[k] * nu + mv[k] * nv;
-    coupling[PARAMETERS] -= stiffness * (extra - cm_max(USUAL_NEARNESS - ground, cm_splat(0)));
+    coupling[PARAMETERS] -= stiffness * (extra - cm_max(USUAL_INVERSE_DEPTH - ground, cm_splat(0)));
     CM_UNROLL
     for (int k = 0; k <= PARAMETERS; k++) {
-        system->nearness[group][k] = coupling[k] * pivot;
+        system->inverse_depth[group][k] = coupling[k] * pivot;
         CM_UNROLL
         for (int j = 0; j <= CM_MIN(k, PARAMETERS - 1); j++)
             system->normal[j][k] +=
-                du[j] * mu[k] + dv[j] * mv[k] - coupling[j] * system->nearness[group][k];
+                du[j] * mu[k] + dv[j] * mv[k] - coupling[j] * system->inverse_depth[group][k];
     }
 }
 
@@ -279,7 +284,7 @@ static double improve(const level *at, estimate *guess)
     memset(system.normal, 0, sizeof system.normal);
     system.agreements = system.counts = system.shifts = cm_splat(0);
     for (int group = 0; group < at->groups; group++)
-        add_cells(at, &by, group, guess->nearness[group], &system);
+        add_cells(at, &by, group, guess->inverse_depth[group], &system);
     guess->fit = fit_of(at, system.agreements, system.counts);
     guess->shift = cm_sum(system.shifts) / (float)(at->groups * CM_LANES);
 
@@ -298,11 +303,11 @@ static double improve(const level *at, estimate *guess)
         guess->motion[j] += change[j];
     }
     for (int group = 0; group < at->groups; group++) {
-        cm_vec step = system.nearness[group][PARAMETERS];
+        cm_vec step = system.inverse_depth[group][PARAMETERS];
         for (int k = 0; k < PARAMETERS; k++)
-            step -= system.nearness[group][k] * (float)change[k];
-        guess->nearness[group] =
-            cm_min(cm_max(guess->nearness[group] + step, cm_splat(-0.05F)), cm_splat(3));
+            step -= system.inverse_depth[group][k] * (float)change[k];
+        guess->inverse_depth[group] =
+            cm_min(cm_max(guess->inverse_depth[group] + step, cm_splat(-0.05F)), cm_splat(3));
     }
     return fabs(change[AHEAD]) + fabs(change[LEFT]) + fabs(change[TURN]);
 }
@@ -314,14 +319,14 @@ static void descend(const level *at, int iterations, estimate *guess)
             return;
 }
 
-// Each cell's nearness passes to the four that it becomes.
+// Each cell's inverse depth passes to the four that it becomes.
 static void split_cells(int cells, estimate *guess)
 {
     float coarse[MOST_GROUPS * CM_LANES / 4];
-    memcpy(coarse, guess->nearness, (size_t)(cells * cells / 4) * sizeof *coarse);
+    memcpy(coarse, guess->inverse_depth, (size_t)(cells * cells / 4) * sizeof *coarse);
     for (int y = 0; y < cells; y++)
         for (int x = 0; x < cells; x++)
-            guess->nearness[(y * cells + x) / CM_LANES][(y * cells + x) % CM_LANES] =
+            guess->inverse_depth[(y * cells + x) / CM_LANES][(y * cells + x) % CM_LANES] =
                 coarse[y / 2 * (cells / 2) + x / 2];
 }
 
@@ -338,12 +343,12 @@ static double search_turns(const level *at, cm_step step)
     return best;
 }
 
-static estimate start_at(const level *at, cm_step step, float nearness, int iterations)
+static estimate start_at(const level *at, cm_step step, float inverse_depth, int iterations)
 {
     estimate start = {.motion = {step.ahead, step.left, step.turn}};
     for (int group = 0; group < at->groups; group++)
-        start.nearness[group] =
-            cm_max(nearness - ground_nearness(at, at->after[group].v), cm_splat(0));
+        start.inverse_depth[group] =
+            cm_max(inverse_depth - ground_inverse_depth(at, at->after[group].v), cm_splat(0));
     descend(at, iterations, &start);
     return start;
 }
@@ -353,10 +358,10 @@ static int choose_starts(const level *at, cm_step guess, estimate starts[MOST_ST
     if (cm_step_is_known(guess)) {
         const cm_step turned = {guess.ahead, guess.left, search_turns(at, guess)};
         const cm_step straight = {USUAL_STEP, 0, search_turns(at, (cm_step){USUAL_STEP, 0, 0})};
-        starts[0] = start_at(at, guess, 2 * USUAL_NEARNESS, 0);
-        starts[1] = start_at(at, turned, 2 * USUAL_NEARNESS, 3);
-        starts[2] = start_at(at, guess, WALL_NEARNESS, 3);
-        starts[3] = start_at(at, straight, 2 * USUAL_NEARNESS, 3);
+        starts[0] = start_at(at, guess, 2 * USUAL_INVERSE_DEPTH, 0);
+        starts[1] = start_at(at, turned, 2 * USUAL_INVERSE_DEPTH, 3);
+        starts[2] = start_at(at, guess, WALL_INVERSE_DEPTH, 3);
+        starts[3] = start_at(at, straight, 2 * USUAL_INVERSE_DEPTH, 3);
         return 4;
     }
     static const double around[MOST_STARTS][2] = {
@@ -364,7 +369,7 @@ static int choose_starts(const level *at, cm_step guess, estimate starts[MOST_ST
     const double turn = search_turns(at, (cm_step){0});
     for (int i = 0; i < MOST_STARTS; i++)
         starts[i] =
-            start_at(at, (cm_step){around[i][0], around[i][1], turn}, 2 * USUAL_NEARNESS, 3);
+            start_at(at, (cm_step){around[i][0], around[i][1], turn}, 2 * USUAL_INVERSE_DEPTH, 3);
     return MOST_STARTS;
 }
 

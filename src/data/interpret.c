@@ -172,12 +172,12 @@ static cogmap_status take_odometry(cm_raw_log *raw, cogmap_error *error)
 static cogmap_status take_compass(cm_raw_log *raw, cogmap_error *error)
 {
     const int unit = motion_unit(raw, CM_COLUMN_COMPASS, CM_COMPASS_UNIT);
-    const int way = cm_meaning(&raw->conventions.reading, CM_COMPASS);
+    const int sense = cm_meaning(&raw->conventions.reading, CM_COMPASS);
     if (!(raw->log.compass = CM_NEW(raw->arena, double, raw->log.count)))
         return CM_OUT_OF_MEMORY(error);
     for (size_t row = 0; row < raw->log.count; row++)
         if (!isfinite(raw->log.compass[row] =
-                          cm_our_angle(raw->values[CM_COLUMN_COMPASS][row], unit, way)))
+                          cm_our_angle(raw->values[CM_COLUMN_COMPASS][row], unit, sense)))
             return CM_FAIL(error, COGMAP_ERROR_FORMAT,
                            "%s: the compass in %s must be a finite number", raw->log.path,
                            cm_name_row(raw, row).text);

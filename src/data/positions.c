@@ -135,7 +135,7 @@ static bool third_is_a_length(const cm_raw_log *raw)
     return across > along / 3 && across < 3 * along && 3 * aside > count && !wraps;
 }
 
-// Lengths seldom keep to a speck so far from 0, and within the range of degrees.
+// Lengths seldom span so little, so far from 0, and within the range of degrees.
 static void doubt_degrees(cm_raw_log *raw)
 {
     const double *x = raw->values[CM_COLUMN_X], *y = raw->values[CM_COLUMN_Y];

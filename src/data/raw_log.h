@@ -46,16 +46,14 @@ typedef struct {
     bool episodes_are_subjects;       // whose rows take turns
 } cm_raw_log;
 
-/** A NUL must follow the text. These two fill in a raw log that has its path and first four
- * members. */
+/** Fill in a raw log that has its path, conventions, purpose and arenas. A NUL follows `text`. */
 cogmap_status cm_raw_from_table(cm_bytes text, cm_raw_log *raw, cogmap_error *error);
 cogmap_status cm_raw_from_arrays(const cm_array_file *file, cm_raw_log *raw, cogmap_error *error);
 
 /** Guess nanoseconds for times that are too large for seconds. Returns the unit to read them in. */
 int cm_choose_time_unit(cm_reading *reading, double largest);
 
-/** Order the rows, and fill in the log's poses, odometry and compass. Doubts stay in its reading.
- */
+/** Order the rows and fill in the log's poses, odometry and compass. Doubts stay in its reading. */
 cogmap_status cm_interpret(cm_raw_log *raw, cogmap_error *error);
 
 // Its steps, each in a file of its own.
@@ -97,10 +95,11 @@ static inline size_t cm_first_over_a_turn(const double *angles, size_t count)
     return row;
 }
 
-/** An angle in some unit, that runs in one of the ways of CM_ANGLES, as ours. */
-static inline double cm_our_angle(double angle, int unit, int way)
+/** An angle in some unit, that runs in one of the senses of CM_ANGLES, as ours. */
+static inline double cm_our_angle(double angle, int unit, int sense)
 {
     const double radians = unit == CM_DEGREES ? remainder(angle, 360) * CM_DEGREE : angle;
-    return way == CM_COUNTERCLOCKWISE ? radians
-                                      : cm_wrap_angle((way == CM_BEARING) * CM_PI / 2 - radians);
+    return sense == CM_COUNTERCLOCKWISE
+               ? radians
+               : cm_wrap_angle((sense == CM_BEARING) * CM_PI / 2 - radians);
 }

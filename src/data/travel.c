@@ -5,16 +5,16 @@ enum {
     LONGEST_STRIDE = 4 // beyond which a body may turn too far between rows
 };
 
-cogmap_status cm_sample_create(const cm_log *log, cm_arena *arena, cm_sample *sample,
-                               cogmap_error *error)
+cogmap_status cm_path_sample_create(const cm_log *log, cm_arena *arena, cm_path_sample *sample,
+                                    cogmap_error *error)
 {
     const size_t stride = CM_CLAMP(log->count / MOST_ROWS, 1, (size_t)LONGEST_STRIDE);
     const size_t count = CM_MIN(log->count / stride, (size_t)MOST_ROWS);
-    *sample = (cm_sample){log, CM_NEW(arena, cm_rigid, count), count, stride};
+    *sample = (cm_path_sample){log, CM_NEW(arena, cm_pose3, count), count, stride};
     return cm_arena_check(arena, error);
 }
 
-static double extent(const cm_sample *sample)
+static double extent(const cm_path_sample *sample)
 {
     cm_vec3 low = {{INFINITY, INFINITY, INFINITY}}, high = cm_scaled3(-1, low);
     for (size_t i = 0; i < sample->count; i++) {
@@ -49,14 +49,14 @@ static cm_scatter scatter_of(const moments *self, double count)
                         1 - sqrt(fmax(2 * squares / (count * count) - 1, 0))};
 }
 
-cm_travel cm_measure_travel(const cm_sample *sample)
+cm_travel cm_measure_travel(const cm_path_sample *sample)
 {
     const int64_t *episodes = sample->log->episodes;
     cm_travel travel = {.extent = extent(sample)};
     cm_vec3 in_body = {{0}}, in_world = {{0}};
     moments body = {0}, world = {0};
     for (size_t i = 1; i < sample->count; i++) {
-        const cm_rigid *from = &sample->poses[i - 1], *to = from + 1;
+        const cm_pose3 *from = &sample->poses[i - 1], *to = from + 1;
         const cm_vec3 step = cm_plus3(to->position, -1, from->position);
         cm_vec3 seen;
         for (size_t axis = 0; axis < 3; axis++)
@@ -74,7 +74,7 @@ cm_travel cm_measure_travel(const cm_sample *sample)
         }
     }
     const double legs = fmax((double)travel.legs, 1);
-    travel.way = cm_scaled3(1 / legs, body.sum);
+    travel.direction = cm_scaled3(1 / legs, body.sum);
     travel.misfit = scatter_of(&body, legs), travel.spread = scatter_of(&world, legs);
     return travel;
 }
@@ -83,9 +83,9 @@ cm_travel cm_measure_travel(const cm_sample *sample)
 bool cm_fits_far_better(cm_travel better, cm_travel worse)
 {
     const double share = 0.5 * (1 - 3 / sqrt(fmax(1, (double)CM_MIN(better.legs, worse.legs))));
-    const double ways = fmin(worse.misfit.of_ways, better.spread.of_ways);
-    const double lines = fmin(worse.misfit.of_lines, better.spread.of_lines);
-    return (ways > 1e-4 && better.misfit.of_ways < share * ways) ||
-           (lines > 0.1 && better.misfit.of_lines < share * lines &&
-            better.misfit.of_ways < worse.misfit.of_ways + 0.1);
+    const double directed = fmin(worse.misfit.directed, better.spread.directed);
+    const double axial = fmin(worse.misfit.axial, better.spread.axial);
+    return (directed > 1e-4 && better.misfit.directed < share * directed) ||
+           (axial > 0.1 && better.misfit.axial < share * axial &&
+            better.misfit.directed < worse.misfit.directed + 0.1);
 }

@@ -1,4 +1,4 @@
-sources += files('arrays.c', 'checksum.c', 'container.c', 'encoding.c', 'export.c', 'file.c',
+sources += files('arrays.c', 'checksum.c', 'container.c', 'export.c', 'file.c',
                  'inputs.c', 'json.c', 'mapping.c', 'npy.c', 'output.c', 'path.c',
                  'safetensors_read.c', 'safetensors_write.c', 'seconds.c', 'table.c',
                  'table_values.c', 'yaml.c', 'yaml_options.c')

@@ -1,10 +1,13 @@
 // Finding a table's separator, header and rows.
 #include "io/table.h"
 
-#include "io/encoding.h"
+#include <errno.h>
+#include <iconv.h>
+
 #include "io/words.h"
 
 enum {
+    MOST_GROWTH = 3,    // of text that becomes UTF-8, as from the euro sign of Windows-1252
     OPENING_LINES = 200 // within which the header must be
 };
 
@@ -191,12 +194,32 @@ static char find_decimal_mark(const cm_cells *cells, char separator)
     return separator == ';' && !has_point ? ',' : '.';
 }
 
+static cogmap_status to_utf8(const char *path, const char *encoding, cm_bytes *text,
+                             cm_arena *arena, cogmap_error *error)
+{
+    size_t unread = text->size, room = MOST_GROWTH * text->size;
+    char *from = (char *)text->data, *start = CM_NEW(arena, char, room + 1), *to = start;
+    CM_TRY(cm_arena_check(arena, error));
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return errno == ENOMEM ? CM_OUT_OF_MEMORY(error)
+                               : CM_FAIL(error, COGMAP_ERROR_OPTION,
+                                         "%s: \"%.40s\" is not an encoding that `iconv -l` lists",
+                                         path, encoding);
+    iconv(converter, &from, &unread, &to, &room);
+    iconv_close(converter);
+    if (unread)
+        return CM_FAIL(error, COGMAP_ERROR_FORMAT, "%s: is not %.40s text at byte %zu", path,
+                       encoding, text->size - unread);
+    *text = (cm_bytes){(const uint8_t *)start, (size_t)(to - start)};
+    return COGMAP_OK;
+}
+
 cogmap_status cm_table_parse(const char *path, cm_bytes text, const cm_table_hints *hints,
                              cm_arena *arena, cm_table *table, cogmap_error *error)
 {
     if (*hints->encoding)
-        CM_TRY(
-            cm_error_at(error, cm_to_utf8(hints->encoding, text, arena, &text, error), "%s", path));
+        CM_TRY(to_utf8(path, hints->encoding, &text, arena, error));
     if (memchr(text.data, 0, text.size))
         return CM_FAIL(error, COGMAP_ERROR_FORMAT,
                        "%s: holds NUL bytes, so it is not UTF-8 text; if it was saved as \"Unicode "

@@ -53,11 +53,6 @@ char cm_proven_decimal_mark(const char *cell)
     return is_alone ? *first : 0;
 }
 
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
 // The length of a space or an apostrophe that sets off three digits, as in France or Switzerland.
 static size_t group_gap(const char *text)
 {
@@ -81,7 +76,7 @@ static number_text without_typography(const char *cell)
     }
     while (*cell) {
         const char letter = *next++ = *cell++;
-        if (is_digit(letter) && !is_digit(*cell))
+        if (strchr(digits, letter))
             cell += group_gap(cell);
     }
     *next = '\0';

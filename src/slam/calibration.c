@@ -8,6 +8,10 @@
 
 #define STEP_NOISE 0.008
 
+// The lower the horizon, the more cells are free of the ground and can fit anything. Unless that is
+// charged for, as a share of the fit, a ground with little texture lets the horizon sink.
+#define FREEDOM_COST 0.2
+
 enum {
     RUN_LENGTH = 64,
     MOST_RUNS = 48,
@@ -72,6 +76,14 @@ static void sample_pairs(calibrator *self)
     }
 }
 
+static void build_pyramids(void *job, size_t i, size_t worker)
+{
+    (void)worker;
+    const calibrator *self = job;
+    cm_pyramid_of(self->context->isa, self->dataset, self->pairs[i].before, &self->pyramids[i][0]);
+    cm_pyramid_of(self->context->isa, self->dataset, self->pairs[i].after, &self->pyramids[i][1]);
+}
+
 // Turns show the focal length, and steps ahead the horizon.
 static void choose_pairs(calibrator *self, bool for_turns)
 {
@@ -82,11 +94,7 @@ static void choose_pairs(calibrator *self, bool for_turns)
     }
     qsort(self->pairs, self->sampled_pairs, sizeof *self->pairs, by_falling_merit);
     self->pair_count = CM_MIN(self->sampled_pairs, MOST_PAIRS);
-    for (size_t i = 0; i < self->pair_count; i++) {
-        const frame_pair *pair = &self->pairs[i];
-        cm_pyramid_of(self->context->isa, self->dataset, pair->before, &self->pyramids[i][0]);
-        cm_pyramid_of(self->context->isa, self->dataset, pair->after, &self->pyramids[i][1]);
-    }
+    cm_parallel_for(self->context, self->pair_count, build_pyramids, self);
 }
 
 static void align_pair(void *job, size_t i, size_t worker)
@@ -107,7 +115,7 @@ static double total_fit(calibrator *self, cm_camera_model trial)
     double total = 0;
     for (size_t i = 0; i < self->pair_count; i++)
         total += self->tried[i].fit;
-    return total;
+    return total * (1 - FREEDOM_COST * trial.horizon);
 }
 
 /** Trials along a line: `reach` each way, `spacing` apart in log focal length or in horizon. */
@@ -128,9 +136,8 @@ static void search(calibrator *self, line_search line)
     double fits[16];
     int best = line.reach;
     choose_pairs(self, line.focal_spacing > 0);
-    for (int i = 0; i <= 2 * line.reach; i++) {
+    for (int i = 0; i <= 2 * line.reach; i++)
         fits[i] = total_fit(self, along(self->camera, line, i - line.reach));
-    }
     for (int i = 0; i <= 2 * line.reach; i++)
         best = fits[i] > fits[best] ? i : best;
     double steps = best - line.reach;

@@ -1,12 +1,9 @@
 #include "slam/chain.h"
 
-// Deviations. Shifts are in strides.
-#define IMAGE_SHIFT 0.05
-#define IMAGE_TURN (0.2 * CM_DEGREE)
-#define FINEST_SHIFT 0.01
+#include "slam/visual_odometry.h"
+
+#define FINEST_SHIFT 0.01 // deviations; this in strides
 #define FINEST_TURN (0.05 * CM_DEGREE)
-#define UNSEEN_SHIFT 0.4 // of a step that nothing measured, from the usual one
-#define UNSEEN_TURN (15 * CM_DEGREE)
 
 #define REVISIT_SPREAD 0.3 // how much faster a revisit's error grows with doubt than a step's
 #define JITTER 0.02        // a shift of the picture that noise can explain
@@ -16,18 +13,13 @@ typedef struct {
     cm_measured_step *steps; // by the keyframe that they arrive at
 } linker;
 
-double cm_chain_doubt(const cm_chain *chain, double fit)
-{
-    return 1 + pow(chain->sensors.good_fit / fmax(fit, 0.01), 3);
-}
-
 cm_edge cm_chain_edge(const cm_chain *chain, size_t from, size_t to, const cm_image_motion *motion)
 {
-    const double doubt = cm_chain_doubt(chain, motion->fit);
-    const double spread = to - from > 1 ? 1 + REVISIT_SPREAD * doubt : 1;
+    const double doubt = cm_sensors_doubt(&chain->sensors, motion->fit);
+    const double spread = 1 + REVISIT_SPREAD * doubt;
     return (cm_edge){from, to, cm_sensors_convert(&chain->sensors, motion->step),
-                     cm_square(IMAGE_SHIFT * chain->sensors.stride * doubt * spread),
-                     cm_square(IMAGE_TURN * doubt * sqrt(spread))};
+                     cm_square(CM_IMAGE_SHIFT * chain->sensors.stride * doubt * spread),
+                     cm_square(CM_IMAGE_TURN * doubt * sqrt(spread))};
 }
 
 static bool shows_motion(const cm_image_motion *motion)
@@ -70,14 +62,6 @@ static void gather_steps(linker *self, const cogmap_dataset *dataset,
     }
 }
 
-// The share of a second measurement that is taken, which lowers the first's variance.
-static double blend(double *variance, double other_variance)
-{
-    const double share = *variance > 0 ? *variance / (*variance + other_variance) : 0;
-    *variance *= 1 - share;
-    return share;
-}
-
 // Odometry over some frames, with the image's turn fused in. The image's lengths are left out, as
 // their errors run on for many steps.
 static cm_edge fuse(const cm_chain *chain, cm_step odometry, const cm_image_motion *image,
@@ -87,11 +71,14 @@ static cm_edge fuse(const cm_chain *chain, cm_step odometry, const cm_image_moti
     cm_edge edge = {
         .step = odometry, sensors->shift.odometry * frames, sensors->turn.odometry * frames};
     const double doubt =
-        cm_chain_doubt(chain, image->fit) / cm_chain_doubt(chain, sensors->good_fit);
+        cm_sensors_doubt(sensors, image->fit) / cm_sensors_doubt(sensors, sensors->good_fit);
     const double image_variance = sensors->turn.image * cm_square(doubt);
     const double gap = cm_wrap_angle(image->step.turn * sensors->image_turn - odometry.turn);
-    if (fabs(gap) < CM_OUTLIER * sqrt(edge.turn_variance + image_variance))
-        edge.step.turn += gap * blend(&edge.turn_variance, image_variance);
+    if (fabs(gap) < CM_OUTLIER * sqrt(edge.turn_variance + image_variance)) {
+        const double gain = edge.turn_variance / (edge.turn_variance + image_variance);
+        edge.step.turn += gain * gap;
+        edge.turn_variance *= 1 - gain;
+    }
     return edge;
 }
 
@@ -100,25 +87,6 @@ static cm_edge by_odometry(const linker *self, size_t keyframe)
     const cm_measured_step *step = &self->steps[keyframe];
     cm_edge edge = fuse(self->chain, step->odometry, &step->image, step->frames);
     edge.from = keyframe - 1, edge.to = keyframe;
-    return edge;
-}
-
-// Where the frames do not align, the camera most likely went on as usual.
-static cm_edge by_image(const linker *self, size_t keyframe)
-{
-    const cm_image_motion *motion = &self->steps[keyframe].image;
-    const bool has_moved = self->steps[keyframe].has_moved;
-    cm_edge image = cm_chain_edge(self->chain, keyframe - 1, keyframe, motion);
-    cm_edge edge = {keyframe - 1, keyframe, has_moved ? self->chain->sensors.usual : (cm_step){0},
-                    cm_square(UNSEEN_SHIFT * self->chain->sensors.stride), cm_square(UNSEEN_TURN)};
-    if (motion->fit < CM_CHANCE_FIT) { // chance favours large turns, which leave little overlap
-        image.turn_variance += cm_square(image.step.turn / 2);
-        self->chain->unmeasured += has_moved;
-    }
-    const double share = blend(&edge.shift_variance, image.shift_variance);
-    edge.step.ahead += share * (image.step.ahead - edge.step.ahead);
-    edge.step.left += share * (image.step.left - edge.step.left);
-    edge.step.turn = image.step.turn * blend(&edge.turn_variance, image.turn_variance);
     return edge;
 }
 
@@ -144,15 +112,21 @@ cogmap_status cm_link_keyframes(const cogmap_dataset *dataset, const cm_tracked_
     CM_TRY(cm_arena_check(scratch, error));
     gather_steps(&self, dataset, frames, uses_odometry);
     CM_TRY(cm_compare_sensors(self.steps, chain->count, &chain->sensors, error));
+    const cm_edge *by_image =
+        cm_smooth_image_steps(&chain->sensors, self.steps, chain->count, scratch);
+    CM_TRY(cm_arena_check(scratch, error));
 
-    for (cm_keyframe *at = chain->keyframes; at < chain->keyframes + chain->count; at++)
-        if (at->follows) {
-            fuse_offsets(chain, frames, at[-1].frame, at->frame);
-            at->arrival =
-                (at->has_odometry ? by_odometry : by_image)(&self, (size_t)(at - chain->keyframes));
-            at->arrival.shift_variance += cm_square(FINEST_SHIFT * chain->sensors.stride);
-            at->arrival.turn_variance += cm_square(FINEST_TURN);
-            at->reckoned = cm_pose_compose(at[-1].reckoned, at->arrival.step);
-        }
+    for (size_t k = 0; k < chain->count; k++) {
+        cm_keyframe *at = &chain->keyframes[k];
+        if (!at->follows)
+            continue;
+        fuse_offsets(chain, frames, at[-1].frame, at->frame);
+        at->arrival = at->has_odometry ? by_odometry(&self, k) : by_image[k];
+        at->arrival.shift_variance += cm_square(FINEST_SHIFT * chain->sensors.stride);
+        at->arrival.turn_variance += cm_square(FINEST_TURN);
+        at->reckoned = cm_pose_compose(at[-1].reckoned, at->arrival.step);
+        chain->unmeasured +=
+            !at->has_odometry && self.steps[k].has_moved && self.steps[k].image.fit < CM_CHANCE_FIT;
+    }
     return COGMAP_OK;
 }

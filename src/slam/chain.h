@@ -25,8 +25,5 @@ cogmap_status cm_link_keyframes(const cogmap_dataset *dataset, const cm_tracked_
                                 bool uses_odometry, cm_arena *arena, cm_chain *chain,
                                 cogmap_error *error);
 
-/** How many times the error of an alignment exceeds that of a perfect one. */
-double cm_chain_doubt(const cm_chain *chain, double fit);
-
-/** An alignment of two keyframes, in the chain's unit. */
+/** The alignment of a revisit, in the chain's unit. */
 cm_edge cm_chain_edge(const cm_chain *chain, size_t from, size_t to, const cm_image_motion *motion);

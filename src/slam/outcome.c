@@ -53,11 +53,12 @@ static const char *summarize(const cogmap_slam *slam, const int64_t *components,
                        " At %zu keyframes the view is that of a place which the motion rules out, "
                        "as in twin rooms or the laps of a world that wraps; those loops stay open.",
                        verdict->lookalikes);
-    if (slam->chain.unmeasured * 5 > slam->chain.count)
+    const size_t unmeasured = slam->chain.unmeasured; // which plenty of revisits make up for
+    if (20 * unmeasured > slam->chain.count && 2 * unmeasured > verdict->graph.revisit_count)
         cm_text_printf(&text,
-                       " In %zu steps the frames had too little in common, and the usual step was "
-                       "assumed; more frames a second, or odometry, would help.",
-                       slam->chain.unmeasured);
+                       " In %zu steps the frames had too little in common, so the shape of the "
+                       "track is a guess there; more or larger frames, or odometry, would help.",
+                       unmeasured);
     name_strays(slam, components, &text);
     if (slam->trajectory.anchors > 0)
         cm_text_printf(&text, " Given poses anchor it at %zu keyframes.", slam->trajectory.anchors);

@@ -4,6 +4,7 @@
 
 #define ODOMETRY_SHIFT 0.1 // deviations, for when the image cannot measure them; this in strides
 #define ODOMETRY_TURN (2 * CM_DEGREE)
+#define LEAST_TURN_SPREAD (9 * CM_DEGREE)
 #define LEAST_VEER (0.12 * CM_DEGREE) // in a stride
 #define LEAST_IMAGE_STEP 0.03         // shorter ones say nothing of the unit
 #define WILDEST_STRIDE 1e30           // or its inverse; samples are floats
@@ -96,14 +97,23 @@ static void find_unit(comparison *self)
     const double ratio = quantile_or(self, 0.5, 1);
     sensors->image_turn =
         copysign(pow(CM_CLAMP(fabs(ratio), 0.5, 2), trust), trust > 0.3 ? ratio : 1);
+}
 
+static void find_usual_step(comparison *self)
+{
+    cm_sensors *sensors = self->sensors;
     for (const cm_measured_step *step = self->steps; step < self->end; step++)
         note(self, step->is_clear, step->image.step.ahead);
-    sensors->usual.ahead = quantile_or(self, 0.5, image_stride);
+    sensors->usual.ahead = quantile_or(self, 0.5, sensors->stride / sensors->image_unit);
     for (const cm_measured_step *step = self->steps; step < self->end; step++)
         note(self, step->is_clear, step->image.step.left);
     sensors->usual.left = quantile_or(self, 0.5, 0);
     sensors->usual = cm_sensors_convert(sensors, sensors->usual);
+
+    // Sharp turns align worst, so the clear steps understate the spread.
+    for (const cm_measured_step *step = self->steps; step < self->end; step++)
+        note(self, step->is_clear, fabs(step->image.step.turn * sensors->image_turn));
+    sensors->turn_spread = fmax(quantile_or(self, 0.85, 0), LEAST_TURN_SPREAD);
 }
 
 static double part_of(cm_step step, int part)
@@ -182,6 +192,7 @@ cogmap_status cm_compare_sensors(cm_measured_step *steps, size_t count, cm_senso
                        "the odometry's steps are too %s to compute with; give it in another unit, "
                        "or set slam.odometry=false",
                        sensors->stride < 1 ? "short" : "long");
+    find_usual_step(&self);
     straighten_odometry(&self);
     sensors->shift = split_variance(
         &self, SHIFT, (cm_noise){cm_square(ODOMETRY_SHIFT * sensors->stride), INFINITY});

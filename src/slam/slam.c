@@ -1,15 +1,14 @@
 // The stages in order. Each sets how many units of work the next has.
 #include "slam/slam.h"
 
-#include <string.h>
-
 #include "model/contrastive.h"
 #include "slam/calibration.h"
 
 enum {
     RUN_LENGTH = 256,
     CODE_SIDE = 32,
-    UNITS_FOR_EACH_THREAD = 4,
+    RUNS_A_STEP = 4, // for each thread, as is the next: either takes under half a second
+    BLOCKS_A_STEP = 16,
     FRAMES_FOR_EACH_KEYFRAME = 40,
     LEAST_TRAINING = 40000,
     MOST_TRAINING = 300000
@@ -61,10 +60,10 @@ static cogmap_status begin_next(cogmap_slam *self, size_t total)
     return COGMAP_OK;
 }
 
-static cogmap_status share_out(cogmap_slam *self, cm_task *task)
+static cogmap_status share_out(cogmap_slam *self, cm_task *task, size_t each)
 {
     const size_t count =
-        CM_MIN(self->total - self->done, UNITS_FOR_EACH_THREAD * self->context->threads);
+        CM_MIN(self->total - self->done, each * self->context->threads);
     cm_parallel_for(self->context, count, task, self);
     self->done += count;
     return self->done == self->total ? begin_next(self, 1) : COGMAP_OK;
@@ -93,7 +92,7 @@ static void track_run(void *job, size_t index, size_t worker)
 static cogmap_status track(cogmap_slam *self, cogmap_error *error)
 {
     (void)error;
-    return share_out(self, track_run);
+    return share_out(self, track_run, RUNS_A_STEP);
 }
 
 static cogmap_status link_keyframes(cogmap_slam *self, cogmap_error *error)
@@ -172,7 +171,7 @@ static void search_block(void *job, size_t index, size_t worker)
 static cogmap_status search(cogmap_slam *self, cogmap_error *error)
 {
     (void)error;
-    return share_out(self, search_block);
+    return share_out(self, search_block, BLOCKS_A_STEP);
 }
 
 static cogmap_status close_loops(cogmap_slam *self, cogmap_error *error)

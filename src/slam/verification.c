@@ -132,6 +132,15 @@ static double determinant(const cm_matrix3 *matrix)
     return sum;
 }
 
+// The logarithm of the motion. Errors of heading bend a track along arcs, so its drift is Gaussian
+// in these coordinates, and not in x and y.
+static cm_vector3 arc_between(cm_pose from, cm_pose to)
+{
+    const double x = to.x - from.x, y = to.y - from.y, half = cm_wrap_angle(to.yaw - from.yaw) / 2;
+    const double along = half == 0 ? 1 : half / tan(half);
+    return (cm_vector3){{along * x + half * y, along * y - half * x, 2 * half}};
+}
+
 static gate gate_of(const verifier *self, const cm_edge *edge)
 {
     const cm_tree_node *from = &self->tree.nodes[edge->from], *to = &self->tree.nodes[edge->to];
@@ -147,8 +156,7 @@ static gate gate_of(const verifier *self, const cm_edge *edge)
     const double freedom = log(determinant(&spread) / (own_shift * own_shift * own_turn)) / 2;
     cm_invert_small(3, spread.at);
     const cm_pose claimed = cm_pose_compose(from->pose, edge->step);
-    const cm_vector3 gap = {{claimed.x - to->pose.x, claimed.y - to->pose.y,
-                             cm_wrap_angle(claimed.yaw - to->pose.yaw)}};
+    const cm_vector3 gap = arc_between(to->pose, claimed);
     const cm_vector3 weighted = cm_matrix3_apply(&spread, gap);
     return (gate){cm_vector3_dot(&gap, &weighted, 1), fmin(freedom, self->anywhere),
                   mismatch(self->chain, claimed, to->pose)};
@@ -162,6 +170,24 @@ static void mark_lookalike(verifier *self, size_t keyframe, double mismatch)
     for (size_t i = window.begin; i < window.end; i++)
         if (are_near(self->chain, i, keyframe, WINDOW))
             self->standings[i].repeats_at = fmin(self->standings[i].repeats_at, mismatch);
+}
+
+// Two convincing matches of one keyframe claim to be one place, and a way between them that is
+// shorter than either loop may already rule that out.
+static void compare_rivals(verifier *self, const candidate *a, const candidate *b)
+{
+    const cm_edge *first = &a->revisit->edge, *second = &b->revisit->edge;
+    if (a->is_accepted || fmin(a->evidence, b->evidence) <= CONVINCING)
+        return;
+    const gate between =
+        gate_of(self, &(cm_edge){first->from, second->from,
+                                 cm_step_compose(first->step, cm_step_invert(second->step)),
+                                 first->shift_variance + second->shift_variance,
+                                 first->turn_variance + second->turn_variance});
+    if (between.distance > IMPOSSIBLE) {
+        mark_lookalike(self, first->from, between.mismatch);
+        mark_lookalike(self, second->from, between.mismatch);
+    }
 }
 
 static void examine(verifier *self, bool weighs_again)
@@ -180,6 +206,9 @@ static void examine(verifier *self, bool weighs_again)
             mark_lookalike(self, edge->from, at->gate.mismatch);
             mark_lookalike(self, edge->to, at->gate.mismatch);
         }
+        for (const candidate *rival = at;
+             rival > self->candidates && rival[-1].revisit->edge.to == edge->to;)
+            compare_rivals(self, --rival, at);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "core/result.h"
-#include "slam/similarity.h"
+#include "slam/calibration.h"
 #include "slam/slam.h"
+#include "slam/visual_odometry.h"
 #include "support/allocations.h"
 #include "support/harness.h"
 
@@ -76,19 +77,63 @@ static double distance(cm_pose a, cm_pose b)
     return hypot(a.x - b.x, a.y - b.y);
 }
 
-TEST_EACH(a_loop_closes_and_its_twin_rooms_stay_apart, 3)
+static void assert_rooms_stay_apart(const cogmap_result *result, const cogmap_dataset *laps)
 {
-    cogmap_dataset *laps = follow_loop_by(_i, 0, CM_COUNT(loop));
-    const cogmap_result *result = score(laps, BRIEFLY);
     const cm_entry *revisits = cm_result_find(result, "revisits");
     const int64_t *pairs = revisits->data;
-    ck_assert(says(result, "Loops were closed"));
     for (size_t i = 0; i < revisits->count; i += 2)
         ck_assert_double_lt(distance(cm_dataset_pose(laps, (size_t)pairs[i]),
                                      cm_dataset_pose(laps, (size_t)pairs[i + 1])),
                             13); // half the way from one room to the other
-    ck_assert_double_lt(test_number(result, "error"), 1.5);
     ck_assert(says(result, "twin rooms"));
+}
+
+TEST_EACH(a_loop_closes_and_its_twin_rooms_stay_apart, 2)
+{
+    cogmap_dataset *laps = follow_loop_by(_i, 0, CM_COUNT(loop));
+    const cogmap_result *result = score(laps, BRIEFLY);
+    assert_rooms_stay_apart(result, laps);
+    ck_assert(says(result, "Loops were closed"));
+    ck_assert_double_lt(test_number(result, "error"), 1.5);
+}
+
+TEST_EACH(without_odometry_the_rooms_stay_apart_and_the_blind_steps_are_admitted, 2)
+{
+    cogmap_dataset *laps = follow_loop_by(1 + _i, 0, CM_COUNT(loop));
+    const cogmap_result *result = run(laps, BRIEFLY "slam.odometry=false");
+    assert_rooms_stay_apart(result, laps);
+    ck_assert(says(result, "is a guess"));
+}
+
+TEST(a_ground_that_is_too_fine_to_see_does_not_sink_the_horizon)
+{
+    cm_camera_model camera;
+    ASSERT_OK(cm_calibrate_camera(test_context(""), walk("arena", "walk.frames=150 camera.size=32"),
+                                  0, &camera, &test_error));
+    ck_assert_double_eq_tol(camera.horizon, 0, 0.1);
+    ck_assert_double_eq_tol(camera.focal_length, 1 / tan(35 * CM_DEGREE), 0.2);
+}
+
+// Steps of 1 that each turn by 0.3, but for the fifth.
+static cm_step smooth_fifth(cm_step measured, double fit)
+{
+    const cm_sensors sensors = {.stride = 1, .usual = {1, 0, 0}, .turn_spread = 0.25,
+                                .image_unit = 1, .image_turn = 1, .good_fit = 0.35};
+    cm_measured_step steps[10] = {0};
+    for (size_t i = 1; i < CM_COUNT(steps); i++)
+        steps[i] = (cm_measured_step){{{1, 0, 0.3}, .fit = 0.35}, .frames = 1, .has_moved = true};
+    steps[5].image = (cm_image_motion){measured, .fit = fit};
+    return cm_smooth_image_steps(&sensors, steps, CM_COUNT(steps), &test_arena)[5].step;
+}
+
+TEST(a_poor_alignment_is_believed_only_if_its_neighbours_agree_and_a_good_one_always)
+{
+    const cm_step failed = smooth_fifth((cm_step){-0.2, 0.8, -0.4}, 0.06);
+    ck_assert_double_eq_tol(failed.ahead, 1, 0.05);
+    ck_assert_double_eq_tol(failed.left, 0, 0.05);
+    ck_assert_double_eq_tol(failed.turn, 0.3, 0.05);
+    ck_assert_double_eq_tol(smooth_fifth((cm_step){1, 0, 0.43}, 0.13).turn, 0.43, 0.03);
+    ck_assert_double_eq_tol(smooth_fifth((cm_step){1, 0, -0.4}, 0.35).turn, -0.4, 0.03);
 }
 
 TEST(frames_alone_close_loops_and_give_the_field_of_view_but_no_unit)
@@ -123,7 +168,7 @@ TEST(the_image_stands_in_where_odometry_is_missing)
     cogmap_dataset *gappy = walk("forest", "walk.frames=60 seed=3");
     for (size_t i = 3 * 20; i < 3 * 40; i++)
         gappy->odometry[i] = NAN;
-    const cogmap_result *result = score(gappy, BRIEFLY);
+    const cogmap_result *result = score(gappy, "slam.frames=1000");
     ck_assert_double_eq(test_number(result, "has_unit"), 1);
     ck_assert_double_lt(test_number(result, "error"), 0.7);
 }

@@ -75,36 +75,47 @@ typedef struct {
     float ahead, left, cosine, sine, pitch, roll;
 } warp;
 
-CM_INLINE cm_uvec gather(const int32_t *words, cm_ivec index)
-{
-#if CM_LANES == 16
-    return (cm_uvec)_mm512_i32gather_epi32((__m512i)index, words, 4);
-#elif CM_LANES == 8
-    return (cm_uvec)_mm256_i32gather_epi32(words, (__m256i)index, 4);
-#else
-    return (cm_uvec)(cm_ivec){words[index[0]], words[index[1]], words[index[2]], words[index[3]]};
-#endif
-}
-
 CM_INLINE cm_vec byte_of(cm_uvec words, int index)
 {
     return __builtin_convertvector((cm_ivec)(words << (24 - 8 * index)) >> 24, cm_vec);
 }
 
-// Bilinear, in bytes, with slopes for each pixel. `inside` is set where the point is in the frame.
-CM_INLINE sample look_up(const int32_t *blocks, int side, cm_vec u, cm_vec v, cm_ivec *inside)
+/** Where each pixel of a cell falls in a level. */
+typedef struct {
+    cm_vec across[CELL * CELL], down[CELL * CELL];
+    cm_ivec inside[CELL * CELL];
+    int32_t words[CELL * CELL * CM_LANES]; // a block's index, and once fetched the block
+} footprint;
+
+CM_INLINE void locate(footprint *self, int pixel, int side, cm_vec u, cm_vec v)
 {
     const float half = (float)side / 2;
     const cm_vec wanted_x = u * half + (half - 0.5F), wanted_y = v * half + (half - 0.5F);
     const cm_vec last = cm_splat((float)side - 1.001F);
     const cm_vec x = cm_min(cm_max(wanted_x, cm_splat(0)), last);
     const cm_vec y = cm_min(cm_max(wanted_y, cm_splat(0)), last);
-    *inside = (x == wanted_x) & (y == wanted_y);
     const cm_ivec column = __builtin_convertvector(x, cm_ivec);
     const cm_ivec row = __builtin_convertvector(y, cm_ivec), index = row * side + column;
-    const cm_uvec words = gather(blocks, index);
-    const cm_vec across = x - __builtin_convertvector(column, cm_vec);
-    const cm_vec down = y - __builtin_convertvector(row, cm_vec);
+    self->inside[pixel] = (x == wanted_x) & (y == wanted_y);
+    self->across[pixel] = x - __builtin_convertvector(column, cm_vec);
+    self->down[pixel] = y - __builtin_convertvector(row, cm_vec);
+    memcpy(self->words + pixel * CM_LANES, &index, sizeof index);
+}
+
+// Plain loads, all together, are faster than gather instructions amid the arithmetic.
+CM_INLINE void fetch(footprint *self, const int32_t *blocks)
+{
+    CM_UNROLL
+    for (size_t i = 0; i < CM_COUNT(self->words); i++)
+        self->words[i] = blocks[self->words[i]];
+}
+
+// Bilinear, in bytes, with slopes for each pixel.
+CM_INLINE sample interpolate(const footprint *self, int pixel)
+{
+    cm_uvec words;
+    memcpy(&words, self->words + pixel * CM_LANES, sizeof words);
+    const cm_vec across = self->across[pixel], down = self->down[pixel];
     const cm_vec upper_slope = byte_of(words, 1) - byte_of(words, 0);
     const cm_vec lower_slope = byte_of(words, 3) - byte_of(words, 2);
     const cm_vec upper = byte_of(words, 0) + across * upper_slope;
@@ -134,12 +145,14 @@ static void prepare_level(const cm_pyramid *before, const cm_pyramid *after, int
         const cm_vec row = __builtin_convertvector(cell >> __builtin_ctz((unsigned)cells), cm_vec);
         const cm_vec u = at->after[group].u = (2 * column + 1) / (float)cells + corner;
         const cm_vec v = at->after[group].v = (2 * row + 1) / (float)cells + corner;
+        footprint own;
+        for (int i = 0; i < CELL * CELL; i++)
+            locate(&own, i, side, u + offset_in_cell(at, i % CELL), v + offset_in_cell(at, i / CELL));
+        fetch(&own, after->blocks + first);
         for (int i = 0; i < CELL * CELL; i++) {
-            cm_ivec inside;
-            sample is = look_up(after->blocks + first, side, u + offset_in_cell(at, i % CELL),
-                                v + offset_in_cell(at, i / CELL), &inside);
-            is.along_u = cm_select(inside, is.along_u, cm_splat(0));
-            is.along_v = cm_select(inside, is.along_v, cm_splat(0));
+            sample is = interpolate(&own, i);
+            is.along_u = cm_select(own.inside[i], is.along_u, cm_splat(0));
+            is.along_v = cm_select(own.inside[i], is.along_v, cm_splat(0));
             at->after[group].pixels[i] = is;
         }
     }
@@ -164,15 +177,20 @@ CM_INLINE projection project(const level *at, const warp *by, cm_vec u, cm_vec v
 
 CM_INLINE cell_sums compare_cells(const level *at, const warp *by, int group, cm_vec inverse_depth)
 {
-    cell_sums sums = {0};
+    footprint before;
+    CM_UNROLL
     for (int i = 0; i < CELL * CELL; i++) {
         const cm_vec u = at->after[group].u + offset_in_cell(at, i % CELL);
         const cm_vec v = at->after[group].v + offset_in_cell(at, i / CELL);
         const projection to = project(at, by, u, v, ground_inverse_depth(at, v) + inverse_depth);
+        locate(&before, i, at->side, to.u, to.v);
+    }
+    fetch(&before, at->before);
+    cell_sums sums = {0};
+    for (int i = 0; i < CELL * CELL; i++) {
         const sample *is = &at->after[group].pixels[i];
-        cm_ivec inside;
-        const cm_vec was = look_up(at->before, at->side, to.u, to.v, &inside).value;
-        const cm_vec seen = cm_select(inside, cm_splat(1), cm_splat(0));
+        const cm_vec was = interpolate(&before, i).value;
+        const cm_vec seen = cm_select(before.inside[i], cm_splat(1), cm_splat(0));
         const cm_vec r = (is->value - was) * seen;
         const cm_vec gu = is->along_u * seen, gv = is->along_v * seen;
         sums.uu += gu * gu, sums.uv += gu * gv, sums.vv += gv * gv;

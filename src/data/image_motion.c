@@ -147,7 +147,8 @@ static void prepare_level(const cm_pyramid *before, const cm_pyramid *after, int
         const cm_vec v = at->after[group].v = (2 * row + 1) / (float)cells + corner;
         footprint own;
         for (int i = 0; i < CELL * CELL; i++)
-            locate(&own, i, side, u + offset_in_cell(at, i % CELL), v + offset_in_cell(at, i / CELL));
+            locate(&own, i, side, u + offset_in_cell(at, i % CELL),
+                   v + offset_in_cell(at, i / CELL));
         fetch(&own, after->blocks + first);
         for (int i = 0; i < CELL * CELL; i++) {
             sample is = interpolate(&own, i);

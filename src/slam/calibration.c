@@ -9,7 +9,7 @@
 #define STEP_NOISE 0.008
 
 // The lower the horizon, the more cells are free of the ground and can fit anything. Unless that is
-// charged for, as a share of the fit, a ground with little texture lets the horizon sink.
+// charged for, as a share of the fit, a ground with little texture lets it sink below the middle.
 #define FREEDOM_COST 0.2
 
 enum {
@@ -115,7 +115,7 @@ static double total_fit(calibrator *self, cm_camera_model trial)
     double total = 0;
     for (size_t i = 0; i < self->pair_count; i++)
         total += self->tried[i].fit;
-    return total * (1 - FREEDOM_COST * trial.horizon);
+    return total;
 }
 
 /** Trials along a line: `reach` each way, `spacing` apart in log focal length or in horizon. */
@@ -130,20 +130,24 @@ static cm_camera_model along(cm_camera_model camera, line_search line, double st
                              camera.horizon + steps * line.horizon_spacing, 0};
 }
 
-// To the top of a parabola through the best trial and its neighbours.
+// To the top of a parabola through the best trial and its neighbours, if it is a peak.
 static void search(calibrator *self, line_search line)
 {
-    double fits[16];
+    double fits[16], scores[16];
     int best = line.reach;
     choose_pairs(self, line.focal_spacing > 0);
+    for (int i = 0; i <= 2 * line.reach; i++) {
+        const cm_camera_model trial = along(self->camera, line, i - line.reach);
+        fits[i] = total_fit(self, trial);
+        scores[i] = fits[i] * (1 - FREEDOM_COST * fmax(trial.horizon, 0));
+    }
     for (int i = 0; i <= 2 * line.reach; i++)
-        fits[i] = total_fit(self, along(self->camera, line, i - line.reach));
-    for (int i = 0; i <= 2 * line.reach; i++)
-        best = fits[i] > fits[best] ? i : best;
+        best = scores[i] > scores[best] ? i : best;
     double steps = best - line.reach;
     if (abs(best - line.reach) < line.reach) {
         const double before = fits[best] - fits[best - 1], after = fits[best] - fits[best + 1];
-        steps += (before - after) / (2 * (before + after) + 1e-9);
+        if (before >= 0 && after >= 0)
+            steps += (before - after) / (2 * (before + after) + 1e-9);
     }
     total_fit(self, along(self->camera, line, steps));
     const double narrowing = self->camera.focal_length / self->trial.focal_length;

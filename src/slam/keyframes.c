@@ -59,7 +59,8 @@ static cm_image_motion follow(const tracker *self, cm_step guess, double length)
 {
     cm_image_motion best = retry(self, (cm_image_motion){.fit = -INFINITY}, guess);
     for (int side = 1; side >= -1; side -= 2)
-        best = retry(self, best, (cm_step){length / sqrt(2), side * length / sqrt(2), best.step.turn});
+        best =
+            retry(self, best, (cm_step){length / sqrt(2), side * length / sqrt(2), best.step.turn});
     return best;
 }
 

@@ -62,8 +62,7 @@ static cogmap_status begin_next(cogmap_slam *self, size_t total)
 
 static cogmap_status share_out(cogmap_slam *self, cm_task *task, size_t each)
 {
-    const size_t count =
-        CM_MIN(self->total - self->done, each * self->context->threads);
+    const size_t count = CM_MIN(self->total - self->done, each * self->context->threads);
     cm_parallel_for(self->context, count, task, self);
     self->done += count;
     return self->done == self->total ? begin_next(self, 1) : COGMAP_OK;

@@ -30,8 +30,8 @@ static gaussian update(const motion_model *model, const cm_sensors *sensors, gau
     const double if_right = prior.variance + noise;
     const double if_failed = prior.variance + cm_square(model->failed);
     const double innovation = measured - prior.mean;
-    const double likelihood_ratio =
-        sqrt(if_failed / if_right) * exp(cm_square(innovation) * (1 / if_failed - 1 / if_right) / 2);
+    const double likelihood_ratio = sqrt(if_failed / if_right) *
+                                    exp(cm_square(innovation) * (1 / if_failed - 1 / if_right) / 2);
     const double odds =
         pow(fmax(fit, 0) / (EVEN_FIT * sensors->good_fit), 6) * (likelihood_ratio + JERK);
     const double trust = odds / (1 + odds), gain = prior.variance / if_right;
@@ -53,9 +53,9 @@ static gaussian combine(const motion_model *model, gaussian a, gaussian b)
 {
     const gaussian usual = model->usual;
     const double variance = 1 / (1 / a.variance + 1 / b.variance - 1 / usual.variance);
-    return (gaussian){
-        variance * (a.mean / a.variance + b.mean / b.variance - usual.mean / usual.variance),
-        variance};
+    return (gaussian){variance *
+                          (a.mean / a.variance + b.mean / b.variance - usual.mean / usual.variance),
+                      variance};
 }
 
 // Replace the measured means. A pause interrupts nothing, and an episode's first keyframe does.

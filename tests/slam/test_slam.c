@@ -117,8 +117,12 @@ TEST(a_ground_that_is_too_fine_to_see_does_not_sink_the_horizon)
 // Steps of 1 that each turn by 0.3, but for the fifth.
 static cm_step smooth_fifth(cm_step measured, double fit)
 {
-    const cm_sensors sensors = {.stride = 1, .usual = {1, 0, 0}, .turn_spread = 0.25,
-                                .image_unit = 1, .image_turn = 1, .good_fit = 0.35};
+    const cm_sensors sensors = {.stride = 1,
+                                .usual = {1, 0, 0},
+                                .turn_spread = 0.25,
+                                .image_unit = 1,
+                                .image_turn = 1,
+                                .good_fit = 0.35};
     cm_measured_step steps[10] = {0};
     for (size_t i = 1; i < CM_COUNT(steps); i++)
         steps[i] = (cm_measured_step){{{1, 0, 0.3}, .fit = 0.35}, .frames = 1, .has_moved = true};

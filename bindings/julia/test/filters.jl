@@ -1,11 +1,11 @@
 @testset "a filter agrees with infer, and goes on after serialisation" begin
     seen = samples.observations[:, 1:10, 1]
     beliefs, filter = infer(ddc, seen; covariance = true), Filter(ddc)
-    take_steps(filter, seen[:, 1:5])
+    foreach(t -> step!(filter, seen[:, t]), 1:5)
     save("ddc", ddc)
     restored = Cogmap.restore_state!(Filter(load("ddc", DDC)), Cogmap.to_bytes(filter))
     for copy in (reserialized(filter), deepcopy(filter), restored, filter)
-        take_steps(copy, seen[:, 6:10])
+        foreach(t -> step!(copy, seen[:, t]), 6:10)
         @test state_mean(copy; lag = 2) ≈ beliefs.mean[:, 3, 10, 1]
     end
     @test covariance(filter; lag = 1) ≈ beliefs.covariance[:, :, 2, 10, 1]

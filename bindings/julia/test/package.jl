@@ -22,9 +22,13 @@ end
 
 if haskey(ENV, "COGMAP_BUILD")
     @testset "the seeded scenario gives C's numbers" begin
-        found = scenario_in_julia()
-        @testset "$name" for (name, value) in scenario_in_c()
-            @test startswith(name, "seconds.") ? found[name] > 0 : found[name] == value
+        program = joinpath(ENV["COGMAP_BUILD"], "tests", "api", "scenario")
+        expected = split.(readlines(pipeline(`echo 100`, `$program`))[1:(end - 1)])
+        found = Scenario.run(100)
+        @test issetequal(keys(found), first.(expected))
+        filter!(line -> !startswith(line[1], "seconds."), expected)
+        @testset "$name" for (name, value) in expected
+            @test found[name] == parse(Float64, value)
         end
     end
 

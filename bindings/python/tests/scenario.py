@@ -1,61 +1,114 @@
-"""tests/api/scenario.c, step for step, with the same output. Usage: scenario.py SCALE"""
+"""tests/api/scenario.c, call for call, with the same input and output."""
 
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import contextmanager
 
 import cogmap
+import numpy as np
 
 
-def run(scale: int) -> dict[str, float]:
-    numbers: dict[str, float] = {}
+def report(name, value):
+    print(f"{name} {value:.17g}")
 
-    @contextmanager
-    def timing(stage: str, repeats: int = 1) -> Iterator[None]:
-        start = time.perf_counter()
-        yield
-        numbers[f"seconds.{stage}"] = (time.perf_counter() - start) / repeats
 
-    context = cogmap.Context(threads=2)
-    forest = cogmap.Environment("forest", context=context)
-    with timing("walk"):
-        dataset = forest.walk(frames=400 * scale, size=32, seed=1)
-    poses = dataset.poses
-    numbers["walk.pixel"] = dataset.frames[7, 20, 5, 1]
-    numbers["walk.last_y"] = poses[-1, 1]
+@contextmanager
+def timing(name, repeats=1):
+    start = time.perf_counter()
+    yield
+    report(f"seconds.{name}", (time.perf_counter() - start) / repeats)
 
-    model = cogmap.Model(preset="small", size=32, seed=2, context=context)
-    trainer = cogmap.Trainer(model, dataset, frames=800 * scale, seed=2)
+
+def learn(dataset, pixels, poses):
+    model = cogmap.Model(preset="contrastive", size=32, seed=2)
     with timing("train"):
+        trainer = cogmap.Trainer(model, dataset, frames=len(pixels), seed=2)
         trainer.run(progress=False)
-    numbers["train.loss"] = trainer.progress.loss
-    trainer.close()
-
+    report("train.loss", trainer.progress.loss)
     with timing("encode"):
         latents = model.encode(dataset)
-    numbers["encode.latent"] = latents[11, 2]
+    report("encode.latent", latents[11, 2])
 
     with timing("analyze"):
-        analyzer = cogmap.Analyzer(latents, poses, bins=(8, 6), seed=3, context=context)
+        analyzer = cogmap.Analyzer(latents, poses, bins=(8, 6), shuffles=0)
         decoding, maps = analyzer.linear_decoding(), analyzer.rate_maps()
-    numbers["analyze.mean_error"] = decoding.mean_error
-    numbers["analyze.mean_spatial_information"] = maps.mean_spatial_information
-    numbers["analyze.occupancy"] = maps.occupancy[4, 2]
+    report("analyze.mean_error", decoding.mean_error)
+    report("analyze.occupancy", maps.occupancy[5, 4])
 
-    samples = cogmap.System("linear", context=context).sample(40 * scale, 100, seed=4)
-    ddc = cogmap.DDC(lags=4, samples=4000 * scale, seed=5, context=context)
-    with timing("fit"):
-        ddc.fit(samples.states, samples.observations)
+    stream = model.stream()
+    with timing("stream_step", len(pixels)):
+        for frame in pixels:
+            latent = stream.step(frame)
+    report("stream.latent", latent[2])
 
-    belief, observations = ddc.filter(), samples.observations.reshape(4000 * scale, -1)
-    with timing("filter_step", len(observations)):
-        for observation in observations:
+
+def map_and_localize(unposed, pixels):
+    frames = len(pixels)
+    with timing("slam"):
+        poses = cogmap.Slam(unposed, frames=frames).run(progress=False).poses
+    report("slam.last_y", poses[-1, 1])
+    with timing("map"):
+        site = cogmap.Map(unposed, slam_frames=frames, map_frames=frames, progress=False)
+    with timing("localize"):
+        poses = site.localize(unposed).poses
+    report("localize.last_y", poses[-1, 1])
+
+    localizer = site.localizer()
+    with timing("localizer_step", 100):
+        for frame in pixels[:100]:
+            localizer.step(frame)
+            pose = localizer.pose()
+    report("localizer.y", pose[1])
+
+
+def analyze_spikes(poses, seconds):
+    i = np.arange(50 * len(poses))
+    spikes, units = i / 500, i * i % 10007 % 40
+    with timing("spikes"):
+        analyzer = cogmap.Analyzer.from_spikes(spikes, poses, seconds, units=units, shuffles=0)
+    for name, entry in [("cells", "mean_rates"), ("poisson", "errors")]:
+        with timing(name):
+            values = analyzer.measure(name)[entry]
+        report(name, values[2])
+
+
+def fit_and_filter(form, sequences):
+    samples = cogmap.System("linear").sample(sequences, 100, seed=4)
+    states, observations, steps = samples.states, samples.observations, 100 * sequences
+    with timing(f"{form}_fit"):
+        ddc = cogmap.DDC(update=form, lags=4, samples=steps).fit(states, observations)
+    with timing(f"{form}_infer"):
+        means = ddc.infer(observations).mean
+    report(f"{form}_belief", means[0, 7, 3, 0])
+
+    belief = ddc.filter()
+    with timing(f"{form}_step", steps):
+        for observation in observations.reshape(steps, -1):
             belief.step(observation)
-    numbers["filter.mean"] = belief.mean(lag=3)[0]
-    return {name: float(value) for name, value in numbers.items()}
+    report(f"{form}_mean", belief.mean(lag=3)[0])
 
 
-if __name__ == "__main__":
-    for name, value in run(int(sys.argv[1])).items():
-        print(f"{name} {value:.17g}")
+def run(frames, video):
+    forest = cogmap.Environment("forest")
+    with timing("walk"):
+        walked = forest.walk(frames=frames, size=32, seed=1)
+    pixels, poses, odometry = walked.frames, walked.poses, walked.odometry
+    report("walk.pixel", pixels[7, 20, 5, 1])
+    with timing("dataset"):
+        unposed = cogmap.Dataset(pixels, odometry=odometry)
+    learn(unposed, pixels, poses)
+    map_and_localize(unposed, pixels)
+    analyze_spikes(poses, walked.times / 1e9)
+    fit_and_filter("surprise", frames // 10)
+    fit_and_filter("divisive", frames // 10)
+    if video:
+        with timing("import"):
+            imported = cogmap.Dataset.from_recordings(video, size=32, progress=False)
+        report("import.frames", len(imported))
+
+
+cogmap.set_default_context(cogmap.Context(threads=2))
+for line in sys.stdin:
+    count, _, path = line.strip().partition(" ")
+    run(int(count), path)
+    print(flush=True)

@@ -15,11 +15,11 @@ ROOT = Path(__file__).parents[3]
 
 def test_the_scenario_gives_the_same_numbers_as_in_c():
     def numbers(*command):
-        lines = subprocess.check_output([*command, "1"], text=True).splitlines()
+        lines = subprocess.check_output(command, input="100\n", text=True).splitlines()
         return [line for line in lines if not line.startswith("seconds.")]
 
     expected = numbers(Path(os.environ["COGMAP_BUILD"], "tests/api/scenario"))
-    assert len(expected) == 8
+    assert len(expected) == 16
     assert numbers(sys.executable, Path(__file__).with_name("scenario.py")) == expected
 
 

@@ -2,10 +2,10 @@ test_that("a filter agrees with cog_infer, and goes on after serialisation", {
   seen <- matrix(samples$observations[1, 1:10, ], 10)
   beliefs <- cog_infer(ddc, seen, covariance = TRUE)
   filter <- cog_filter(ddc)
-  take_steps(filter, rows_of(seen)[1:5])
+  for (t in 1:5) cog_step(filter, seen[t, ])
   restored <- cog_restore_state(cog_filter(cog_load_ddc(saved(ddc))), cog_save_state(filter))
   for (copy in list(reserialized(filter), restored, filter)) {
-    take_steps(copy, rows_of(seen)[6:10])
+    for (t in 6:10) cog_step(copy, seen[t, ])
     expect_equal(mean(copy, lag = 2), beliefs$mean[1, 10, 3, ])
   }
   expect_equal(drop(vcov(filter, lag = 1)), beliefs$covariance[1, 10, 2, , ])

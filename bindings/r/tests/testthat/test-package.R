@@ -1,10 +1,11 @@
 test_that("the seeded scenario gives C's numbers", {
   skip_outside_checkout()
-  expected <- scenario_in_c()
-  found <- scenario_in_r()
-  expect_setequal(names(found), names(expected))
-  numbers <- grep("^seconds", names(expected), value = TRUE, invert = TRUE)
-  expect_identical(found[numbers], expected[numbers])
+  numbers <- function(...) {
+    grep("^seconds", system2(..., stdout = TRUE, input = "100"), value = TRUE, invert = TRUE)
+  }
+  expected <- numbers(file.path(Sys.getenv("COGMAP_BUILD"), "tests/api/scenario"))
+  expect_length(expected, 16)
+  expect_identical(numbers(file.path(R.home("bin"), "Rscript"), "scenario.R"), expected)
 })
 
 test_that("the example runs", {

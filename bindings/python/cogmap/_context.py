@@ -1,5 +1,7 @@
 """The threads that work runs on."""
 
+from typing import Any
+
 from . import _raw as raw
 from ._config import configure
 from ._handle import Handle
@@ -7,13 +9,13 @@ from ._workers import Workers
 
 
 class Context(Handle[Workers]):
-    """Worker threads. 0 threads is every CPU that the process may use.
+    """Worker threads. 0 threads is every CPU that the process may use. Options: precision.
 
     Whatever is made with context= computes on it, and so do the objects that it makes in turn.
     """
 
-    def __init__(self, threads: int = 0, instruction_set: str = "auto") -> None:
-        options = {"threads": threads, "instruction_set": instruction_set}
+    def __init__(self, threads: int = 0, instruction_set: str = "auto", **options: Any) -> None:
+        options |= {"threads": threads, "instruction_set": instruction_set}
         config = configure("context_create", options)
         self._held = Workers(raw.cogmap_context_create(config))
 

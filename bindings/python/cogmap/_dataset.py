@@ -15,7 +15,7 @@ from ._context import Context, workers_of
 from ._handle import Handle
 from ._marshal import Bytes, Doubles, Integers, Path, PixelFormat, pointer, sized, text
 from ._result import Result, result
-from ._stepper import Progress, Stepper
+from ._stepper import Stepper, Steps
 
 
 class Dataset(Handle[raw.cogmap_dataset]):
@@ -73,7 +73,7 @@ class Dataset(Handle[raw.cogmap_dataset]):
     ) -> Self:
         """The episodes of several data sets. Options: camera.size."""
         held, workers = [Dataset._of(part, "each part") for part in parts], workers_of(context)
-        config = configure("dataset_create", options)
+        config = configure("dataset_concatenate", options)
 
         def join() -> raw.cogmap_dataset:  # holds the parts for as long as it runs
             array = (ctypes.c_void_p * len(held))(*held)
@@ -147,6 +147,15 @@ class Dataset(Handle[raw.cogmap_dataset]):
 
 
 class Importer(Stepper[raw.cogmap_importer]):
+    _steps = Steps(
+        raw.cogmap_importer_step,
+        raw.cogmap_importer_done,
+        raw.cogmap_importer_progress,
+        "Importing",
+        has_loss=False,
+        is_long=True,
+    )
+
     def __init__(
         self, paths: Sequence[Path], context: Context | None, options: Mapping[str, Any]
     ) -> None:
@@ -154,19 +163,6 @@ class Importer(Stepper[raw.cogmap_importer]):
         names = (ctypes.c_char_p * len(paths))(*map(text, paths))
         arguments = workers.context, config, names, len(paths)
         self._start(workers, workers.call(raw.cogmap_importer_create, *arguments))
-
-    def step(self) -> None:
-        self._workers.call(raw.cogmap_importer_step, self._open)
-
-    @property
-    def done(self) -> bool:
-        return bool(raw.cogmap_importer_done(self._open))
-
-    @property
-    def progress(self) -> Progress:
-        return self._ask_progress(
-            "Importing", lambda *arguments: raw.cogmap_importer_progress(*arguments[:3])
-        )
 
     def run(self, progress: bool) -> raw.cogmap_dataset:
         if progress:

@@ -7,7 +7,7 @@ from ._config import configure
 from ._context import Context, workers_of
 from ._marshal import Path, text
 from ._result import Result, result
-from ._stepper import Progress, Stepper
+from ._stepper import Stepper, Steps
 
 
 class Experiment(Stepper[raw.cogmap_experiment]):
@@ -15,6 +15,14 @@ class Experiment(Stepper[raw.cogmap_experiment]):
 
     Options, such as train_epochs=1, win over the file's.
     """
+
+    _steps = Steps(
+        raw.cogmap_experiment_step,
+        raw.cogmap_experiment_done,
+        raw.cogmap_experiment_progress,
+        raw.cogmap_experiment_stage,
+        is_long=True,
+    )
 
     def __init__(
         self,
@@ -30,26 +38,5 @@ class Experiment(Stepper[raw.cogmap_experiment]):
 
     def run(self, *, progress: bool = True) -> Result:
         """Finish, and give everything measured. After Ctrl-C, call it again to go on."""
-        if progress:
-            self._finish(progress)
-        else:
-            self._workers.call(self._in_turn, raw.cogmap_experiment_run)
+        self._finish(progress)
         return result(self._in_turn(raw.cogmap_experiment_result))
-
-    def _in_turn(self, function: Any) -> Any:
-        with self._lock:
-            return function(self._open)
-
-    def step(self) -> None:
-        """Do one micro-batch of training, or one walk or analysis."""
-        self._workers.call(self._in_turn, raw.cogmap_experiment_step)
-
-    @property
-    def done(self) -> bool:
-        return bool(self._in_turn(raw.cogmap_experiment_done))
-
-    @property
-    def progress(self) -> Progress:
-        with self._lock:
-            stage = self._in_turn(raw.cogmap_experiment_stage).decode(errors="replace")
-            return self._ask_progress(stage, raw.cogmap_experiment_progress)

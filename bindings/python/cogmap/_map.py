@@ -27,14 +27,14 @@ from ._marshal import (
 )
 from ._model import Model
 from ._result import Result, file_contents, result
-from ._stepper import Progress, Stepper
+from ._stepper import Stepper, Steps
 from ._stored import Functions, Stored
 
 
 class Map(Stored[raw.cogmap_map]):
-    """Learn a map from frames with poses, starting from a model's encoder if one is given.
+    """Learn a map, starting from a model's encoder if one is given. SLAM finds missing poses.
 
-    Options: map.*, seed. A Surveyor does the same, and keeps its work after Ctrl-C.
+    Options: map.*, slam.*, seed. A Surveyor does the same, and keeps its work after Ctrl-C.
     """
 
     _functions = Functions(
@@ -75,9 +75,8 @@ class Map(Stored[raw.cogmap_map]):
     def extend(self, dataset: Dataset, *, progress: bool = True, **options: Any) -> "Map":
         """A new map that has these frames too. This one's own recordings are not needed."""
         arguments = self._open, Dataset._of(dataset, "dataset"), configure("map_create", options)
-        surveyor = Surveyor.__new__(Surveyor)
-        surveyor._start(self._workers, self._workers.call(raw.cogmap_map_extend, *arguments))
-        return surveyor.run(progress=progress)
+        held = self._workers.call(raw.cogmap_map_extend, *arguments)
+        return Surveyor.__new__(Surveyor)._start(self._workers, held).run(progress=progress)
 
     def localizer(self, **options: Any) -> "Localizer":
         return Localizer(self, **options)
@@ -88,6 +87,13 @@ class Map(Stored[raw.cogmap_map]):
 
 class Surveyor(Stepper[raw.cogmap_surveyor]):
     """The making of a Map, in steps."""
+
+    _steps = Steps(
+        raw.cogmap_surveyor_step,
+        raw.cogmap_surveyor_done,
+        raw.cogmap_surveyor_progress,
+        "Mapping",
+    )
 
     def __init__(
         self,
@@ -105,10 +111,9 @@ class Surveyor(Stepper[raw.cogmap_surveyor]):
     @classmethod
     def load(cls, path: Path, dataset: Dataset, *, context: Context | None = None) -> Self:
         """Go on from a checkpoint, with the same data, exactly as if never stopped."""
-        surveyor, workers = cls.__new__(cls), workers_of(context)
+        workers = workers_of(context)
         arguments = workers.context, text(path), Dataset._of(dataset, "dataset")
-        surveyor._start(workers, workers.call(raw.cogmap_surveyor_load, *arguments))
-        return surveyor
+        return cls.__new__(cls)._start(workers, workers.call(raw.cogmap_surveyor_load, *arguments))
 
     def save(self, path: Path) -> None:
         """Write a checkpoint."""
@@ -124,21 +129,7 @@ class Surveyor(Stepper[raw.cogmap_surveyor]):
 
     def map(self) -> Map:
         """The map as it stands."""
-        with self._lock:
-            return Map._on(self._workers, raw.cogmap_surveyor_map(self._open))
-
-    def step(self) -> None:
-        with self._lock:
-            raw.cogmap_surveyor_step(self._open)
-
-    @property
-    def done(self) -> bool:
-        with self._lock:
-            return bool(raw.cogmap_surveyor_done(self._open))
-
-    @property
-    def progress(self) -> Progress:
-        return self._ask_progress("Mapping", raw.cogmap_surveyor_progress)
+        return Map._on(self._workers, self._in_turn(raw.cogmap_surveyor_map))
 
 
 class Localizer(Handle[raw.cogmap_localizer]):

@@ -20,8 +20,8 @@ Floats: TypeAlias = NDArray[np.float32]
 Doubles: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 
-POINTERS = {
-    np.dtype(c_type): ctypes.POINTER(c_type)
+C_TYPES: dict[np.dtype[Any], Any] = {
+    np.dtype(c_type): c_type
     for c_type in (ctypes.c_uint8, ctypes.c_int64, ctypes.c_float, ctypes.c_double)
 }
 
@@ -31,7 +31,7 @@ PIXEL_FORMATS = {  # each with its channels
     "rgba": (raw.COGMAP_PIXELS_RGBA, 4),
     "grey": (raw.COGMAP_PIXELS_GREY, 1),
 }
-USUAL_PIXEL_FORMATS = {1: "grey", 3: "rgb", 4: "rgba"}
+USUAL_PIXEL_FORMATS: dict[Shape, str] = {(1,): "grey", (4,): "rgba"}  # by the last axis
 
 
 def text(value: Path) -> bytes:
@@ -55,10 +55,10 @@ def signed(value: SupportsIndex, name: str) -> int:
 
 
 def check_shape(array: NDArray[Any], name: str, shape: Shape) -> None:
-    if array.shape != shape and (
-        array.ndim != len(shape)
-        or any(isinstance(a, int) and a != b for a, b in zip(shape, array.shape, strict=True))
-    ):
+    fits = array.ndim == len(shape)
+    for size, found in zip(shape, array.shape, strict=False):
+        fits &= size == found or isinstance(size, str)
+    if not fits:
         wanted = str(shape).replace("'", "")
         raise ArgumentError(f"{name} has the shape {array.shape}; it must be {wanted}")
 
@@ -72,6 +72,8 @@ def holds_a_mask(value: object) -> bool:
 
 def numbers(value: ArrayLike, name: str) -> NDArray[Any]:
     """Real numbers, as they are laid out. Masked ones become NaN."""
+    if type(value) is np.ndarray and value.dtype in C_TYPES:  # as at each step of a control loop
+        return value
     if isinstance(value, list | tuple | deque) and holds_a_mask(value):
         return np.array([numbers(item, name) for item in value])
     array = np.asarray(value)
@@ -86,7 +88,8 @@ def numbers(value: ArrayLike, name: str) -> NDArray[Any]:
 def packed(array: NDArray[Any], dtype: type[np.generic], name: str, shape: Shape) -> NDArray[Any]:
     """The same array if its layout allows, or else a copy in row-major order."""
     check_shape(array, name, shape)
-    return np.require(array, dtype, ["C", "A"])
+    rows = np.asarray(array, dtype, "C")
+    return rows if rows.flags.aligned else rows.copy()
 
 
 def doubles(value: ArrayLike, name: str, *shape: int | str) -> Doubles:
@@ -141,8 +144,7 @@ def pixels(value: ArrayLike, name: str, form: PixelFormat | None, *axes: str) ->
         raise TypeError(f"{name} must be uint8, from 0 to 255, not {array.dtype}")
     if array.ndim == len(axes):
         array = array[..., np.newaxis]
-    check_shape(array, name, (*axes, "channels"))
-    chosen = form or USUAL_PIXEL_FORMATS.get(array.shape[-1], "rgb")
+    chosen = form or USUAL_PIXEL_FORMATS.get(array.shape[-1:], "rgb")
     if chosen not in PIXEL_FORMATS:
         raise ArgumentError(f"pixel_format is {form!r}; it must be one of {list(PIXEL_FORMATS)}")
     number, channels = PIXEL_FORMATS[chosen]
@@ -162,7 +164,12 @@ def camera_frame(value: ArrayLike, form: PixelFormat | None) -> tuple[Any, int, 
 
 def pointer(array: NDArray[Any] | None) -> Any:
     """A typed pointer, which keeps the array alive."""
-    return None if array is None else array.ctypes.data_as(POINTERS[array.dtype])
+    if array is None:
+        return None
+    c_type = C_TYPES[array.dtype]
+    if array.flags.carray and array.size:  # what from_buffer needs, which is six times as quick
+        return c_type.from_buffer(array)
+    return array.ctypes.data_as(ctypes.POINTER(c_type))
 
 
 def sized(array: NDArray[Any] | None) -> tuple[Any, int]:

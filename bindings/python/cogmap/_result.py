@@ -3,6 +3,7 @@
 import ctypes
 import html
 import os
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -19,6 +20,7 @@ DTYPES = {
     raw.COGMAP_INT64: np.int64,
     raw.COGMAP_UINT8: np.uint8,
 }
+FLAGS = re.compile(r"\b(is_\w+|out_of_range)$")
 
 
 class Entries(Mapping[str, Any]):
@@ -48,6 +50,8 @@ class Entries(Mapping[str, Any]):
         if kind.value == raw.COGMAP_TEXT:
             return ctypes.string_at(data).decode(errors="replace")
         array = view(self.reference, data.value, DTYPES[kind.value], tuple(shape[: rank.value]))
+        if kind.value == raw.COGMAP_UINT8 and FLAGS.search(name):
+            array = array.view(bool)  # as an index, 0 and 1 would pick the first two units
         return array if rank.value else array.item()
 
 

@@ -7,11 +7,20 @@ from ._config import configure
 from ._context import Context, workers_of
 from ._dataset import Dataset
 from ._result import Result, result
-from ._stepper import Progress, Stepper
+from ._stepper import Stepper, Steps
 
 
 class Slam(Stepper[raw.cogmap_slam]):
     """Find every frame's pose from the frames and any odometry. Options: slam.*, seed."""
+
+    _steps = Steps(
+        raw.cogmap_slam_step,
+        raw.cogmap_slam_done,
+        raw.cogmap_slam_progress,
+        "Finding poses",
+        has_loss=False,
+        is_long=True,
+    )
 
     def __init__(self, dataset: Dataset, *, context: Context | None = None, **options: Any) -> None:
         workers, config = workers_of(context), configure("slam_create", options)
@@ -21,27 +30,9 @@ class Slam(Stepper[raw.cogmap_slam]):
     def run(self, *, progress: bool = True) -> Result:
         """Finish: poses, dead_reckoning, revisits, summary. After Ctrl-C, call it again."""
         self._finish(progress)
-        with self._lock:
-            return result(raw.cogmap_slam_result(self._open))
+        return result(self._in_turn(raw.cogmap_slam_result))
 
     def dataset(self, *, progress: bool = True) -> Dataset:
         """Finish, and give the frames with their poses, which are marked as estimated."""
         self._finish(progress)
-        with self._lock:
-            return Dataset._holding(raw.cogmap_slam_dataset(self._open))
-
-    def step(self) -> None:
-        with self._lock:
-            self._workers.call(raw.cogmap_slam_step, self._open)
-
-    @property
-    def done(self) -> bool:
-        with self._lock:
-            return bool(raw.cogmap_slam_done(self._open))
-
-    @property
-    def progress(self) -> Progress:
-        return self._ask_progress(
-            "Finding poses",
-            lambda slam, frames, total, _: raw.cogmap_slam_progress(slam, frames, total),
-        )
+        return Dataset._holding(self._in_turn(raw.cogmap_slam_dataset))

@@ -3,9 +3,8 @@
 import ctypes
 import math
 import threading
-from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from ._errors import CancelledError
 from ._handle import Handle, Held
@@ -21,30 +20,49 @@ class Progress(NamedTuple):
     loss: float
 
 
-class Stepper(Handle[Held], ABC):
-    """Calls from several threads take turns. Ctrl-C falls between two steps."""
+class Steps(NamedTuple):
+    """One kind of work's C functions, and its stage's name or the function that gives it."""
 
-    _workers: Workers
+    step: Callable[..., None]
+    done: Callable[..., int]
+    progress: Callable[..., None]
+    stage: str | Callable[..., bytes]
+    has_loss: bool = True
+    is_long: bool = False  # so that Ctrl-C must cancel a step, and cannot wait for its end
 
-    def _start(self, workers: Workers, held: Held) -> None:
+
+class Stepper(Handle[Held]):
+    """Calls from several threads take turns."""
+
+    _steps: ClassVar[Steps]
+
+    def _start(self, workers: Workers, held: Held) -> Self:
         self._workers, self._lock, self._held = workers, threading.RLock(), held
+        return self
 
-    @abstractmethod
-    def step(self) -> None: ...
-
-    @property
-    @abstractmethod
-    def done(self) -> bool: ...
-
-    @property
-    @abstractmethod
-    def progress(self) -> Progress: ...
-
-    def _ask_progress(self, stage: str, function: Callable[..., None]) -> Progress:
-        frames, total_frames, loss = ctypes.c_int64(), ctypes.c_int64(), ctypes.c_double(math.nan)
+    def _in_turn(self, function: Callable[..., Any], *arguments: Any) -> Any:
         with self._lock:
-            function(self._open, frames, total_frames, loss)
-        return Progress(stage, frames.value, total_frames.value, loss.value)
+            return function(self._open, *arguments)
+
+    def step(self) -> None:
+        """Do the next piece of work, such as one micro-batch of training."""
+        if self._steps.is_long:
+            self._workers.call(self._in_turn, self._steps.step)
+        else:
+            self._in_turn(self._steps.step)
+
+    @property
+    def done(self) -> bool:
+        return bool(self._in_turn(self._steps.done))
+
+    @property
+    def progress(self) -> Progress:
+        frames, total_frames, loss = ctypes.c_int64(), ctypes.c_int64(), ctypes.c_double(math.nan)
+        stage, losses = self._steps.stage, [loss] if self._steps.has_loss else []
+        with self._lock:
+            self._steps.progress(self._open, frames, total_frames, *losses)
+            name = stage if isinstance(stage, str) else stage(self._open).decode(errors="replace")
+        return Progress(name, frames.value, total_frames.value, loss.value)
 
     def _step_unless_cancelled(self) -> None:
         if self._workers.cancelled:

@@ -12,7 +12,7 @@ from ._dataset import Dataset
 from ._marshal import Floats, Path, text, view, whole
 from ._model import Model
 from ._result import Result, result
-from ._stepper import Progress, Stepper
+from ._stepper import Stepper, Steps
 
 
 def data(training: Dataset, validation: Dataset | None) -> tuple[Any, Any]:
@@ -21,6 +21,13 @@ def data(training: Dataset, validation: Dataset | None) -> tuple[Any, Any]:
 
 class Trainer(Stepper[raw.cogmap_trainer]):
     """Trains `model` in place. Positions are never read. Options: train.*, seed."""
+
+    _steps = Steps(
+        raw.cogmap_trainer_step,
+        raw.cogmap_trainer_done,
+        raw.cogmap_trainer_progress,
+        "Training",
+    )
 
     def __init__(
         self, model: Model, training: Dataset, validation: Dataset | None = None, **options: Any
@@ -39,15 +46,13 @@ class Trainer(Stepper[raw.cogmap_trainer]):
         context: Context | None = None,
     ) -> Self:
         """Go on from a checkpoint, with the same data, exactly as if never stopped."""
-        trainer, workers = cls.__new__(cls), workers_of(context)
+        workers = workers_of(context)
         arguments = workers.context, text(path), *data(training, validation)
-        trainer._start(workers, workers.call(raw.cogmap_trainer_load, *arguments))
-        return trainer
+        return cls.__new__(cls)._start(workers, workers.call(raw.cogmap_trainer_load, *arguments))
 
     def save(self, path: Path) -> None:
         """Write a checkpoint, which Model.load opens too."""
-        with self._lock:
-            raw.cogmap_trainer_save(self._open, text(path))
+        self._in_turn(raw.cogmap_trainer_save, text(path))
 
     @property
     def model(self) -> Model:
@@ -61,29 +66,13 @@ class Trainer(Stepper[raw.cogmap_trainer]):
         self._finish(progress)
         return self.history()
 
-    def step(self) -> None:
-        """Learn from one micro-batch."""
-        with self._lock:
-            raw.cogmap_trainer_step(self._open)
-
-    @property
-    def done(self) -> bool:
-        with self._lock:
-            return bool(raw.cogmap_trainer_done(self._open))
-
-    @property
-    def progress(self) -> Progress:
-        return self._ask_progress("Training", raw.cogmap_trainer_progress)
-
     def history(self) -> Result:
         """The loss curves: frames and loss, validation_frames and validation_loss."""
-        with self._lock:
-            return result(raw.cogmap_trainer_history(self._open))
+        return result(self._in_turn(raw.cogmap_trainer_history))
 
     def share(self, rank: int, ranks: int) -> None:
         """Take one of `ranks` shares of each batch: compute(), sum over the ranks, apply()."""
-        with self._lock:
-            raw.cogmap_trainer_share(self._open, whole(rank, "rank"), whole(ranks, "ranks"))
+        self._in_turn(raw.cogmap_trainer_share, whole(rank, "rank"), whole(ranks, "ranks"))
 
     def compute(self) -> Floats:
         """This rank's gradients, as a view in which to leave the sum."""
@@ -93,5 +82,4 @@ class Trainer(Stepper[raw.cogmap_trainer]):
         return view(trainer, address.value, np.float32, (count.value,), writable=True)
 
     def apply(self) -> None:
-        with self._lock:
-            raw.cogmap_trainer_apply(self._open)
+        self._in_turn(raw.cogmap_trainer_apply)

@@ -32,7 +32,7 @@ def test_every_form_of_spikes_gives_numpys_histogram():
 def test_a_report_on_spikes_leads_with_place_cells():
     analyzer = cogmap.Analyzer.from_spikes(TRAINS, POSITIONS, TIMES, neural=False, ddc=False)
     result = analyzer.run()
-    assert_array_equal(result.is_place_cell, [1, 1, 0])
+    assert_array_equal(result.unit_ids[result.is_place_cell], [0, 1])
     assert_allclose(result.field_peaks[:, 0], [20, 70], atol=4)
     html = result.report().html
     assert "along the track" in html

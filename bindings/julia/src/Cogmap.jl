@@ -49,6 +49,7 @@ include("ddc.jl")
 include("map.jl")
 include("jobs.jl")
 include("slam.jl")
+include("storage.jl")
 include("files.jl")
 
 end

@@ -12,8 +12,6 @@ Maps are y bins × x bins, as heat maps are drawn.
 """
 struct Analyzer <: Handle
     reference::Reference{cogmap_analyzer}
-    frames::Int
-    units::Int
 end
 
 as_latents(latents) = with_sizes(packed(Float32, latents, "latents", "units", "frames"))
@@ -45,15 +43,16 @@ function Analyzer(
         as_walk(latents, poses, episodes)..., counted(nanoseconds(times, "frames"))...,
     )
     isnothing(training) || call(cogmap_analyzer_set_training, reference, as_walk(training...)...)
-    return Analyzer(reference, size(latents, 2), size(latents, 1))
+    return Analyzer(reference)
 end
 
 """
-    spike_analyzer(spikes, poses, times; units, epochs, options...)
+    spike_analyzer(spikes, poses, times; units, unit_ids, epochs, options...)
 
 An `Analyzer` of spike times, against tracking that has `times` of its own. `spikes` is one vector,
-with each spike's unit in `units`, or a vector of one for each unit. `epochs` is start and end by
-epochs. All times are in seconds. Options: those of `Analyzer`, and spikes.*.
+with each spike's unit in `units`, or a vector of one for each unit. `unit_ids` chooses units and
+their order. `epochs` is start and end by epochs. All times are in seconds. Options: those of
+`Analyzer`, and spikes.*.
 """
 function spike_analyzer(
     spikes, poses, times; units = nothing, unit_ids = nothing, epochs = nothing,
@@ -61,7 +60,7 @@ function spike_analyzer(
 )
     fired = packed(Float64, spikes, "spikes", "spikes")
     stamps = round.(Int64, 1e9 .* packed(Float64, times, "times", "frames"))
-    spans = isnothing(epochs) ? nothing : reshape(collect(epochs), size(collect(epochs), 1), :)
+    spans = isnothing(epochs) ? nothing : hcat(collect(epochs))
     reference = make(
         cogmap_analyzer, cogmap_analyzer_from_spikes, context,
         configure("analyzer_from_spikes", options),
@@ -69,8 +68,7 @@ function spike_analyzer(
         counted(optional(Int64, unit_ids, "unit_ids", "units"))..., as_places(poses)...,
         counted(stamps)..., optional(Float64, spans, "epochs", 2, "epochs"), extent(spans, 2),
     )
-    frames = make(cogmap_result, cogmap_analyzer_measure, reference, "frames")
-    return Analyzer(reference, reverse(size(entry_view(frames, "latents")))...)
+    return Analyzer(reference)
 end
 
 function spike_analyzer(trains::AbstractVector{<:AbstractVector}, poses, times; options...)
@@ -79,7 +77,12 @@ function spike_analyzer(trains::AbstractVector{<:AbstractVector}, poses, times; 
     return spike_analyzer(reduce(vcat, trains), poses, times; units, unit_ids, options...)
 end
 
-outline(analyzer::Analyzer) = "$(analyzer.frames) frames of $(analyzer.units) units"
+function outline(analyzer::Analyzer)
+    analysed = make(cogmap_result, cogmap_analyzer_measure, analyzer, "frames")
+    units, frames = size(entry_view(analysed, "latents"))
+    close(analysed)
+    return "$frames frames of $units units"
+end
 
 "Run every analysis that applies."
 analyze(analyzer::Analyzer) = result_of(Long(cogmap_analyzer_run), analyzer)
@@ -132,7 +135,7 @@ end
 
 "`neural_decoding` on what `encode_grids` gives, for this walk and any training walk."
 function grid_decoding(analyzer::Analyzer, grids, training_grids = nothing)
-    scored = packed(Float32, grids, "grids", analyzer.units, "width", "height", "frames")
+    scored = packed(Float32, grids, "grids", "units", "width", "height", "frames")
     units, width, height, _ = size(scored)
     fitted = optional(Float32, training_grids, "training_grids", units, width, height, "frames")
     arguments = analyzer, counted(scored)..., counted(fitted)..., height, width

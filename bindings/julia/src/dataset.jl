@@ -42,7 +42,7 @@ function Dataset(parts::AbstractVector{Dataset}; context::Context = default_cont
     shares = [share(reference_of(part)) for part in parts]
     try
         pointers = Ptr{cogmap_dataset}[part.cell[] for part in shares]
-        arguments = context, configure("dataset_create", options), counted(pointers)...
+        arguments = context, configure("dataset_concatenate", options), counted(pointers)...
         return Dataset(make(cogmap_dataset, Long(cogmap_dataset_concatenate), arguments...))
     finally
         foreach(close, shares)

@@ -4,7 +4,8 @@ libcogmap::String = ""
 
 const HOW_TO_INSTALL = """
     In a checkout of libcogmap, run:
-        meson setup build --prefix "\$HOME/.local" --libdir lib && meson install -C build
+        ./run cogmap --version
+        meson configure build --prefix "\$HOME/.local" && meson install -C build
     Then set COGMAP_LIBRARY to the path of libcogmap.so, or PKG_CONFIG_PATH to the folder of \
     cogmap.pc."""
 

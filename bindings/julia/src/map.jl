@@ -4,8 +4,8 @@
     Map(dataset; model, progress, options...)
     Map(surveyor)
 
-A network that says which places a frame could show, learned from the frames that have a whole
-pose. It starts from the encoder of `model`, if there is one. Options: map.*, seed.
+A map to localise on. SLAM finds the poses if they are missing. Its network starts from the encoder
+of `model`, if there is one. Options: map.*, slam.*, seed.
 """
 struct Map <: Handle
     reference::Reference{cogmap_map}

@@ -69,7 +69,7 @@ function configure(reader::String, @nospecialize(keywords))
 end
 
 """
-    Context(; threads = 0, instruction_set = :auto)
+    Context(; threads = 0, instruction_set = :auto, precision = :float32)
 
 Worker threads, which are the library's own and not Julia's. 0 is every CPU that the process may
 use. Calls that make or load something take one as `context = ...`.
@@ -78,8 +78,8 @@ struct Context <: Handle
     reference::Reference{cogmap_context}
 end
 
-function Context(; threads = 0, instruction_set = :auto)
-    config = configure("context_create", (; threads, instruction_set))
+function Context(; threads = 0, options...)
+    config = configure("context_create", (; threads, options...))
     return Context(make(cogmap_context, cogmap_context_create, config))
 end
 

@@ -57,14 +57,15 @@ end
 
 fix_name(code) = Symbol(unsafe_string(cogmap_fix_name(code)))
 
+const INDICES = r"\b(rows|episode_starts|keyframes|revisits|components|map_frames|field_units)$"
+const FLAGS = r"\b(is_\w+|out_of_range)$"
+
 "An entry in Julia's terms: indices from 1, flags as Bool, and fixes by name."
 function translated(reference::Reference{cogmap_result}, name::String)
-    value, leaf = entry(reference, name), last(split(name, '.'))
-    value isa Array || return value
-    leaf in ("rows", "episode_starts", "keyframes", "revisits", "components") && return value .+ 1
-    leaf == "map_frames" && return value .+ 1
-    leaf in ("is_place_unit", "out_of_range") && return Bool.(value)
-    leaf == "fixes" && return fix_name.(value)
+    value = entry(reference, name)
+    value isa Array{Int64} && contains(name, INDICES) && return value .+ 1
+    value isa Array{Int64} && contains(name, r"\bfixes$") && return fix_name.(value)
+    value isa Array{UInt8} && contains(name, FLAGS) && return Bool.(value)
     return value
 end
 

@@ -131,5 +131,9 @@ end
     @test frames.positions[1, 2] ≈ 7
     flat = spike_analyzer([3.2, 3.1, 11.9, 0.5], 2 .* times, times; units = [1, 1, 3, 3], bin = 1)
     @test measure(flat, "cells").spike_counts == [2, 0, 2]
+    @test repr(listed) == "Analyzer(10 frames of 3 units)"
+    cells = measure(spike_analyzer([[0.5], collect(9:0.01:11)], 2 .* times, times), :cells)
+    @test cells.unit_ids[cells.is_active] == [2]
+    @test cells.field_units[argmax(cells.field_peak_rates)] == 2
     @test status_of(() -> spike_analyzer(trains, times, times .+ 99)) == :argument
 end

@@ -40,11 +40,14 @@ cog_analyzer <- function(latents, poses, ..., episodes = NULL, times = NULL, tra
     walk$episodes, length(walk$episodes), times, length(times)
   )
   if (!is.null(training)) set_training(analyzer, do.call(as_walk, training))
-  structure(analyzer, shape = dim(walk$latents))
+  analyzer
 }
 
 cog_spike_analyzer <- function(spikes, poses, times, ..., units = NULL, epochs = NULL,
                                context = cog_default_context()) {
+  if (is.data.frame(spikes) || (is.list(spikes) && !is.null(units))) {
+    refuse("`spikes` must be one vector, which `units` goes with, or a list of one for each unit")
+  }
   unit_ids <- if (is.list(spikes)) seq_along(spikes)
   if (is.list(spikes)) units <- rep(unit_ids, lengths(spikes))
   spikes <- shaped(unlist(spikes, use.names = FALSE), "spikes", "spikes")
@@ -53,12 +56,11 @@ cog_spike_analyzer <- function(spikes, poses, times, ..., units = NULL, epochs =
   times <- as_nanoseconds(times, "frames")
   if (is.numeric(epochs) && length(shape_of(epochs)) == 1) dim(epochs) <- c(1, length(epochs))
   epochs <- optional(epochs, "epochs", "epochs", 2)
-  analyzer <- .Call(
+  .Call(
     shim$cogmap_analyzer_from_spikes, context, configure("analyzer_from_spikes", list(...)),
     spikes, units, length(spikes), unit_ids, length(unit_ids), poses, nrow(poses), ncol(poses),
     times, length(times), epochs, NROW(epochs)
   )
-  structure(analyzer, shape = dim(cog_measure(analyzer, "frames")$latents))
 }
 
 set_training <- function(analyzer, walk) {
@@ -70,7 +72,10 @@ set_training <- function(analyzer, walk) {
 }
 
 outline.cogmap_analyzer <- function(x) {
-  sprintf("%d frames of %d units", attr(x, "shape")[1], attr(x, "shape")[2])
+  analysed <- .Call(shim$cogmap_analyzer_measure, x, "frames")
+  on.exit(close(analysed))
+  units <- ncol(entry(analysed, "latents", rows = 1))
+  sprintf("%d frames of %d units", length(entry(analysed, "rows")), units)
 }
 
 cog_run.cogmap_analyzer <- function(x, ...) {

@@ -4,13 +4,10 @@ shape_of <- function(x) if (is.null(attr(x, "dim"))) length(unclass(x)) else att
 
 # Each of `...` is an axis: its size, or a name for one that may have any size.
 shaped <- function(x, name, ...) {
-  if (is.data.frame(x)) x <- as.matrix(x)
-  wanted <- list(...)
-  found <- shape_of(x)
-  fixed <- vapply(wanted, is.numeric, TRUE)
-  if (is.null(x) || length(found) != length(wanted) || any(found[fixed] != unlist(wanted[fixed]))) {
-    spell_shape <- function(shape) toString(lapply(shape, format, scientific = FALSE))
-    refuse("`%s` must have the shape [%s], not [%s]", name, spell_shape(wanted), spell_shape(found))
+  if (is.list(x) && is.data.frame(x)) x <- as.matrix(x)
+  if (!.Call(shim$shim_has_shape, x, list(...))) {
+    words <- function(shape) toString(lapply(shape, format, scientific = FALSE))
+    refuse("`%s` must have the shape [%s], not [%s]", name, words(list(...)), words(shape_of(x)))
   }
   x
 }
@@ -30,11 +27,13 @@ as_nanoseconds <- function(times, rows) {
   if (!is.numeric(times) || !all(is.finite(times) & abs(times) < 9e9)) {
     refuse("`times` must be seconds, date-times, or nanoseconds of class integer64")
   }
+  if (any(times != 0 & abs(times) < 1e-100)) { # which is how an int64's bits read as a double
+    refuse("`times` are nanoseconds that lost their class; load bit64 before subsetting them")
+  }
   round(times * 1e9)
 }
 
 as_bytes <- function(x, name) {
-  if (is.raw(x)) return(x)
   top <- if (is.integer(x)) 255 else 1
   if (!is.numeric(x) || anyNA(x) || min(x, 0) < 0 || max(x, 0) > top) {
     refuse("`%s` must be raw, integers from 0 to 255, or doubles from 0 to 1", name)
@@ -46,26 +45,26 @@ channels_of <- c(rgb = 3, bgr = 3, rgba = 4, grey = 1) # in the order of cogmap_
 
 # Bytes with the given axes and then one of channels, which grey may leave out.
 as_pixels <- function(x, name, format, ...) {
-  x <- as_bytes(x, name)
-  if (length(shape_of(x)) == ...length()) dim(x) <- c(dim(x), 1)
-  channels <- dim(shaped(x, name, ..., "channels"))[...length() + 1]
-  if (is.null(format)) format <- names(channels_of)[match(channels, channels_of, nomatch = 1)]
-  code <- match(format, names(channels_of))
+  if (!is.raw(x)) x <- as_bytes(x, name)
+  if (length(dim(x)) == ...length()) dim(x) <- c(dim(x), 1)
+  code <- if (is.null(format)) {
+    match(c(dim(x), 3)[...length() + 1], channels_of, nomatch = 1)
+  } else {
+    match(format, names(channels_of))
+  }
   if (length(code) != 1 || is.na(code)) {
     refuse("`format` must be one of %s", toString(names(channels_of)))
   }
   list(bytes = shaped(x, name, ..., channels_of[[code]]), shape = dim(x), format = code - 1)
 }
 
-# Call the step of a stream or a localiser.
-step_camera <- function(routine, x, frame, format, ..., before = NULL) {
-  run <- function(...) {
-    if (is.null(before)) .Call(routine, x, ...) else .Call(routine, x, before, ...)
-  }
-  if (is.null(frame)) return(run(NULL, 0, 0, 0, 0, ...))
-  pixels <- as_pixels(frame, "frame", format, "height", "width")
+# Call a routine with the arguments `first`, then a frame's five, and then `...`.
+with_frame <- function(first, frame, format, ...) {
+  pixels <- list(shape = c(0, 0, 0), format = 0)
+  if (!is.null(frame)) pixels <- as_pixels(frame, "frame", format, "height", "width")
   shape <- pixels$shape
-  run(pixels$bytes, shape[1], shape[2], shape[2] * shape[3], pixels$format, ...)
+  seen <- list(pixels$bytes, shape[1], shape[2], shape[2] * shape[3], pixels$format, ...)
+  do.call(.Call, c(first, seen))
 }
 
 # [sequence, step, size]. A matrix is one sequence, and a vector is one sequence of scalars.

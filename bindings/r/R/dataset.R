@@ -18,7 +18,7 @@ cog_load_dataset <- function(path, context = cog_default_context()) {
 }
 
 cog_concatenate <- function(datasets, ..., context = cog_default_context()) {
-  config <- configure("dataset_create", list(...))
+  config <- configure("dataset_concatenate", list(...))
   .Call(shim$cogmap_dataset_concatenate, context, config, datasets, length(datasets))
 }
 

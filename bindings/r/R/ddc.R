@@ -131,14 +131,9 @@ vcov.cogmap_filter <- function(object, lag = 0, ...) {
   .Call(shim$cogmap_filter_covariance, object, lag, c(size, size), size^2)
 }
 
-ask_filter <- function(routine, filter) {
-  if (is.null(filter)) refuse("`filter` must be a cogmap_filter, not NULL")
-  .Call(routine, filter)
-}
+cog_surprise <- function(filter) ask(shim$cogmap_filter_surprise, filter, "filter")
 
-cog_surprise <- function(filter) ask_filter(shim$cogmap_filter_surprise, filter)
-
-cog_out_of_range <- function(filter) ask_filter(shim$cogmap_filter_out_of_range, filter) != 0
+cog_out_of_range <- function(filter) ask(shim$cogmap_filter_out_of_range, filter, "filter") != 0
 
 cog_functions <- function(filter, lag = 0) {
   size <- attr(filter, "function_size")

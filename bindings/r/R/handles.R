@@ -31,6 +31,12 @@ act <- function(routine, x, ...) {
   invisible(x)
 }
 
+# Call a routine that cannot fail, and so would not refuse NULL.
+ask <- function(routine, x, kind) {
+  if (is.null(x)) refuse("`%s` must be a cogmap_%s, not NULL", kind, kind)
+  .Call(routine, x)
+}
+
 # What a handle holds, in a few words.
 outline <- function(x) UseMethod("outline")
 

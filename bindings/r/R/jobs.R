@@ -49,10 +49,7 @@ cog_load_trainer <- function(path, training, validation = NULL, context = cog_de
 
 cog_save.cogmap_trainer <- function(x, path) act(shim$cogmap_trainer_save, x, as_path(path))
 
-cog_trained_model <- function(trainer) {
-  if (is.null(trainer)) refuse("`trainer` must be a cogmap_trainer, not NULL")
-  .Call(shim$cogmap_trainer_model, trainer)
-}
+cog_trained_model <- function(trainer) ask(shim$cogmap_trainer_model, trainer, "trainer")
 
 cog_history <- function(trainer) result_of(shim$cogmap_trainer_history, trainer)
 

@@ -22,9 +22,7 @@ outline.cogmap_map <- function(x) sprintf("%d places", .Call(shim$cogmap_map_pla
 cog_localize <- function(map, dataset, odometry = NULL, ...) {
   odometry <- optional(odometry, "odometry", "frames", 3)
   config <- configure("localizer_create", list(...))
-  track <- result_of(shim$cogmap_map_localize, map, dataset, odometry, length(odometry) / 3, config)
-  track$fixes <- as_fix(as.numeric(track$fixes))
-  track
+  result_of(shim$cogmap_map_localize, map, dataset, odometry, length(odometry) / 3, config)
 }
 
 as_fix <- function(codes) {
@@ -49,14 +47,10 @@ outline.cogmap_localizer <- function(x) {
 
 cog_step.cogmap_localizer <- function(x, frame = NULL, odometry = NULL, format = NULL, time = NULL,
                                       ...) {
-  chkDots(...)
-  odometry <- optional(odometry, "odometry", 3)
-  if (is.null(time)) {
-    step_camera(shim$cogmap_localizer_step, x, frame, format, odometry)
-  } else {
-    stamp <- as_nanoseconds(as.numeric(time), 1)
-    step_camera(shim$cogmap_localizer_step_at, x, frame, format, odometry, before = stamp)
-  }
+  if (...length()) chkDots(...)
+  first <- list(shim$cogmap_localizer_step, x)
+  if (!is.null(time)) first <- list(shim$cogmap_localizer_step_at, x, as_nanoseconds(time, 1))
+  with_frame(first, frame, format, optional(odometry, "odometry", 3))
   invisible(x)
 }
 
@@ -70,19 +64,19 @@ cog_hint <- function(localizer, pose, position_deviation, yaw_deviation = pi / 8
 }
 
 cog_fix <- function(localizer) {
-  if (is.null(localizer)) refuse("`localizer` must be a cogmap_localizer, not NULL")
-  .Call(shim$cogmap_fix_name, .Call(shim$cogmap_localizer_fix, localizer))
+  .Call(shim$cogmap_fix_name, ask(shim$cogmap_localizer_fix, localizer, "localizer"))
 }
 
 cog_map_frame <- function(localizer) {
-  if (is.null(localizer)) refuse("`localizer` must be a cogmap_localizer, not NULL")
-  .Call(shim$cogmap_localizer_map_frame, localizer) + 1
+  ask(shim$cogmap_localizer_map_frame, localizer, "localizer") + 1
 }
 
 pose_axes <- c("x", "y", "yaw")
 
 cog_pose <- function(localizer, lag = 0) {
-  stats::setNames(.Call(shim$cogmap_localizer_pose, localizer, lag, 3, NULL)[[1]], pose_axes)
+  pose <- .Call(shim$cogmap_localizer_pose, localizer, lag, 3, NULL)[[1]]
+  names(pose) <- pose_axes
+  pose
 }
 
 vcov.cogmap_localizer <- function(object, lag = 0, ...) {

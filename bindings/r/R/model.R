@@ -52,10 +52,10 @@ cog_stream <- function(model) {
 outline.cogmap_stream <- function(x) sprintf("%d units", attr(x, "units"))
 
 cog_step.cogmap_stream <- function(x, frame, motion = NULL, format = NULL, ...) {
-  chkDots(...)
+  if (...length()) chkDots(...)
   units <- attr(x, "units")
   motion <- optional(motion, "motion", 3)
-  step_camera(shim$cogmap_stream_step, x, frame, format, motion, units, units)
+  with_frame(list(shim$cogmap_stream_step, x), frame, format, motion, units, units)
 }
 
 cog_reset.cogmap_stream <- function(x, ...) act(shim$cogmap_stream_reset, x)

@@ -53,8 +53,8 @@ outline.cogmap_config <- function(x) {
   if (length(settings)) toString(paste(names(settings), "=", settings)) else "the defaults"
 }
 
-cog_context <- function(threads = 0, instruction_set = "auto") {
-  options <- list(threads = threads, instruction_set = instruction_set)
+cog_context <- function(threads = 0, instruction_set = "auto", ...) {
+  options <- list(threads = threads, instruction_set = instruction_set, ...)
   .Call(shim$cogmap_context_create, configure("context_create", options))
 }
 

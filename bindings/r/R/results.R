@@ -1,4 +1,4 @@
-# Results as lists, reports, and other programs' files.
+# Results as lists, and their reports.
 
 entry <- function(handle, name, rows = NULL) .Call(shim$shim_entry, handle, name, rows, FALSE)
 
@@ -17,14 +17,18 @@ sole_entry <- function(handle, name) {
   entry(handle, name)
 }
 
-# Entries in R's terms: indices from 1, flags as logicals, and times in seconds.
+index_names <- "\\b(rows|episode_starts|keyframes|revisits|components|map_frames|field_units)$"
+
+# Entries in R's terms: indices from 1, flags as logicals, fixes as a factor, and times in seconds.
 translated <- function(handle, names = entry_names(handle)) {
   values <- entries(handle, names)
-  indices <- grepl("(^|[.])(rows|episode_starts|keyframes|revisits|components|map_frames)$", names)
-  indices <- indices & vapply(values, is.numeric, TRUE) # an option of such a name is text
-  values[indices] <- lapply(values[indices], `+`, 1)
-  flags <- endsWith(names, "is_place_unit") | names == "out_of_range"
-  values[flags] <- lapply(values[flags], `!=`, 0)
+  translate <- function(pattern, has_type, how) {
+    chosen <- grepl(pattern, names, perl = TRUE) & vapply(values, has_type, TRUE)
+    values[chosen] <<- lapply(values[chosen], how)
+  }
+  translate(index_names, is.numeric, function(indices) indices + 1)
+  translate("\\b(is_\\w+|out_of_range)$", is.raw, function(flags) flags != 0)
+  translate("\\bfixes$", is.numeric, as_fix)
   if ("times" %in% names) {
     values$times <- values$times / 1e9
     exact <- .Call(shim$shim_entry, handle, "times", NULL, TRUE)
@@ -82,42 +86,4 @@ cog_report <- function(result, folder = tempfile("report"), title = NULL) {
 
 cog_report_html <- function(result, title = NULL) {
   sole_entry(.Call(shim$cogmap_report_html, handle_of(result), title), "html")
-}
-
-cog_describe.character <- function(x, ..., context = cog_default_context()) {
-  result_of(shim$cogmap_file_describe, context, as_path(x))
-}
-
-cog_read_arrays <- function(path) {
-  handle <- .Call(shim$cogmap_file_read_arrays, as_path(path))
-  on.exit(close(handle))
-  entries(handle)
-}
-
-cog_write_npy <- function(x, path) {
-  if (!is.numeric(x) && !is.raw(x)) refuse("`x` must be a numeric or raw array")
-  shape <- shape_of(x)
-  by_rows <- as.vector(aperm(array(x, shape)))
-  bytes <- if (is.raw(x)) by_rows else writeBin(as.double(by_rows), raw())
-  type <- if (is.raw(x)) 3 else 0 # COGMAP_UINT8 or COGMAP_FLOAT64
-  .Call(shim$cogmap_file_write_npy, as_path(path), bytes, length(bytes), type, shape, length(shape))
-  invisible(x)
-}
-
-cog_read_poses <- function(path, ...) {
-  result_of(shim$cogmap_file_read_poses, configure("file_read_poses", list(...)), as_path(path))
-}
-
-cog_read_odometry <- function(path, ...) {
-  config <- configure("file_read_odometry", list(...))
-  table <- .Call(shim$cogmap_file_read_odometry, config, as_path(path))
-  sole_entry(table, "odometry")
-}
-
-cog_write_tum <- function(times, poses, path, ...) {
-  poses <- as_poses(poses, "frames")
-  times <- as_nanoseconds(times, nrow(poses))
-  config <- configure("file_write_trajectory", list(...))
-  .Call(shim$cogmap_file_write_trajectory, config, as_path(path), times, poses, nrow(poses))
-  invisible()
 }

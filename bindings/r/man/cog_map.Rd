@@ -15,8 +15,9 @@
 \alias{cog_map_frame}
 \title{Maps and localisers}
 \description{
-A map is learned from frames with poses. A localiser finds a camera on it, frame by frame, and
-revises its past poses as it goes. \code{cog_surveyor} is the making of a map as a job for
+A map is learned from frames, whose poses \code{\link{cog_slam}} finds if they are missing. A
+localiser finds a camera on it, frame by frame, and revises its past poses as it goes.
+\code{cog_surveyor} is the making of a map as a job for
 \code{\link{cog_run}}, and \code{cog_localize} runs a localiser over a whole data set.
 \code{cog_extend} makes a new map that has more frames, without the recordings of the old one.
 }
@@ -40,8 +41,8 @@ cog_map_frame(localizer)
 \arguments{
   \item{dataset}{A data set; see \code{\link{cog_dataset}}.}
   \item{model}{A model whose encoder the map starts from.}
-  \item{\dots}{Options: \code{seed}, and \code{map.*} for a map or \code{localize.*} for a
-    localiser.}
+  \item{\dots}{Options: \code{seed}, and \code{map.*} and \code{slam.*} for a map or
+    \code{localize.*} for a localiser.}
   \item{progress}{Whether to show a line of progress.}
   \item{context}{The threads to work on; see \code{\link{cog_context}}.}
   \item{path}{A checkpoint that \code{\link{cog_save}} wrote of a surveyor on the same data.}
@@ -54,8 +55,8 @@ cog_map_frame(localizer)
     types.}
   \item{format}{One of \code{"rgb"}, \code{"bgr"}, \code{"rgba"} and \code{"grey"}. By default the
     channels decide.}
-  \item{time}{Seconds or a date-time. It lets a camera with no odometry run at another rate than
-    the map's.}
+  \item{time}{Seconds, a date-time, or nanoseconds of class \code{integer64}. It lets a camera with
+    no odometry run at another rate than the map's.}
   \item{pose}{x, y and yaw. A yaw of \code{NA} is any heading.}
   \item{position_deviation, yaw_deviation}{How far off the hint may be.}
   \item{lag}{Steps back from the last one taken.}

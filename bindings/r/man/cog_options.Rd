@@ -18,12 +18,12 @@ seeds, threads and machine give the same numbers.
 cog_options()
 cog_config(..., file = NULL)
 \method{as.list}{cogmap_config}(x, ...)
-cog_context(threads = 0, instruction_set = "auto")
+cog_context(threads = 0, instruction_set = "auto", ...)
 cog_default_context(context = NULL)
 cog_version()
 }
 \arguments{
-  \item{\dots}{Options by their full keys.}
+  \item{\dots}{Options by their full keys; for a context, \code{precision}.}
   \item{file}{A YAML file of options.}
   \item{x}{A config.}
   \item{threads}{How many; 0 is every CPU that the process may use.}

@@ -92,6 +92,7 @@ SEXP shim_close(SEXP pointer);
 SEXP shim_is_open(SEXP pointer);
 SEXP shim_share(SEXP pointer);
 SEXP shim_built_for(void);
+SEXP shim_has_shape(SEXP value, SEXP axes);
 SEXP shim_entry(SEXP result, SEXP name, SEXP rows, SEXP is_exact);
 SEXP shim_custom_system(SEXP context, SEXP sampler, SEXP sizes, SEXP parameters);
 SEXP shim_reduce_gradients(SEXP trainer, SEXP reduce);
@@ -101,7 +102,7 @@ SEXP shim_reduce_gradients(SEXP trainer, SEXP reduce);
 #define ROUTINES_BY_HAND                                                              \
     ROUTINE(shim_close, 1), ROUTINE(shim_is_open, 1), ROUTINE(shim_share, 1),         \
     ROUTINE(shim_built_for, 0), ROUTINE(shim_entry, 4), ROUTINE(shim_custom_system, 4), \
-    ROUTINE(shim_reduce_gradients, 2)
+    ROUTINE(shim_has_shape, 2), ROUTINE(shim_reduce_gradients, 2)
 // clang-format on
 
 extern const R_CallMethodDef routines[];

@@ -29,6 +29,8 @@ double to_number(SEXP value, const char *name)
 int64_t to_integer(SEXP value, const char *name)
 {
     const double number = to_number(value, name);
+    if (Rf_inherits(value, "integer64"))
+        return *(const int64_t *)to_array(value, name, COGMAP_INT64);
     if (!is_whole(number))
         refuse("`%s` must be a whole number, not %g", name, number);
     return (int64_t)number;
@@ -110,7 +112,7 @@ static table as_table(const array *values)
 }
 
 // Visit each element's index in R and in C, in bands of rows that keep both sides in the cache.
-#define BAND_ROWS 64
+#define BAND_ROWS 16
 #define FOR_EACH_ELEMENT(layout, statement)                                                   \
     for (size_t top = 0; top < (layout).rows; top += BAND_ROWS) {                             \
         const size_t end = top + BAND_ROWS < (layout).rows ? top + BAND_ROWS : (layout).rows; \
@@ -139,6 +141,20 @@ static array shaped_like(SEXP value, const char *name, cogmap_type type)
     for (size_t axis = 0; axis < values.rank; axis++)
         values.shape[axis] = INTEGER(dimensions)[axis];
     return values;
+}
+
+// Each of `axes` is a size, or a name for an axis of any size. This runs at every real-time step.
+SEXP shim_has_shape(SEXP value, SEXP axes)
+{
+    SEXP dimensions = Rf_getAttrib(value, R_DimSymbol);
+    const R_xlen_t rank = dimensions == R_NilValue ? 1 : XLENGTH(dimensions);
+    bool fits = value != R_NilValue && rank == XLENGTH(axes);
+    for (R_xlen_t axis = 0; fits && axis < rank; axis++) {
+        const R_xlen_t size =
+            dimensions == R_NilValue ? Rf_xlength(value) : INTEGER(dimensions)[axis];
+        fits = !is_numeric(VECTOR_ELT(axes, axis)) || Rf_asReal(VECTOR_ELT(axes, axis)) == size;
+    }
+    return Rf_ScalarLogical(fits);
 }
 
 static const void *to_bytes(SEXP value, const char *name)

@@ -96,7 +96,7 @@ def main(job: str, build: Path, folder: str) -> int:
     ]
     faults = list(filter(None, outcomes))
     if faults:
-        print(*faults, "The ABI has changed. If that is meant, see docs/c.md.", sep="\n")
+        print(*faults, "The ABI has changed. If that is meant, see docs/testing.md.", sep="\n")
     print(f"{len(outcomes) - len(faults)} passed, {len(faults)} failed, 0 skipped")
     return bool(faults)
 

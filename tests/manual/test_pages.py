@@ -35,6 +35,7 @@ GIVEN = {
         ffmpeg -v error -f rawvideo -pix_fmt rgb24 -s 64x64 -i raw $name.mp4
     done""",
 }
+GIVEN["python.md"] = GIVEN["video.md"]
 
 
 def blocks(page, language):

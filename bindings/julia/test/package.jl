@@ -52,6 +52,8 @@ end
     @test Cogmap.options().train.optimizer.default == "adamw"
     @test_throws "did you mean \"walk.frames\"" walk(forest; frame = 7)
     @test status_of(() -> walk(forest; epochs = 7)) == :option
+    @test_throws "int16" Context(precision = :int4)
+    @test status_of(() -> Dataset([dataset]; poses_check = false)) == :option
     @test describe(Context(threads = 3, instruction_set = :baseline)) == (
         threads = 3, instruction_set = "baseline",
     )

@@ -30,6 +30,13 @@ def test_the_example_runs(tmp_path):
     assert "<svg" in (tmp_path / "out/first_map/report.html").read_text()
 
 
+def test_a_call_takes_the_options_that_it_reads_and_no_others(walk):
+    with pytest.raises(cogmap.OptionError, match="int16"):
+        cogmap.Context(precision="int4")
+    with pytest.raises(cogmap.OptionError):
+        cogmap.Dataset.concatenate([walk], poses_check=False)
+
+
 def test_each_status_has_its_exception():
     statuses = {name: value for name, value in vars(_raw).items() if "COGMAP_ERROR_" in name}
     kinds = {kind.status: kind.__name__.upper() for kind in cogmap.Error.__subclasses__()}

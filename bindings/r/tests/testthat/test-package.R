@@ -47,6 +47,8 @@ test_that("options come from arguments, files and configs", {
   expect_equal(subset(cog_options(), key == "train.optimizer")$default, "adamw")
   expect_error(cog_walk(forest, frame = 7), "did you mean \"walk.frames\"")
   expect_error(cog_walk(forest, epochs = 7), class = "cogmap_option_error")
+  expect_error(cog_concatenate(list(dataset), poses.check = FALSE), class = "cogmap_option_error")
+  expect_error(cog_context(precision = "int4"), "int16")
   expect_error(cog_walk(forest, 7), "must have a name")
   expect_error(cog_walk(forest, frames = NA), "must be numbers")
   expect_error(cog_walk(forest, frames = 5, frames = 6), "twice")

@@ -15,7 +15,7 @@ static cogmap_status supply_poses(cli_call *call, cogmap_dataset **dataset, cogm
 {
     CLI_OWNED(result) facts = NULL;
     CLI_TRY(cogmap_dataset_describe(*dataset, &facts, error));
-    if (2 * cli_number(facts, "posed_frames") >= cli_number(facts, "frames"))
+    if (cli_number(facts, "needs_poses") == 0)
         return COGMAP_OK;
     CLI_OWNED(slam) slam = NULL;
     CLI_OWNED(result) found = NULL;

@@ -29,8 +29,7 @@ enum {
     SHORTEST_STRETCH = 16, // keyframes, as is the next
     LONGEST_STRETCH = 64,
     MOST_STRETCHES = 40,
-    FRAMES_TO_A_KEYFRAME =
-        16, // beyond this the camera stands still, or is fast enough to skip some
+    FRAMES_TO_A_KEYFRAME = 16, // with more, some are skipped
     FEWEST_SAMPLES = 10
 };
 
@@ -120,10 +119,8 @@ static void record_error(trial *self, cm_pose truth)
         return;
     double e[3];
     cm_pose_offset(lattice, cm_to_local(lattice, truth), best->mean, e);
-    const double xx = best->covariance[0][0], xy = best->covariance[0][1],
-                 yy = best->covariance[1][1];
     self->positions[self->count] =
-        (float)((yy * e[0] * e[0] - 2 * xy * e[0] * e[1] + xx * e[1] * e[1]) / (xx * yy - xy * xy));
+        (float)cm_position_distance((const double *)best->covariance, e[0], e[1]);
     self->yaws[self->count++] = (float)(e[CM_YAW] * e[CM_YAW] / best->covariance[CM_YAW][CM_YAW]);
 }
 
@@ -146,8 +143,8 @@ static void follow_stretches(const cm_survey *survey, trial trials[2])
             continue;
         const size_t begin = survey->keyframes[k], end = survey->keyframes[k + 1];
         if (k == 0 || !is_held_out(survey, k - 1)) {
-            cogmap_localizer_reset(trials[0].localizer),
-                cogmap_localizer_reset(trials[1].localizer);
+            cogmap_localizer_reset(trials[0].localizer);
+            cogmap_localizer_reset(trials[1].localizer);
             last = begin;
         }
         for (size_t i = begin; i < end;

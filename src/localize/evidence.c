@@ -18,7 +18,8 @@
 #define BENEFIT_OF_DOUBT 0.5 // claims that count as borne out from the start
 
 // What is added to a candidate's own spread, in spacings and in radians. A keyframe cannot tell how
-// far to the side of it the camera is, and so leaves precision to the network.
+// far to the side of it the camera is, and so leaves precision to the network: its error counts as
+// up to twice as large where the network is competent.
 static const struct {
     size_t most_candidates;
     double error, yaw_error;
@@ -82,7 +83,9 @@ cm_evidence cm_evidence_of(const cm_observation *observation, const cm_route_est
     double total = 0;
     for (cm_evidence_source source = 0; source < CM_SOURCES; source++) {
         const double trust = trust_in(source, observation, record);
-        double doubt = 1;
+        const double error =
+            sources[source].error * (source == CM_ROUTE ? 1 + competence_of(record) : 1);
+        double unexplained = 1;
         for (size_t i = 0; i < CM_MIN(modes[source]->count, sources[source].most_candidates); i++) {
             const cm_mode *mode = &modes[source]->modes[i];
             if (!(mode->probability >= FAINTEST_CANDIDATE))
@@ -91,13 +94,13 @@ cm_evidence cm_evidence_of(const cm_observation *observation, const cm_route_est
             *candidate = (cm_candidate){*mode, .source = source};
             candidate->claim = source == CM_NETWORK ? network_claim(observation, mode->probability)
                                                     : route_claim(route, mode->probability);
-            doubt -= candidate->share = trust * candidate->claim;
+            unexplained -= candidate->share = trust * candidate->claim;
             total += candidate->mode.probability *= trust;
-            cm_mode_widen(&candidate->mode, sources[source].error, sources[source].yaw_error);
+            cm_mode_widen(&candidate->mode, error, sources[source].yaw_error);
             const double volume = sqrt(cm_mode_precision(&candidate->mode, candidate->precision));
             candidate->gain = SHARPEST_GAIN * candidate->share * least_volume / volume;
         }
-        evidence.floor *= fmax(doubt, WRONG_SHARE);
+        evidence.floor *= fmax(unexplained, WRONG_SHARE);
     }
     for (size_t i = 0; i < evidence.count; i++)
         evidence.candidates[i].mode.probability /= fmax(total, 1);

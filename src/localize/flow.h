@@ -1,4 +1,5 @@
-// How one of the network's pictures differs from the last.
+// How one of the network's pictures differs from the last. Unlike alignment, this assumes nothing
+// of the lens or the ground, and the maps of version 0.1 read their steps from it alone.
 #pragma once
 
 #include "nn/graph.h"

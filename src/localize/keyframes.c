@@ -57,8 +57,8 @@ static double distance_to_new_view(cm_isa isa, const cm_posed_frames *posed, con
             likeness = fmaxf(likeness, cm_dispatch(isa, cm_weighted_sum)(shifted[shift], later,
                                                                          CM_DESCRIPTOR_SIZE));
         const cm_step step = cm_posed_step(posed, from, to);
-        if (likeness < CHANGED_VIEW && hypot(step.ahead, step.left) > 0)
-            return hypot(step.ahead, step.left);
+        if (likeness < CHANGED_VIEW && cm_step_distance(step) > 0)
+            return cm_step_distance(step);
     }
     return 0;
 }

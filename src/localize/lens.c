@@ -54,8 +54,9 @@ cogmap_status cm_measure_focal_length(cm_isa isa, const cm_posed_frames *posed,
         float ratios[MOST_PAIRS];
         size_t fitted = 0;
         for (size_t i = 0; i < count; i++) {
-            ratios[fitted] =
-                (float)(cm_turn_between(isa, focal, &pairs[i][0], &pairs[i][1]) / turns[i]);
+            const cm_image_motion seen =
+                cm_align_pair(isa, focal, NULL, &pairs[i][0], &pairs[i][1]);
+            ratios[fitted] = (float)(cm_clear_turn(seen) / turns[i]);
             fitted += !isnan(ratios[fitted]);
         }
         const double ratio = fitted >= FEWEST_PAIRS ? cm_quantile(ratios, fitted, 0.5) : 0;

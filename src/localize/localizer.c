@@ -137,7 +137,7 @@ cogmap_status cogmap_localizer_hint(cogmap_localizer *localizer, const double *p
 
 cogmap_status cm_check_odometry(const cogmap_map *map, cm_step odometry, cogmap_error *error)
 {
-    if (hypot(odometry.ahead, odometry.left) / map->lattice.spacing <= CM_FARTHEST &&
+    if (cm_step_distance(odometry) / map->lattice.spacing <= CM_FARTHEST &&
         fabs(odometry.turn) <= CM_FARTHEST)
         return COGMAP_OK;
     return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,

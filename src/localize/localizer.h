@@ -1,6 +1,7 @@
 #pragma once
 
 #include "localize/belief.h"
+#include "localize/scale.h"
 
 typedef struct {
     int belief;
@@ -40,8 +41,9 @@ struct cogmap_localizer {
         double progress;            // along the route, since the last frame
         struct cm_confirmation {
             cm_pose start; // of the likeliest hypothesis's present leg, so that jitter is no travel
-            double farthest; // from there that it has been
-            double earned;   // on the way; from 1 it is confirmed
+            double farthest;     // from there that it has been
+            double earned;       // on the way; from 1 it is confirmed
+            cm_step corrections; // a running sum of how far frames have moved it
         } confirmation;
         double had_odometry; // 1 if the last step had it
     } adaptation;
@@ -54,14 +56,13 @@ cogmap_status cm_localizer_create(const cogmap_map *map, const cm_localize_param
 /** Refuse odometry that would poison a belief. */
 cogmap_status cm_check_odometry(const cogmap_map *map, cm_step odometry, cogmap_error *error);
 
-/** The rest of a step, after its frame has been observed. It may have no frame, and NaN odometry.
- */
+/** The rest of a step, once any frame has been observed. The odometry may be NaN. */
 void cm_localizer_advance(cogmap_localizer *localizer, int64_t time,
                           const cm_observation *observation, cm_step odometry);
 
-/** Take in how far a frame agreed with the belief, whose likeliest pose was expected at `expected`.
- */
-void cm_update_status(cogmap_localizer *localizer, cm_pose expected, const cm_agreement *agreement);
+/** Take in how far a frame agreed with the belief. The motion alone led to `expected`. */
+void cm_update_status(cogmap_localizer *localizer, cm_pose expected, const cm_agreement *agreement,
+                      double independence);
 
 /** The hypotheses, likeliest first, at a lag that is within localize.lags. */
 cm_modes cm_localizer_recall(cogmap_localizer *localizer, size_t lag);

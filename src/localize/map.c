@@ -102,8 +102,8 @@ static void add_places(cogmap_map *map, const cm_node *places, size_t count)
         cm_mode_absorb(&map->lattice, &map->anywhere, &place);
         cm_node_set_add(&map->places, places[i]);
     }
-    cm_mode_widen(&map->anywhere, 0.5,
-                  map->lattice.pitch[CM_YAW] / 2); // a straight route has a width
+    // A straight route has a width too.
+    cm_mode_widen(&map->anywhere, 0.5, map->lattice.pitch[CM_YAW] / 2);
 }
 
 cogmap_status cm_map_build(cogmap_context *context, const cm_map_params *params,
@@ -159,10 +159,9 @@ cogmap_status cogmap_map_describe(const cogmap_map *map, cogmap_result **descrip
     CM_REQUIRE(description, error);
     cogmap_result *result;
     CM_TRY(cm_result_create(&result, error));
-    const double focal_length = fabs(map->site.focal_length);
+    const double half_view = fabs(cm_half_view(map->site.focal_length));
     cm_map_list_places(map, result);
-    cm_result_real(result, "field_of_view",
-                   focal_length > 0 ? 2 * atan(1 / focal_length) / CM_DEGREE : NAN);
+    cm_result_real(result, "field_of_view", half_view > 0 ? 2 * half_view / CM_DEGREE : NAN);
     cm_result_integer(result, "parameters", (int64_t)cm_graph_trainable(&map->graph));
     cm_result_integer(result, "frame_height", (int64_t)map->frames->height);
     cm_result_integer(result, "frame_width", (int64_t)map->frames->width);

@@ -26,8 +26,7 @@ typedef struct {
 
 extern const cm_option_table cm_map_options;
 
-/** What makes a hypothesis's covariance that of its error: two factors, and then a deviation more.
- */
+/** From a hypothesis's covariance to that of its error: two factors, and a deviation to add. */
 typedef struct {
     double position, yaw, unknown;
 } cm_error_scale;

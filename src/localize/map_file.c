@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "localize/map.h"
 #include "localize/route_file.h"
 #include "model/weights_file.h"
@@ -67,12 +69,20 @@ cogmap_status cm_get_bounded(cm_section file, const char *name, void *destinatio
     return cm_check_bounded(file, name, bound, error);
 }
 
-// Version 0.1 kept the motion model in local units, and stated covariances as they were.
+// Version 0.1 read steps from flow alone, in local units, and stated covariances as they were.
 static cogmap_status migrate_site(cm_section file, cm_site *site, cogmap_error *error)
 {
-    cm_motion_model model;
-    CM_TRY(cm_get_bounded(file, "gait", &model, COGMAP_FLOAT64, CM_SHAPE(DOUBLES_IN(model)),
+    struct {
+        cm_step_statistics steps;
+        double usual_change, flow_limit, weights[CM_FLOW_SIZE][3];
+        cm_step_statistics errors;
+    } old;
+    CM_TRY(cm_get_bounded(file, "gait", &old, COGMAP_FLOAT64, CM_SHAPE(DOUBLES_IN(old)),
                           CM_FARTHEST, error));
+    cm_motion_model model = {.steps = old.steps, .usual_change = old.usual_change};
+    cm_step_regression *flow = &model.regressions[CM_FLOW_AND_ALIGNMENT];
+    *flow = (cm_step_regression){.is_fitted = old.flow_limit > 0, .errors = old.errors};
+    memcpy(flow->weights + CM_ALIGNMENT_CUES, old.weights, sizeof old.weights);
     site->motion_model = cm_motion_model_in(model, 1 / (site->spacing * site->coarseness));
     site->calibrations[0] = site->calibrations[1] = (cm_error_scale){1, 1, 0};
     return COGMAP_OK;

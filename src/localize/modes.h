@@ -40,6 +40,14 @@ double cm_mode_precision(const cm_mode *mode, double precision[3][3]);
 /** The squared Mahalanobis distance between two means, under the sum of the covariances. */
 double cm_mode_distance(const cm_lattice *lattice, const cm_mode *a, const cm_mode *b);
 
+/** The squared Mahalanobis length of an error in x and y, under a pose's 3 x 3 covariance. */
+static inline double cm_position_distance(const double c[9], double x, double y)
+{
+    return (c[4] * x * x - 2 * c[1] * x * y + c[0] * y * y) / (c[0] * c[4] - c[1] * c[1]);
+}
+
+#define CM_REGION_95 5.991464547107979 // of that: the chi-square quantile for two dimensions
+
 /** The mean square of a mode's distance from a pose, times its probability, added to `sum`. */
 void cm_mode_add_scatter(const cm_lattice *lattice, const cm_mode *mode, cm_pose about,
                          double sum[3][3]);

@@ -2,27 +2,25 @@
 
 #include "analysis/statistics.h"
 #include "localize/observer.h"
-
 #include "localize/survey.h"
 #include "tensor/linalg.h"
 
 #define SMALLEST_STEP 0.1 // of the mean step; below it the camera stands still
 #define LARGEST_STEP 10   // of the usual long step; above it the poses jumped
 #define LARGEST_PERSISTENCE 0.98
-#define READABLE_CHANGE 0.9 // beyond it, pictures have too little in common for flow
 #define RIDGE 1e-3
 
 enum {
-    MOST_STEPS = 6000,
+    MOST_STEPS = 4000,
     RUN_LENGTH = 100,
-    FEWEST_STEPS_TO_READ = 4 * CM_FLOW_SIZE
+    STEPS_FOR_EACH_CUE = 4
 };
 
 typedef struct {
     double motion[3], progress;
     size_t frame;   // where it ends
     bool is_single; // from the frame before
-    cm_change change;
+    cm_frame_pair pair;
 } step;
 
 // Across frames that have no pose, the motion is shared out evenly.
@@ -96,48 +94,90 @@ static double median_interval(const cm_posed_frames *posed, const step *steps, s
     return fmax(cm_quantile(intervals, count, 0.5), 0);
 }
 
-static cogmap_status measure_changes(const cogmap_map *map, const cogmap_dataset *dataset,
-                                     step *steps, size_t count, cogmap_error *error)
+typedef struct {
+    cm_appearance appearances[2]; // of even frames and of odd ones
+    uint8_t *rgb;
+    float *flow;
+} workspace;
+
+typedef struct {
+    const cogmap_map *map;
+    const cogmap_dataset *dataset;
+    step *steps;
+    size_t count;
+    workspace *workspaces;
+} job;
+
+static void compare_run(void *argument, size_t run, size_t worker)
 {
-    CM_SCRATCH(scratch);
-    const size_t size = cm_value_size(map->frames);
-    uint8_t *rgb = CM_NEW(scratch, uint8_t, size);
-    float *pictures = CM_NEW(scratch, float, 3 * size);
-    CM_TRY(cm_arena_check(scratch, error));
-    for (size_t i = 0; i < count; i++) {
-        const size_t frame = steps[i].frame;
-        float *before = pictures + (frame - 1) % 2 * size, *after = pictures + frame % 2 * size;
-        if (i == 0 || steps[i - 1].frame != frame - 1)
-            cm_prepare_picture(map, cm_frame_at(dataset, frame - 1), rgb, before);
-        cm_prepare_picture(map, cm_frame_at(dataset, frame), rgb, after);
-        steps[i].change =
-            cm_measure_change(map->context->isa, map->frames, before, after, pictures + 2 * size);
+    const job *self = argument;
+    const cogmap_map *map = self->map;
+    const workspace *w = &self->workspaces[worker];
+    const size_t first = run * RUN_LENGTH;
+    for (size_t i = first; i < CM_MIN(first + RUN_LENGTH, self->count); i++) {
+        const size_t frame = self->steps[i].frame;
+        const cm_appearance before = w->appearances[(frame - 1) % 2],
+                            after = w->appearances[frame % 2];
+        if (i == first || self->steps[i - 1].frame != frame - 1)
+            cm_take_appearance(map, cm_frame_at(self->dataset, frame - 1), w->rgb, before);
+        cm_take_appearance(map, cm_frame_at(self->dataset, frame), w->rgb, after);
+        self->steps[i].pair = (cm_frame_pair){
+            cm_measure_change(map->context->isa, map->frames, before.picture, after.picture,
+                              w->flow),
+            cm_align_pair(map->context->isa, map->site.focal_length, &map->site.motion_model.steps,
+                          before.pyramid, after.pyramid)};
     }
-    return COGMAP_OK;
 }
 
-// By ridge regression. The steps are left as the errors of their readings.
-static cogmap_status learn_to_read(step *steps, size_t count, cm_motion_model *model,
-                                   cogmap_error *error)
+static cogmap_status compare_frames(job self, cogmap_error *error)
 {
-    double gram[CM_FLOW_SIZE][CM_FLOW_SIZE] = {0}, reading[3];
-    for (size_t n = 0; n < count; n++) {
-        const float *flow = steps[n].change.flow;
-        for (size_t i = 0; i < CM_FLOW_SIZE; i++) {
-            for (size_t j = 0; j < CM_FLOW_SIZE; j++)
-                gram[i][j] += (double)flow[i] * flow[j];
+    CM_SCRATCH(scratch);
+    const cogmap_map *map = self.map;
+    const size_t size = cm_value_size(map->frames);
+    self.workspaces = CM_NEW(scratch, workspace, map->context->threads);
+    for (size_t i = 0; self.workspaces && i < map->context->threads; i++)
+        self.workspaces[i] =
+            (workspace){{cm_appearance_create(map, scratch), cm_appearance_create(map, scratch)},
+                        CM_NEW(scratch, uint8_t, size),
+                        CM_NEW(scratch, float, size / 3)};
+    CM_TRY(cm_arena_check(scratch, error));
+    cm_parallel_for(map->context, cm_divide_up(self.count, RUN_LENGTH), compare_run, &self);
+    return cm_check_cancelled(map->context, error);
+}
+
+// By ridge regression, on the steps that have this set of cues, if there are enough.
+static cogmap_status fit_regression(const step *steps, size_t count, cm_cue_set set,
+                                    cm_step_regression *regression, cogmap_error *error)
+{
+    CM_SCRATCH(scratch);
+    step *used = CM_NEW(scratch, step, count);
+    CM_TRY(cm_arena_check(scratch, error));
+    double cues[CM_MOTION_CUES], gram[CM_MOTION_CUES * CM_MOTION_CUES] = {0};
+    cm_step_regression fit = {.is_fitted = 1};
+    size_t size = 0, kept = 0;
+    for (const step *s = steps; s < steps + count; s++) {
+        const size_t listed = cm_list_cues(&s->pair, set, cues);
+        if (!listed || !s->is_single)
+            continue;
+        size = listed, used[kept++] = *s;
+        for (size_t i = 0; i < size; i++) {
+            for (size_t j = i; j < size; j++)
+                gram[i * size + j] += cues[i] * cues[j];
             for (size_t axis = 0; axis < 3; axis++)
-                model->weights[i][axis] += flow[i] * steps[n].motion[axis];
+                fit.weights[i][axis] += cues[i] * s->motion[axis];
         }
     }
-    CM_TRY(cm_solve_ridge(CM_FLOW_SIZE, 3, *gram, RIDGE * (double)count, *model->weights, error));
-    for (size_t n = 0; n < count; n++) {
-        cm_step_store(cm_step_from_flow(model, &steps[n].change), reading);
+    if (kept <= STEPS_FOR_EACH_CUE * size)
+        return COGMAP_OK;
+    CM_TRY(cm_solve_ridge(size, 3, gram, RIDGE * (double)kept, *fit.weights, error));
+    for (step *s = used; s < used + kept; s++) {
+        double estimate[3];
+        cm_step_store(cm_regress_step(&fit, cues, cm_list_cues(&s->pair, set, cues)), estimate);
         for (size_t axis = 0; axis < 3; axis++)
-            steps[n].motion[axis] -= reading[axis];
+            s->motion[axis] -= estimate[axis];
     }
-    model->flow_error = statistics_of(steps, count);
-    model->readable_change = READABLE_CHANGE;
+    fit.errors = statistics_of(used, kept);
+    *regression = fit;
     return COGMAP_OK;
 }
 
@@ -160,13 +200,10 @@ cogmap_status cm_fit_motion_model(cogmap_map *map, const cm_posed_frames *posed,
     *model = (cm_motion_model){.steps = statistics_of(steps, count)};
     map->site.interval = median_interval(posed, steps, count, values);
 
-    CM_TRY(measure_changes(map, posed->dataset, steps, count, error));
-    size_t readable = 0;
-    for (size_t i = 0; i < count; i++) {
-        model->usual_change += steps[i].change.amount / (double)count;
-        if (steps[i].is_single && steps[i].change.amount < READABLE_CHANGE)
-            steps[readable++] = steps[i];
-    }
-    return readable < FEWEST_STEPS_TO_READ ? COGMAP_OK
-                                           : learn_to_read(steps, readable, model, error);
+    CM_TRY(compare_frames((job){map, posed->dataset, steps, .count = count}, error));
+    for (size_t i = 0; i < count; i++)
+        model->usual_change += steps[i].pair.change.amount / (double)count;
+    for (cm_cue_set set = 0; set < CM_CUE_SETS; set++)
+        CM_TRY(fit_regression(steps, count, set, &model->regressions[set], error));
+    return COGMAP_OK;
 }

@@ -37,7 +37,7 @@ cogmap_status cm_observer_open(cm_observer *observer, const cogmap_map *map, cm_
     return cm_pass_plan(&observer->pass, arena, error);
 }
 
-void cm_prepare_picture(const cogmap_map *map, cm_frame frame, uint8_t *rgb, float *picture)
+static void prepare_picture(const cogmap_map *map, cm_frame frame, uint8_t *rgb, float *picture)
 {
     const cm_isa isa = map->context->isa;
     cm_standardize_frame(isa, &map->site.colours, frame, map->frames, rgb, picture);
@@ -45,11 +45,24 @@ void cm_prepare_picture(const cogmap_map *map, cm_frame frame, uint8_t *rgb, flo
         cm_dispatch(isa, cm_normalize_picture)(picture, cm_value_size(map->frames));
 }
 
+static void build_pyramid(const cogmap_map *map, cm_frame frame, cm_pyramid *pyramid)
+{
+    if (map->site.focal_length != 0)
+        cm_dispatch(map->context->isa, cm_build_pyramid)(&frame, pyramid);
+}
+
+void cm_take_appearance(const cogmap_map *map, cm_frame frame, uint8_t *rgb,
+                        cm_appearance appearance)
+{
+    prepare_picture(map, frame, rgb, appearance.picture);
+    build_pyramid(map, frame, appearance.pyramid);
+}
+
 void cm_observe_places(cm_observer *observer, cm_frame frame, cm_observation *observation)
 {
     const cogmap_map *map = observer->map;
     float *picture = observation->appearance.picture;
-    cm_prepare_picture(map, frame, observer->rgb, picture);
+    prepare_picture(map, frame, observer->rgb, picture);
     memcpy(cm_pass_data(&observer->pass, map->frames), picture,
            cm_value_size(map->frames) * sizeof *picture);
     cm_pass_forward(&observer->pass, 0, map->graph.layer_count);
@@ -79,6 +92,5 @@ void cm_observe(cm_observer *observer, cm_frame frame, cm_observation *observati
     cm_observe_places(observer, frame, observation);
     if (map->route.keyframe_count)
         cm_match_keyframes(&map->route, map->context->isa, frame, observation->matches);
-    if (map->site.focal_length != 0)
-        cm_dispatch(map->context->isa, cm_build_pyramid)(&frame, observation->appearance.pyramid);
+    build_pyramid(map, frame, observation->appearance.pyramid);
 }

@@ -33,9 +33,9 @@ cm_observation cm_observation_create(const cogmap_map *map, cm_arena *arena);
 cogmap_status cm_observer_open(cm_observer *observer, const cogmap_map *map, cm_arena *arena,
                                cogmap_error *error);
 
-/** A frame as the network's input, through `rgb`, which has room for one. Real time, as are the
- * rest. */
-void cm_prepare_picture(const cogmap_map *map, cm_frame frame, uint8_t *rgb, float *picture);
+/** `rgb` is scratch, with room for one of the network's pictures. Real time, as are the rest. */
+void cm_take_appearance(const cogmap_map *map, cm_frame frame, uint8_t *rgb,
+                        cm_appearance appearance);
 
 /** Only the network's part. It leaves the places' probabilities in the observer. */
 void cm_observe_places(cm_observer *observer, cm_frame frame, cm_observation *observation);

@@ -14,7 +14,7 @@ enum {
 
 double cm_progress_of(cm_step step, double view_distance)
 {
-    return hypot(step.ahead, step.left) / view_distance + fabs(step.turn) / VIEW_TURN;
+    return cm_step_distance(step) / view_distance + fabs(step.turn) / VIEW_TURN;
 }
 
 void cm_encode_edges(const cm_route *route, cm_isa isa, const float *edges, size_t reach,

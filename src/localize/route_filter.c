@@ -6,7 +6,7 @@
 // Rates are for each unit of progress.
 #define LEAVING 0.005
 #define JOINING 0.1
-#define SPEED_CHANGE 0.005
+#define SPEED_CHANGE 0.002
 #define ADAPTATION 0.05 // to keyframes that resemble every frame, as dark ones do by night
 #define SPEED_JITTER 0.6
 

@@ -42,8 +42,7 @@ typedef struct {
     double predicted, weighed;
 } cm_route_totals;
 
-/** Move and weigh `belief`, through `spare` of the same size. `marginal` gets its sum over speeds.
- */
+/** Move and weigh `belief`, through `spare` of its size. `marginal` gets its sum over speeds. */
 typedef cm_route_totals cm_advance_on_route_kernel(const cm_route_transition *transition,
                                                    float *belief, float *spare, float *marginal);
 CM_DECLARE_KERNEL(cm_advance_on_route_kernel, cm_advance_on_route);

@@ -3,8 +3,7 @@
 #include "analysis/space.h"
 #include "localize/trajectory.h"
 
-#define REGION_95 5.991464547107979 // the chi-square quantile for two dimensions
-#define SMALLEST_STEP 0.1           // of the mean step; below it the camera stands still
+#define SMALLEST_STEP 0.1 // of the mean step; below it the camera stands still
 #define WITHIN_SPACINGS 2
 
 typedef struct {
@@ -41,12 +40,6 @@ static void find_moving_frames(const cm_trajectory *track, bool *is_moving)
     }
 }
 
-static bool region_holds(const double c[9], cm_vector e)
-{
-    return c[4] * e.x * e.x - 2 * c[1] * e.x * e.y + c[0] * e.y * e.y <=
-           REGION_95 * (c[0] * c[4] - c[1] * c[1]);
-}
-
 static void score_group(const scoring *s, const char *group, const bool *chosen, cm_arena *scratch,
                         cogmap_result *result)
 {
@@ -56,7 +49,8 @@ static void score_group(const scoring *s, const char *group, const bool *chosen,
     for (size_t i = 0; i < count; i++) {
         if (chosen && !chosen[i])
             continue;
-        held += region_holds(track->live.covariances + 9 * i, error_of(s, track->live, i));
+        const cm_vector e = error_of(s, track->live, i);
+        held += cm_position_distance(track->live.covariances + 9 * i, e.x, e.y) <= CM_REGION_95;
         misled += track->fixes[i] == COGMAP_FIX_TRACKING && s->errors[i] > 2 * s->within;
     }
     const cm_error_summary live = cm_summarize_errors(s->errors, chosen, count, s->within, scratch);

@@ -12,7 +12,12 @@
 // So a new hypothesis must be borne out over this many spacings, by a source that is sure of it.
 static const double confirming_distances[] = {[CM_NETWORK] = 0.3, [CM_ROUTE] = 4};
 #define SPACINGS_IN_A_RADIAN 1
-#define JUMP 2 // spacings, from which the likeliest hypothesis is another
+#define LEG 2 // spacings
+
+// A look-alike can hold a hypothesis back while the camera goes on. So one that frames have lately
+// moved this many spacings from where the motion led is a new one, whether at once or by degrees.
+#define JUMP 2
+#define CORRECTION_MEMORY 16 // views
 
 #define AGREEMENT_RATE 0.08 // so that it falls from 1 to TRACKING_AGREEMENT in 15 frames
 #define WRONG_SCALE 1.35    // either way
@@ -46,7 +51,8 @@ cm_modes cm_localizer_recall(cogmap_localizer *localizer, size_t lag)
     return distinct;
 }
 
-void cm_update_status(cogmap_localizer *localizer, cm_pose expected, const cm_agreement *agreement)
+void cm_update_status(cogmap_localizer *localizer, cm_pose expected, const cm_agreement *agreement,
+                      double independence)
 {
     const cm_lattice *lattice = &localizer->map->lattice;
     localizer->recent.agreement +=
@@ -55,16 +61,19 @@ void cm_update_status(cogmap_localizer *localizer, cm_pose expected, const cm_ag
     struct cm_confirmation *confirmation = &localizer->adaptation.confirmation;
     const cm_pose best = localizer->present.modes[0].mean;
     const cm_step surprise = cm_lattice_step(lattice, expected, best);
-    if (localizer->steps == 1 && confirmation->earned < 1)
-        confirmation->start = best;
-    else if (hypot(surprise.ahead, surprise.left) > JUMP)
+    const double kept = 1 - independence / CORRECTION_MEMORY;
+    cm_step *corrections = &confirmation->corrections;
+    corrections->ahead = kept * corrections->ahead + surprise.ahead;
+    corrections->left = kept * corrections->left + surprise.left;
+    if ((localizer->steps == 1 && confirmation->earned < 1) ||
+        cm_step_distance(*corrections) > JUMP)
         *confirmation = (struct cm_confirmation){.start = best};
     const cm_step gone = cm_lattice_step(lattice, confirmation->start, best);
-    const double farther = fmax(hypot(gone.ahead, gone.left) +
-                                    SPACINGS_IN_A_RADIAN * fabs(gone.turn) - confirmation->farthest,
+    const double farther = fmax(cm_step_distance(gone) + SPACINGS_IN_A_RADIAN * fabs(gone.turn) -
+                                    confirmation->farthest,
                                 0);
     confirmation->farthest += farther;
-    if (confirmation->farthest > JUMP)
+    if (confirmation->farthest > LEG)
         confirmation->start = best, confirmation->farthest = 0;
     for (cm_evidence_source source = 0; source < CM_SOURCES; source++)
         confirmation->earned += farther * agreement->shares[source] / confirming_distances[source];

@@ -9,7 +9,7 @@
 #define NEW_VIEW_TURN (30 * CM_DEGREE)
 
 #define LONGEST_GAP 1e3 // of the map's intervals
-#define FLOW_RATE 2.5   // of the map's steps: flow reads no more than so many at once
+#define VISUAL_RATE 2.5 // of the map's steps: two frames show no more than so many
 #define WILDEST_PACE 3  // a logarithm
 
 // In the map's intervals. Stamps that repeat or run back say nothing, and count as one.
@@ -27,16 +27,19 @@ static bool guess_motion(const cogmap_localizer *self, const cm_observation *obs
                          const cm_change *change, double rate, cm_motion *motion)
 {
     const cogmap_map *map = self->map;
+    const cm_motion_model *model = &map->motion_model;
     const double pace = exp(CM_CLAMP(self->adaptation.pace.log_ratio, -WILDEST_PACE, WILDEST_PACE));
-    if (change && change->amount < map->motion_model.readable_change && rate * pace < FLOW_RATE) {
-        *motion = cm_motion_from_flow(&map->motion_model, rate * sqrt(pace), change);
-        return true;
+    if (!change) {
+        *motion = cm_usual_motion(model, rate * pace, NAN);
+        return false;
     }
-    const double turn = change && map->site.focal_length != 0
-                            ? cm_turn_between(map->context->isa, map->site.focal_length,
-                                              self->last.pyramid, observation->appearance.pyramid)
-                            : NAN;
-    *motion = cm_usual_motion(&map->motion_model, rate * pace, turn);
+    const cm_frame_pair pair = {*change, cm_align_pair(map->context->isa, map->site.focal_length,
+                                                       &model->steps, self->last.pyramid,
+                                                       observation->appearance.pyramid)};
+    if (rate * pace < VISUAL_RATE && cm_visual_motion(model, rate * sqrt(pace), &pair, motion))
+        return true;
+    const double turn = cm_clear_turn(pair.alignment);
+    *motion = cm_usual_motion(model, rate * pace, turn);
     return !isnan(turn);
 }
 
@@ -89,7 +92,7 @@ void cm_localizer_advance(cogmap_localizer *localizer, int64_t time,
 
     const cm_step size = cm_motion_size(&motion, is_measured);
     recent->independence =
-        fmin(1, recent->independence + hypot(size.ahead, size.left) / NEW_VIEW_DISTANCE +
+        fmin(1, recent->independence + cm_step_distance(size) / NEW_VIEW_DISTANCE +
                     size.turn / NEW_VIEW_TURN);
     if (localizer->steps > 0)
         adaptation->progress =
@@ -115,11 +118,11 @@ void cm_localizer_advance(cogmap_localizer *localizer, int64_t time,
     if (observation) {
         const cm_agreement agreement =
             cm_judge_evidence(&evidence, lattice, &localizer->present, &adaptation->record);
-        cm_update_status(localizer, expected, &agreement);
+        cm_update_status(localizer, expected, &agreement, evidence.independence);
     }
     const cm_step usual = map->motion_model.steps.mean;
     cm_estimate_scale(&adaptation->pace, lattice,
-                      (cm_step){usual_steps * hypot(usual.ahead, usual.left), 0, 0},
+                      (cm_step){usual_steps * cm_step_distance(usual), 0, 0},
                       cm_clear_position(&evidence));
     if (is_measured)
         cm_estimate_scale(&adaptation->odometry, lattice, measured, cm_clear_position(&evidence));

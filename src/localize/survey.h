@@ -97,8 +97,7 @@ void cm_weigh_frames(const cm_survey *survey);
 cogmap_status cm_examine_map(cogmap_map *map, const cm_survey *survey, double *coarseness,
                              cogmap_error *error);
 
-/** Hold out stretches that other passes cover, and so leave no hole. Returns their frames' number.
- */
+/** Hold out stretches that other passes cover. Returns the number of their frames. */
 size_t cm_hold_out(const cm_survey *survey, cm_arena *scratch);
 
 /** Localise the held-out stretches on a map that is without their keyframes. */

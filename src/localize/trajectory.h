@@ -15,7 +15,6 @@ typedef struct {
     int64_t *fixes, *map_frames;
 } cm_trajectory;
 
-/** Add the errors and scores against the data set's poses, if they can be the truth. Check both
- * arenas. */
+/** Add the errors and scores, if the data set's poses can be the truth. Check both arenas. */
 void cm_score_trajectory(const cm_trajectory *track, double within, cm_arena *scratch,
                          cogmap_result *result);

@@ -1,11 +1,9 @@
 // A localiser's tracks: where it thought it was, how far out it was, and what else it considered.
-#include <cogmap/localizer.h>
-
+#include "localize/modes.h"
 #include "report/sections.h"
 #include "report/subjects.h"
 
 #define RIVAL_PROBABILITY 0.05
-#define REGION_95 5.991464547107979 // the chi-square quantile for two dimensions
 
 enum {
     MOST_MOMENTS = 3,
@@ -92,14 +90,14 @@ static void draw_track(cm_page *page, const char *prefix)
 }
 
 // The longer half axis of each frame's 95 % ellipse.
-static cm_values stated_doubt(cm_page *page, const cm_entry *covariances)
+static cm_values stated_radii(cm_page *page, const cm_entry *covariances)
 {
     const size_t frames = cm_entry_side(covariances, 0);
     double *radii = CM_NEW(page->arena, double, frames);
     for (size_t i = 0; radii && i < frames; i++) {
         const cm_values c = cm_values_row(covariances, i);
         const double xx = cm_values_at(c, 0), xy = cm_values_at(c, 1), yy = cm_values_at(c, 4);
-        radii[i] = sqrt(REGION_95 * ((xx + yy) / 2 + hypot((xx - yy) / 2, xy)));
+        radii[i] = sqrt(CM_REGION_95 * ((xx + yy) / 2 + hypot((xx - yy) / 2, xy)));
     }
     return cm_values_from(radii, radii ? frames : 0);
 }
@@ -107,13 +105,13 @@ static cm_values stated_doubt(cm_page *page, const cm_entry *covariances)
 static void draw_errors(cm_page *page, const char *prefix)
 {
     const cm_values errors = CM_PAGE_VALUES(page, "%serrors", prefix);
-    cm_plot plot = {.title = errors.count ? "Error over time" : "Doubt over time",
+    cm_plot plot = {.title = errors.count ? "Error over time" : "Uncertainty over time",
                     .x = {.label = "Frame"},
                     .y = {cm_length_label(page, "Distance"), .logarithmic = true},
                     .width = 0.62 * CM_PAGE_WIDTH};
     cm_plot_add(&plot,
                 (cm_mark){CM_LINE,
-                          .y = stated_doubt(page, cm_page_entry(page, "%scovariances", prefix)),
+                          .y = stated_radii(page, cm_page_entry(page, "%scovariances", prefix)),
                           .label = "Stated 95 % radius", .colour = CM_GREY, .size = 1});
     if (errors.count) {
         cm_plot_add(&plot, (cm_mark){CM_LINE, .y = errors, .label = "Live error", .colour = CM_BLUE,

@@ -1,5 +1,5 @@
-suite = files('site.c', 'test_kernels.c', 'test_lattice.c', 'test_map.c', 'test_route.c',
-              'test_state.c', 'test_survey.c', 'test_track.c', 'test_tracking.c')
+suite = files('site.c', 'test_kernels.c', 'test_lattice.c', 'test_map.c', 'test_motion.c',
+              'test_route.c', 'test_state.c', 'test_survey.c', 'test_track.c', 'test_tracking.c')
 
 # Not among the unit tests: under sanitizers, a map of the rover takes many minutes.
 test('localize_accuracy', executable('test_localize_accuracy', 'site.c', 'test_accuracy.c',

@@ -11,14 +11,14 @@ static cogmap_dataset *import(const char *first, const char *second)
     return release_later(dataset);
 }
 
-// The share of moving frames within the tolerance. At most `misled` may be tracking and far out.
+// The share of moving frames within the tolerance. At most 1 % may be tracking and far out.
 static double share_placed(const cogmap_map *map, const cogmap_dataset *drive,
-                           const double *odometry, const char *within, double misled)
+                           const double *odometry, const char *within)
 {
     cogmap_result *track;
     ASSERT_OK(cogmap_map_localize(map, drive, odometry, drive->count, test_config(within), &track,
                                   &test_error));
-    ck_assert_double_le(test_number(release_later(track), "score.all.false_tracking"), misled);
+    ck_assert_double_le(test_number(release_later(track), "score.all.false_tracking"), 0.01);
     return test_number(track, "score.moving.share_within");
 }
 
@@ -40,9 +40,8 @@ TEST_WITH_DATA(the_rover_is_placed_within_5_m_in_its_own_light_and_in_another)
                           drive->odometry + 3 * i);
         }
         for (int light = 0; light < 2; light++) {
-            helped[light] +=
-                share_placed(map, drive, drive->odometry, "localize.within=5", 0.01) / 3;
-            alone[light] += share_placed(map, drive, NULL, "localize.within=5", 0.01) / 3;
+            helped[light] += share_placed(map, drive, drive->odometry, "localize.within=5") / 3;
+            alone[light] += share_placed(map, drive, NULL, "localize.within=5") / 3;
             for (size_t i = 0; i < drive->count * cm_dataset_frame_size(drive); i++)
                 drive->frames[i] = (uint8_t)rintf(255 * powf(drive->frames[i] / 255.F, 0.6F));
         }
@@ -57,10 +56,10 @@ TEST_WITH_DATA(gardens_point_is_placed_within_3_frames_by_night_and_from_the_oth
     cogmap_dataset *left = import("gardens-point/day_left", NULL);
     const cogmap_map *map =
         make_map(import("gardens-point/day_right", NULL), NULL, "map.frames=5000");
-    ck_assert_double_ge(share_placed(map, night, NULL, "localize.within=3", 0.01), 0.95);
-    ck_assert_double_ge(share_placed(map, left, NULL, "localize.within=3", 0.01), 0.95);
+    ck_assert_double_ge(share_placed(map, night, NULL, "localize.within=3"), 0.95);
+    ck_assert_double_ge(share_placed(map, left, NULL, "localize.within=3"), 0.95);
 
-    // Both changes at once. The manual gives this row's shortfall.
+    // Both changes at once, where look-alikes hold the route back.
     map = make_map(left, NULL, "map.frames=5000");
-    ck_assert_double_ge(share_placed(map, night, NULL, "localize.within=3", 0.05), 0.8);
+    ck_assert_double_ge(share_placed(map, night, NULL, "localize.within=3"), 0.8);
 }

@@ -13,7 +13,6 @@ typedef struct {
     cm_array_file *file;
     const cm_stored_array *stored;
     cm_mapping *storage; // of a file's frames, once they are needed
-    bool is_streamed;    // so that the storage holds one batch, and the file may exceed memory
     cm_frame first;
     size_t done;
 } frame_array;
@@ -128,28 +127,43 @@ static cogmap_status load(frame_array *self, cogmap_error *error)
     return COGMAP_OK;
 }
 
-static cogmap_status next(cm_reader *reader, cm_frame_batch *batch, cogmap_error *error)
+// Resize up to `most` of the frames that are left, of which the first is at `pixels`.
+static cogmap_status deliver(frame_array *self, const uint8_t *pixels, size_t most,
+                             cm_frame_batch *batch, cogmap_error *error)
 {
-    frame_array *self = (frame_array *)reader;
-    const size_t threads = self->context->threads, left = reader->count - self->done;
-    const size_t size = self->first.height * self->first.stride;
-    const size_t most =
-        (self->is_streamed ? BYTES_A_READ * threads : BYTES_A_BATCH) / size + threads;
-    if (self->file && !self->storage)
-        CM_TRY(self->is_streamed ? cm_scratch_create(most * size, &self->storage, error)
-                                 : load(self, error));
+    const size_t left = self->reader.count - self->done;
+    cm_frame frame = self->first;
+    frame.pixels = pixels;
     batch->count = CM_MIN(CM_MIN(left, batch->capacity), most);
     batch->is_last = batch->count == left;
-    cm_frame frame = self->first;
-    frame.pixels = self->is_streamed ? self->storage->data : frame.pixels + self->done * size;
-    if (self->is_streamed)
-        CM_TRY(cm_file_read_at(self->file->file,
-                               self->stored->layout.data_offset + self->done * size,
-                               self->storage->data, batch->count * size, error));
     CM_TRY(cm_resize_frames(self->context, &frame, batch->count, batch->rgb, batch->height,
                             batch->width, error));
     self->done += batch->count;
     return COGMAP_OK;
+}
+
+static cogmap_status next_in_memory(cm_reader *reader, cm_frame_batch *batch, cogmap_error *error)
+{
+    frame_array *self = (frame_array *)reader;
+    if (self->file && !self->storage)
+        CM_TRY(load(self, error));
+    const size_t size = self->first.height * self->first.stride;
+    return deliver(self, self->first.pixels + self->done * size,
+                   BYTES_A_BATCH / size + self->context->threads, batch, error);
+}
+
+// The storage holds one batch, so the file may exceed memory.
+static cogmap_status next_in_file(cm_reader *reader, cm_frame_batch *batch, cogmap_error *error)
+{
+    frame_array *self = (frame_array *)reader;
+    const size_t size = self->first.height * self->first.stride;
+    const size_t most = (BYTES_A_READ / size + 1) * self->context->threads;
+    const size_t count = CM_MIN(reader->count - self->done, most);
+    if (!self->storage)
+        CM_TRY(cm_scratch_create(count * size, &self->storage, error));
+    CM_TRY(cm_file_read_at(self->file->file, self->stored->layout.data_offset + self->done * size,
+                           self->storage->data, count * size, error));
+    return deliver(self, self->storage->data, count, batch, error);
 }
 
 static void destroy(void *object)
@@ -165,7 +179,7 @@ cogmap_status cm_open_pixels(cogmap_context *context, cm_frame first, size_t cou
     frame_array *self = cm_object_create(sizeof *self, destroy);
     if (!self)
         return CM_OUT_OF_MEMORY(error);
-    self->reader.next = next, self->reader.count = count;
+    self->reader.next = next_in_memory, self->reader.count = count;
     self->context = context, self->first = first;
     *reader = &self->reader;
     return COGMAP_OK;
@@ -187,7 +201,8 @@ cogmap_status cm_open_frame_array(const cm_frame_file *file, cm_reader **reader,
     self->first = (cm_frame){(const uint8_t *)"", shape.height, shape.width,
                              shape.width * shape.channels, format};
     CM_TRY(cm_error_at(error, cm_frame_check(&self->first, error), "%s", file->path));
-    self->is_streamed = !self->file->archive && is_plain_bytes(layout) && !layout->is_fortran;
+    if (!self->file->archive && is_plain_bytes(layout) && !layout->is_fortran)
+        opened->next = next_in_file;
     opened->count = layout->array.shape[0];
     *reader = cm_retain(opened);
     return COGMAP_OK;

@@ -1,7 +1,6 @@
 # The full recipe of Gornet and Thomson (2024):
 #   cogmap run examples/paper.yaml -o out/paper
-# Expect three to four days on two cores: 36 hours to train each model (docs/speed.md), and about
-# 2.5 for each position decoder, controls included.
+# Expect several days on two cores; docs/speed.md has the rates.
 # For checkpoints or several machines, train with "cogmap train" and give each model "load: FILE".
 title: Maps from visual predictive coding
 description: >

@@ -36,8 +36,7 @@ static cogmap_status configure_splits(cogmap_experiment *experiment, cm_splits *
 {
     const cm_comparison *comparison = experiment->state;
     size_t height = 0, width = 0;
-    if (cm_needs_slam(experiment,
-                      splits)) // which does best at camera.size, whatever the models take
+    if (cm_needs_slam(experiment, splits)) // which does best at camera.size
         CM_TRY(cm_camera_size(config, NULL, &height, &width, error));
     for (size_t i = 0; i < comparison->model_count; i++) {
         const cm_listed_model *listed = &comparison->models[i];

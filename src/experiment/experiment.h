@@ -59,7 +59,7 @@ struct cogmap_experiment {
 
 typedef struct {
     const char *name;        // as in "kind: NAME"
-    const char *const *keys; // the top-level keys that are this kind's to read; ends with NULL
+    const char *const *keys; // NULL, or this kind's own top-level keys and then NULL
 
     /** Check the file and add the stages. The long work belongs in those. */
     cogmap_status (*plan)(cogmap_experiment *experiment, const cm_yaml *root, cogmap_error *error);

@@ -68,4 +68,4 @@ static cogmap_status plan(cogmap_experiment *experiment, const cm_yaml *root, co
     return cm_postdiction_plan(experiment, "flash-lag", WAIT, test, error);
 }
 
-const cm_experiment_kind cm_flash_lag_kind = {"flash-lag", cm_postdiction_keys, plan};
+const cm_experiment_kind cm_flash_lag_kind = {"flash-lag", NULL, plan};

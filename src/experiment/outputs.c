@@ -10,7 +10,7 @@
 #include "settings.h"
 
 // Another run, whether stopped or still going, keeps its own.
-static void claim_waiting_room(cogmap_experiment *self)
+static void claim_unfinished_folder(cogmap_experiment *self)
 {
     cm_arena *arena = &self->object.arena;
     const char *first = self->unfinished = cm_path_join(arena, self->folder, "unfinished");
@@ -26,7 +26,7 @@ const char *cm_experiment_output(cogmap_experiment *experiment, const char *name
     if (!experiment->folder)
         return NULL;
     if (!experiment->unfinished)
-        claim_waiting_room(experiment);
+        claim_unfinished_folder(experiment);
     if (CM_RESERVE(arena, outputs->names, outputs->capacity, outputs->count + 1))
         outputs->names[outputs->count++] = name;
     return cm_path_join(arena, experiment->unfinished, name);

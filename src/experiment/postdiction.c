@@ -2,8 +2,6 @@
 
 #include "ddc/fit.h"
 
-const char *const cm_postdiction_keys[] = {NULL};
-
 static void destroy(void *object)
 {
     cm_postdiction *self = object;

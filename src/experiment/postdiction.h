@@ -15,9 +15,6 @@ typedef struct {
     cm_beliefs learned, reference;
 } cm_postdiction;
 
-/** The kinds have no keys of their own. */
-extern const char *const cm_postdiction_keys[];
-
 /** Add a stage that fits a DDC with at least `least_lags`, and then the stage `test`. */
 cogmap_status cm_postdiction_plan(cogmap_experiment *experiment, const char *system,
                                   size_t least_lags, cm_stage_step *test, cogmap_error *error);

@@ -100,4 +100,4 @@ static cogmap_status plan(cogmap_experiment *experiment, const cm_yaml *root, co
     return cm_postdiction_plan(experiment, "tones", STEPS - 1, test, error);
 }
 
-const cm_experiment_kind cm_tones_kind = {"tones", cm_postdiction_keys, plan};
+const cm_experiment_kind cm_tones_kind = {"tones", NULL, plan};

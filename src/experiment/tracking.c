@@ -82,14 +82,11 @@ static cogmap_status test(cogmap_experiment *experiment, void *state, cogmap_err
     CM_TRY(cm_infer_by_particles(self->system, &self->samples, self->lags, PARTICLES, self->seed,
                                  &self->reference, error));
 
-    cogmap_filter *filter;
+    CM_OWNED cogmap_filter *filter = NULL;
     CM_TRY(cogmap_filter_create(self->ddc, &filter, error));
-    const cogmap_status status =
-        record_densities(experiment->result, self, filter, &self->samples, error);
-    cogmap_filter_release(filter);
-    if (status == COGMAP_OK)
-        record_errors(experiment, self, &self->samples);
-    return status;
+    CM_TRY(record_densities(experiment->result, self, filter, &self->samples, error));
+    record_errors(experiment, self, &self->samples);
+    return COGMAP_OK;
 }
 
 static cogmap_status plan(cogmap_experiment *experiment, const cm_yaml *root, cogmap_error *error)
@@ -98,4 +95,4 @@ static cogmap_status plan(cogmap_experiment *experiment, const cm_yaml *root, co
     return cm_postdiction_plan(experiment, "tracking", 2, test, error);
 }
 
-const cm_experiment_kind cm_tracking_kind = {"tracking", cm_postdiction_keys, plan};
+const cm_experiment_kind cm_tracking_kind = {"tracking", NULL, plan};

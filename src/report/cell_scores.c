@@ -122,8 +122,7 @@ void cm_draw_cell_scores(cm_page *page)
     static const cm_topic topic = {
         "Grid, border and speed scores",
         "A grid cell scores over 0.4, and a border cell over 0.5. Either must also beat 95 % of "
-        "the "
-        "shuffles, which shift a unit's activity in time against the path.",
+        "the shuffles, which shift a unit's activity in time against the path.",
         {{"", "smoothed_maps"}, {"", "speed_scores"}},
         draw_scores};
     cm_page_topic(page, &topic);

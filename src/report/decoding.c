@@ -137,8 +137,7 @@ static void draw_subject(cm_page *page, const cm_subject *subject)
     const cm_group neural = cm_subject_group(page, subject, "neural", "decoded_positions");
     const cm_group linear = cm_subject_group(page, subject, "linear", "decoded_positions");
     const cm_group group = neural.prefix ? neural : linear;
-    const bool alone =
-        neural.prefix == linear.prefix; // one decoder's result, which does not say whose
+    const bool alone = neural.prefix == linear.prefix; // one decoder's result, with no name
     if (cm_group_entry(group, "circular_error"))
         draw_around(page, subject, group);
     else

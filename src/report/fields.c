@@ -4,9 +4,9 @@
 
 static const char *label_information(cm_group own, size_t unit)
 {
-    const bool is_placed = cm_values_at(CM_VALUES(own, "place_units.is_place_unit"), unit) == 1;
+    const bool is_placed = cm_group_at(own, "place_units.is_place_unit", unit) == 1;
     return cm_page_format(own.page, "%zu%s: %.2f", unit, is_placed ? "★" : "",
-                          cm_values_at(CM_VALUES(own, "spatial_information"), unit));
+                          cm_group_at(own, "spatial_information", unit));
 }
 
 static void draw_information(cm_group own, const cm_subject *subject)

@@ -143,9 +143,9 @@ static void draw_notices(cm_page *page, const cm_subjects *subjects)
     if (uses_motion)
         cm_page_notice(page,
                        "† The mapper also gets odometry and a compass, and unless model.geometry "
-                       "is 0 it is trained to keep "
-                       "the distances that they give. It is never told a position. Rows without "
-                       "the dagger see frames alone, so the comparison is not like for like.");
+                       "is 0 it is trained to keep the distances that they give. It is never told "
+                       "a position. Rows without the dagger see frames alone, so the comparison is "
+                       "not like for like.");
     for (size_t i = 0; i < page->result->count; i++) {
         const cm_entry *entry = &page->result->entries[i];
         const char *text = cm_entry_text(entry), *skipped = strstr(entry->name, "skipped.");

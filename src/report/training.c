@@ -101,11 +101,10 @@ void cm_draw_training(cm_page *page)
     static const cm_topic topic = {
         "Training",
         "A contrastive coder's loss is the cross-entropy of picking out the frames to come. That "
-        "of "
-        "the others is the mean squared error of standardised pixels. A predictive coder is asked "
-        "for the next frame, and an auto-encoder for the one that it sees, so their losses do not "
-        "compare. The mapper's curves are for views some way off, and add its losses on geometry; "
-        "its held-out loss is for the next frame. No network is told a true position.",
+        "of the others is the mean squared error of standardised pixels. A predictive coder is "
+        "asked for the next frame, and an auto-encoder for the one that it sees, so their losses "
+        "do not compare. The mapper's curves are for views some way off, and add its losses on "
+        "geometry; its held-out loss is for the next frame. No network is told a true position.",
         {{"training", "validation_loss"}, {"prediction", "predicted"}},
         draw_subject};
     cm_page_topic(page, &topic);

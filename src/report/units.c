@@ -52,7 +52,7 @@ cm_values cm_of_active_units(cm_group group, const char *name)
 
 const char *cm_unit_name(cm_group group, size_t unit)
 {
-    const double id = cm_values_at(CM_VALUES(group, "unit_ids"), unit);
+    const double id = cm_group_at(group, "unit_ids", unit);
     return cm_page_format(group.page, "%.0f", isnan(id) ? (double)unit : id);
 }
 

@@ -40,9 +40,9 @@ typedef struct {
 typedef struct {
     double x, y, turn;
     double true_turn;
-} misfit;
+} residual;
 
-static misfit misfit_of(const cm_pose_graph *graph, const cm_edge *edge)
+static residual residual_of(const cm_pose_graph *graph, const cm_edge *edge)
 {
     const bool is_anchor = edge->from == CM_ORIGIN;
     const cm_pose to = graph->poses[edge->to];
@@ -50,7 +50,7 @@ static misfit misfit_of(const cm_pose_graph *graph, const cm_edge *edge)
         cm_pose_compose(is_anchor ? (cm_pose){0} : graph->poses[edge->from], edge->step);
     const double excess = cm_wrap_angle(to.yaw - expected.yaw);
     const double true_turn = is_anchor ? 0 : edge->step.turn + excess;
-    return (misfit){to.x - expected.x, to.y - expected.y,
+    return (residual){to.x - expected.x, to.y - expected.y,
                     excess + (graph->turn_gain - 1) * true_turn, true_turn};
 }
 
@@ -68,7 +68,7 @@ static void calibrate_revisits(optimizer *self)
     const size_t count = graph->revisit_count;
     for (size_t i = 0; i < count; i++) {
         const cm_edge *edge = &graph->edges[graph->first_revisit + i];
-        const misfit off = misfit_of(graph, edge);
+        const residual off = residual_of(graph, edge);
         self->sample[i] = (float)((off.x * off.x + off.y * off.y) / edge->shift_variance);
         self->sample[count + i] = (float)(off.turn * off.turn / edge->turn_variance);
     }
@@ -86,7 +86,7 @@ static void add_edge(optimizer *self, size_t index)
     const cm_edge *edge = &graph->edges[index];
     const bool is_revisit = index - graph->first_revisit < graph->revisit_count;
     const squares factor = is_revisit ? self->revisit_factor : (squares){1, 1};
-    const misfit off = misfit_of(graph, edge);
+    const residual off = residual_of(graph, edge);
     double shift = 1 / (edge->shift_variance * factor.shift);
     double turn = 1 / (edge->turn_variance * factor.turn);
 

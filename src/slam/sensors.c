@@ -46,7 +46,7 @@ static double length_of(cm_step step)
     return hypot(step.ahead, step.left);
 }
 
-static cogmap_status judge_images(comparison *self, cogmap_error *error)
+static cogmap_status assess_alignments(comparison *self, cogmap_error *error)
 {
     cm_sensors *sensors = self->sensors;
     size_t changes = 0, matches = 0;
@@ -185,7 +185,7 @@ cogmap_status cm_compare_sensors(cm_measured_step *steps, size_t count, cm_senso
     CM_SCRATCH(arena);
     comparison self = {sensors, steps, steps + count, CM_NEW(arena, float, count), 0};
     CM_TRY(cm_arena_check(arena, error));
-    CM_TRY(judge_images(&self, error));
+    CM_TRY(assess_alignments(&self, error));
     find_unit(&self);
     if (!(sensors->stride > 1 / WILDEST_STRIDE && sensors->stride < WILDEST_STRIDE))
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,

@@ -51,7 +51,7 @@ typedef struct {
     double repeats_at; // the least mismatch of a place that looks like it, or like a neighbour
     bool is_lookalike; // in this round
     bool is_tied;      // by an accepted revisit, its own or a close neighbour's
-} standing;
+} keyframe_state;
 
 typedef struct {
     const cm_chain *chain;
@@ -61,7 +61,7 @@ typedef struct {
     cm_spanning_tree tree;
     cm_edge *loose; // the graph's edges, with variances that allow for drift
     size_t edge_count, accepted, lookalikes;
-    standing *standings;
+    keyframe_state *states;
     double anywhere; // the freedom of a gate that rules nothing out
 } verifier;
 
@@ -165,11 +165,11 @@ static gate gate_of(const verifier *self, const cm_edge *edge)
 static void mark_lookalike(verifier *self, size_t keyframe, double mismatch)
 {
     const cm_range window = window_of(self->chain, keyframe, WINDOW);
-    self->lookalikes += !self->standings[keyframe].is_lookalike;
-    self->standings[keyframe].is_lookalike = true;
+    self->lookalikes += !self->states[keyframe].is_lookalike;
+    self->states[keyframe].is_lookalike = true;
     for (size_t i = window.begin; i < window.end; i++)
         if (are_near(self->chain, i, keyframe, WINDOW))
-            self->standings[i].repeats_at = fmin(self->standings[i].repeats_at, mismatch);
+            self->states[i].repeats_at = fmin(self->states[i].repeats_at, mismatch);
 }
 
 // Two convincing matches of one keyframe claim to be one place, and a way between them that is
@@ -194,7 +194,7 @@ static void examine(verifier *self, bool weighs_again)
 {
     self->lookalikes = 0;
     for (size_t i = 0; i < self->chain->count; i++)
-        self->standings[i].is_lookalike = false;
+        self->states[i].is_lookalike = false;
     for (candidate *at = self->candidates; at < self->candidates + self->count; at++) {
         if (at->is_accepted)
             continue;
@@ -217,8 +217,8 @@ static void examine(verifier *self, bool weighs_again)
 // is still loose when the rest has closed has more likely strayed than found a twin.
 static bool is_safe(const verifier *self, const candidate *at, double margin, bool seeks_strays)
 {
-    const standing *from = &self->standings[at->revisit->edge.from];
-    const standing *to = &self->standings[at->revisit->edge.to];
+    const keyframe_state *from = &self->states[at->revisit->edge.from];
+    const keyframe_state *to = &self->states[at->revisit->edge.to];
     const double repeats_at = fmin(from->repeats_at, to->repeats_at);
     const bool is_stray = seeks_strays && !(from->is_tied && to->is_tied);
     if (at->gate.mismatch < AGREES && at->gate.freedom < NARROW_GATE)
@@ -233,7 +233,7 @@ static void mark_tied(verifier *self, size_t keyframe)
 {
     const cm_range window = window_of(self->chain, keyframe, TIE_REACH);
     for (size_t i = window.begin; i < window.end; i++)
-        self->standings[i].is_tied = true;
+        self->states[i].is_tied = true;
 }
 
 static void accept_safest(verifier *self, double margin, bool seeks_strays)
@@ -251,7 +251,7 @@ static void accept_safest(verifier *self, double margin, bool seeks_strays)
         cm_tree_span(&self->tree, self->loose, self->edge_count);
 }
 
-static cogmap_status pronounce(const verifier *self, cm_arena *arena, cm_verdict *verdict,
+static cogmap_status write_verdict(const verifier *self, cm_arena *arena, cm_verdict *verdict,
                                cogmap_error *error)
 {
     const cm_chain *chain = self->chain;
@@ -290,11 +290,11 @@ cogmap_status cm_verify_revisits(const cogmap_context *context, const cm_chain *
         CM_NEW(scratch, candidate, slots),
         .tree = cm_tree_create(scratch, chain->count, chain->count + slots, chain->sensors.stride),
         .loose = CM_NEW(scratch, cm_edge, chain->count + slots),
-        .standings = CM_NEW(scratch, standing, chain->count),
+        .states = CM_NEW(scratch, keyframe_state, chain->count),
         .anywhere = log((double)chain->count) + 2};
     CM_TRY(cm_arena_check(scratch, error));
     for (size_t i = 0; i < chain->count; i++)
-        self.standings[i].repeats_at = INFINITY;
+        self.states[i].repeats_at = INFINITY;
     for (size_t i = 0; i < slots; i++)
         if (revisits[i].fit > 0)
             self.candidates[self.count++] =
@@ -311,5 +311,5 @@ cogmap_status cm_verify_revisits(const cogmap_context *context, const cm_chain *
         accept_safest(&self, CM_MAX(round, 0) * ROUND_STEP,
                       round <= -LAST_ROUNDS && self.accepted >= 2 * self.lookalikes);
     }
-    return pronounce(&self, arena, verdict, error);
+    return write_verdict(&self, arena, verdict, error);
 }

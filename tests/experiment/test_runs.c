@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "core/result.h"
+#include "experiment/features.h"
 #include "experiments.h"
 #include "io/file.h"
 #include "io/path.h"
@@ -212,4 +213,35 @@ TEST(a_model_that_reads_poses_gets_estimated_ones_and_never_the_truth)
     cogmap_experiment *experiment;
     ASSERT_FAILS(open_experiment("trial.yaml", POSE_FREE, NULL, "slam.anchors=true", &experiment),
                  COGMAP_ERROR_OPTION, "slam.anchors");
+}
+
+TEST(a_stack_of_large_grids_gives_each_pooled_cell_its_own_past)
+{
+    enum { FRAMES = 6, SIDE = 4, UNITS = 32, DEPTH = 20 };
+    const cogmap_experiment experiment = {.context = test_context(""), .params.stack = DEPTH};
+    CM_OWNED cogmap_environment *world = NULL;
+    CM_OWNED cogmap_dataset *walk = NULL;
+    CM_OWNED cogmap_model *model = NULL;
+    CM_OWNED cm_encoding *stack = NULL;
+    ASSERT_OK(cogmap_environment_create(experiment.context, "corridor", NULL, &world, &test_error));
+    ASSERT_OK(cogmap_environment_walk(world, test_config("walk.frames=6 walk.episodes=2"), &walk,
+                                      &test_error));
+    ASSERT_OK(cogmap_model_create(experiment.context, NULL, &model, &test_error));
+    static float grids[FRAMES][SIDE][SIDE][UNITS];
+    ASSERT_OK(cogmap_model_encode_grids(model, walk, ***grids, sizeof grids / sizeof(float),
+                                        &test_error));
+    const cm_representation stacked = {CM_STACKED, .listed = &(cm_listed_model){.model = model}};
+    ASSERT_OK(cm_encoding_of(&experiment, &stacked, walk, true, &stack, &test_error));
+    ck_assert(stack->height == 1 && stack->width == 4 && stack->units == DEPTH * UNITS);
+
+    const float *value = stack->values;
+    for (size_t frame = 0; frame < FRAMES; frame++)
+        for (size_t cell = 0; cell < 4; cell++)
+            for (size_t i = 0; i < DEPTH * UNITS; i++) {
+                const size_t past = frame - CM_MIN(i / UNITS, frame % 3);
+                float sum = 0;
+                for (size_t part = 0; part < 4; part++)
+                    sum += grids[past][cell / 2 * 2 + part / 2][cell % 2 * 2 + part % 2][i % UNITS];
+                ck_assert_float_eq_tol(*value++, sum, 1e-4F);
+            }
 }

@@ -51,7 +51,7 @@ static residual residual_of(const cm_pose_graph *graph, const cm_edge *edge)
     const double excess = cm_wrap_angle(to.yaw - expected.yaw);
     const double true_turn = is_anchor ? 0 : edge->step.turn + excess;
     return (residual){to.x - expected.x, to.y - expected.y,
-                    excess + (graph->turn_gain - 1) * true_turn, true_turn};
+                      excess + (graph->turn_gain - 1) * true_turn, true_turn};
 }
 
 // The information in twists of a measurement of one pose.

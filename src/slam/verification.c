@@ -252,7 +252,7 @@ static void accept_safest(verifier *self, double margin, bool seeks_strays)
 }
 
 static cogmap_status write_verdict(const verifier *self, cm_arena *arena, cm_verdict *verdict,
-                               cogmap_error *error)
+                                   cogmap_error *error)
 {
     const cm_chain *chain = self->chain;
     *verdict = (cm_verdict){{.poses = CM_NEW(arena, cm_pose, chain->count),

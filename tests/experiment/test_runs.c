@@ -217,7 +217,12 @@ TEST(a_model_that_reads_poses_gets_estimated_ones_and_never_the_truth)
 
 TEST(a_stack_of_large_grids_gives_each_pooled_cell_its_own_past)
 {
-    enum { FRAMES = 6, SIDE = 4, UNITS = 32, DEPTH = 20 };
+    enum {
+        FRAMES = 6,
+        SIDE = 4,
+        UNITS = 32,
+        DEPTH = 20
+    };
     const cogmap_experiment experiment = {.context = test_context(""), .params.stack = DEPTH};
     CM_OWNED cogmap_environment *world = NULL;
     CM_OWNED cogmap_dataset *walk = NULL;

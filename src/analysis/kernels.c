@@ -55,7 +55,9 @@ void cm_kernel(cm_sum_shifted)(const cm_shifted_maps *maps, const size_t *shifts
     memcpy(ahead, shifts, sizeof ahead);
     for (size_t frame = 0; frame < frames; frame++) {
         cm_vec rate[CM_PADDING / CM_LANES];
-        memcpy(rate, rates + frame * CM_PADDING, sizeof rate);
+        CM_UNROLL
+        for (size_t j = 0; j < CM_COUNT(rate); j++) // a memcpy would go by halves, and stall
+            rate[j] = cm_load(rates + frame * CM_PADDING + j * CM_LANES);
         CM_UNROLL
         for (size_t i = 0; i < CM_SHIFTS_AT_ONCE; i++) {
             const float weight = weights[frame + ahead[i]];

@@ -132,7 +132,7 @@ COGMAP_API cogmap_status cogmap_filter_step_controlled(cogmap_filter *filter,
 COGMAP_API int64_t cogmap_filter_steps(const cogmap_filter *filter);
 
 /**
- * How unexpected the last observation was: its normalised squared innovation, for each sensor. It
+ * How unexpected the last observation was: its normalised squared innovation, per sensor. It
  * averages 1 on data like the training data. NaN if there was no observation, or if the DDC was
  * saved by version 0.1. Real time.
  */

@@ -18,8 +18,7 @@ sources += files('autocorrelogram.c', 'borders.c', 'cell_maps.c', 'cells.c', 'fi
 vector_sources += files('autocorrelogram_kernels.c')
 
 # The units together.
-sources += files('aliasing.c', 'controls.c', 'ddc_decoding.c', 'decoding.c',
-                 'distances.c', 'navigation.c',
-                 'nearest.c', 'neural.c', 'pairs.c', 'poisson.c',
+sources += files('aliasing.c', 'controls.c', 'ddc_decoding.c', 'decoding.c', 'distances.c',
+                 'navigation.c', 'nearest.c', 'neural.c', 'pairs.c', 'poisson.c',
                  'poisson_tuning.c', 'ridge.c', 'scores.c', 'wide_ridge.c')
 vector_sources += files('nearest_kernels.c', 'ridge_kernels.c')

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/parts.h"
 #include "ddc/regression.h"
 
 #define BUMP_VARIANCE 0.1 // for each sensor
@@ -9,7 +10,8 @@
 
 enum {
     ROWS_A_UNIT = 24,
-    SPREAD_ROWS = 5000
+    SPREAD_ROWS = 5000,
+    PARTS = 2 // of the rows, each with sums of its own
 };
 
 static size_t count_terms(const cm_decoder *decoder)
@@ -91,7 +93,36 @@ static cogmap_status place_bumps(size_t rows, const double *inputs, size_t strid
     return cm_noise_measure(&decoder->spread, drawn, count, LEAST_VARIANCE, arena, error);
 }
 
-cogmap_status cm_decoder_fit(const cogmap_context *context, const cm_scaling *scaling, size_t rows,
+typedef struct {
+    const cogmap_context *context;
+    const cm_decoder *decoder;
+    const cm_scaling *scaling;
+    size_t rows;
+    const double *inputs, *targets;
+    cm_accumulator accumulators[PARTS];
+} fitting;
+
+static cogmap_status accumulate(void *data, size_t part, cogmap_error *error)
+{
+    fitting *job = data;
+    const size_t outputs = job->decoder->outputs;
+    const cm_range rows = cm_share(job->rows, part, PARTS);
+    CM_SCRATCH(arena);
+    cm_decoding work = cm_decoding_create(job->context->isa, job->decoder, job->scaling, arena);
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t n = rows.begin; n < rows.end; n++) {
+        CM_TRY(cm_check_cancelled(job->context, error));
+        if (!write_terms(&work, job->inputs + n * job->scaling->size, work.terms))
+            continue;
+        const cm_accumulator_row row = cm_accumulator_add(&job->accumulators[part]);
+        memcpy(row.terms, work.terms, count_terms(job->decoder) * sizeof(float));
+        for (size_t i = 0; i < outputs; i++)
+            row.residuals[i] = (float)job->targets[n * outputs + i];
+    }
+    return COGMAP_OK;
+}
+
+cogmap_status cm_decoder_fit(cogmap_context *context, const cm_scaling *scaling, size_t rows,
                              const double *inputs, const double *targets, cm_random random,
                              cm_arena *arena, cm_decoder *decoder, cogmap_error *error)
 {
@@ -103,20 +134,14 @@ cogmap_status cm_decoder_fit(const cogmap_context *context, const cm_scaling *sc
 
     const size_t terms = count_terms(decoder), width = cm_padded(decoder->outputs);
     CM_SCRATCH(scratch);
-    cm_decoding work = cm_decoding_create(context->isa, decoder, scaling, scratch);
-    cm_accumulator accumulator = cm_accumulator_create(context->isa, terms, width, scratch);
+    fitting job = {context, decoder, scaling, rows, inputs, .targets = targets};
+    for (size_t part = 0; part < PARTS; part++)
+        job.accumulators[part] = cm_accumulator_create(context->isa, terms, width, scratch);
     cm_regression regression = cm_regression_create(terms, width, scratch);
     CM_TRY(cm_arena_check(scratch, error));
-    for (size_t n = 0; n < rows; n++) {
-        CM_TRY(cm_check_cancelled(context, error));
-        if (!write_terms(&work, inputs + n * scaling->size, work.terms))
-            continue;
-        const cm_accumulator_row row = cm_accumulator_add(&accumulator);
-        memcpy(row.terms, work.terms, terms * sizeof(float));
-        for (size_t i = 0; i < decoder->outputs; i++)
-            row.residuals[i] = (float)targets[n * decoder->outputs + i];
-    }
-    cm_regression_absorb(&regression, &accumulator);
+    CM_TRY(cm_run_parts(context, PARTS, accumulate, &job, error));
+    for (size_t part = 0; part < PARTS; part++)
+        cm_regression_absorb(&regression, &job.accumulators[part]);
     for (size_t i = 1; i < terms; i++) // one sample's worth of evidence that the weight is 0
         regression.penalties[i] = cm_regression_mean_square(&regression, i) / (double)rows;
     return cm_regression_solve(context, &regression, 1, decoder->weights, error);

@@ -35,6 +35,6 @@ cm_decoding cm_decoding_create(cm_isa isa, const cm_decoder *decoder, const cm_s
 void cm_decode(cm_decoding *decoding, const double *observation, double *outputs);
 
 /** Rows of observations and their targets. The arrays come from `arena`. Can be cancelled. */
-cogmap_status cm_decoder_fit(const cogmap_context *context, const cm_scaling *scaling, size_t rows,
+cogmap_status cm_decoder_fit(cogmap_context *context, const cm_scaling *scaling, size_t rows,
                              const double *inputs, const double *targets, cm_random random,
                              cm_arena *arena, cm_decoder *decoder, cogmap_error *error);

@@ -207,23 +207,12 @@ static cm_query query_of(const cogmap_filter *filter, int64_t lag)
                       cm_filter_belief(filter, (size_t)CM_MAX(lag, 0))};
 }
 
-static void read_targets(const cogmap_filter *filter, int64_t lag, cm_range columns, double *values)
+static void expect(cogmap_filter *filter, int64_t lag, cm_range columns, double *values)
 {
     float *targets = ((workspace *)filter->work)->mean;
     cm_read_mean(filter->ddc, query_of(filter, lag), targets);
     for (size_t i = columns.begin; i < columns.end; i++)
         *values++ = targets[i];
-}
-
-static void mean(cogmap_filter *filter, int64_t lag, double *state)
-{
-    read_targets(filter, lag, (cm_range){0, filter->ddc->sizes.state}, state);
-}
-
-static void functions(cogmap_filter *filter, int64_t lag, double *expectations)
-{
-    read_targets(filter, lag, (cm_range){filter->ddc->sizes.state, filter->ddc->targets.size},
-                 expectations);
 }
 
 static void covariance(cogmap_filter *filter, int64_t lag, double *matrix)
@@ -249,5 +238,5 @@ static cogmap_status density(cogmap_filter *filter, int64_t lag, const cm_histog
     return cm_decode_density(filter->ddc, work->shape, histogram, error);
 }
 
-const cm_form cm_direct_form = {plan, archive,   prepare,    write_prior, advance, surprise,
-                                mean, functions, covariance, code,        density};
+const cm_form cm_direct_form = {plan,     archive, prepare,    write_prior, advance,
+                                surprise, expect,  covariance, code,        density};

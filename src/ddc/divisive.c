@@ -252,7 +252,7 @@ static const float *probabilities_at(const cogmap_filter *filter, int64_t lag)
     return estimate_at(filter, lag);
 }
 
-static void expect(const cogmap_filter *filter, int64_t lag, cm_range columns, double *expectations)
+static void expect(cogmap_filter *filter, int64_t lag, cm_range columns, double *expectations)
 {
     const cogmap_ddc *ddc = filter->ddc;
     const float *probabilities = probabilities_at(filter, lag);
@@ -269,17 +269,6 @@ static void expect(const cogmap_filter *filter, int64_t lag, cm_range columns, d
     }
 }
 
-static void mean(cogmap_filter *filter, int64_t lag, double *state)
-{
-    expect(filter, lag, (cm_range){0, filter->ddc->sizes.state}, state);
-}
-
-static void functions(cogmap_filter *filter, int64_t lag, double *expectations)
-{
-    expect(filter, lag, (cm_range){filter->ddc->sizes.state, filter->ddc->targets.size},
-           expectations);
-}
-
 static void covariance(cogmap_filter *filter, int64_t lag, double *matrix)
 {
     const cogmap_ddc *ddc = filter->ddc;
@@ -287,7 +276,7 @@ static void covariance(cogmap_filter *filter, int64_t lag, double *matrix)
     const size_t n = ddc->sizes.state;
     const float *probabilities = probabilities_at(filter, lag);
     double centre[MOST_STATE], offsets[MOST_STATE];
-    mean(filter, lag, centre);
+    expect(filter, lag, (cm_range){0, n}, centre);
     memset(matrix, 0, n * n * sizeof *matrix);
     for (size_t k = 0; k < d->cells; k++)
         for (size_t i = 0; probabilities[k] > NEGLIGIBLE && i < n; i++) {
@@ -337,5 +326,5 @@ static cogmap_status density(cogmap_filter *filter, int64_t lag, const cm_histog
     return COGMAP_OK;
 }
 
-const cm_form cm_divisive_form = {plan, archive,   prepare,    write_prior, advance, surprise,
-                                  mean, functions, covariance, code,        density};
+const cm_form cm_divisive_form = {plan,     archive, prepare,    write_prior, advance,
+                                  surprise, expect,  covariance, code,        density};

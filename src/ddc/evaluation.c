@@ -62,9 +62,7 @@ static bool read_lag(const trial *t, cm_range window, size_t step, int64_t lag)
     if (lag >= t->filter->steps || about >= window.end || !cm_is_known(t->split->sequences, about))
         return false;
     cm_standardize_targets(ddc, t->split->sequences, about, t->truth);
-    ddc->form->mean(t->filter, lag, t->estimate);
-    if (ddc->sizes.function)
-        ddc->form->functions(t->filter, lag, t->estimate + ddc->sizes.state);
+    ddc->form->expect(t->filter, lag, (cm_range){0, ddc->targets.size}, t->estimate);
     return true;
 }
 
@@ -79,13 +77,20 @@ static size_t affordable_steps(const cogmap_ddc *ddc)
     return CM_CLAMP(SCORED_VALUES / ddc->sizes.state, FEWEST_SCORED_STEPS, SCORED_STEPS);
 }
 
-// How many held-out windows it takes to bring their steps to `most`; and those steps.
-static size_t count_held_out(const cm_split *split, size_t most, size_t *steps)
+typedef struct {
+    const cm_range *begin, *end;
+    size_t steps; // of all the parts together
+} window_run;
+
+// One part of the held-out windows that it takes to bring their steps to `most`.
+static window_run held_out_part(const cm_split *split, size_t most, size_t part, size_t parts)
 {
-    size_t end = split->held_out.begin;
-    for (*steps = 0; end < split->held_out.end && *steps < most; end++)
-        *steps += split->windows[end].end - split->windows[end].begin;
-    return end - split->held_out.begin;
+    const cm_range *windows = split->windows + split->held_out.begin;
+    size_t count = 0, steps = 0;
+    for (; split->held_out.begin + count < split->held_out.end && steps < most; count++)
+        steps += windows[count].end - windows[count].begin;
+    const cm_range share = cm_share(count, part, parts);
+    return (window_run){windows + share.begin, windows + share.end, steps};
 }
 
 static reading *readings_of(const record *r, size_t row, size_t dimension)
@@ -183,12 +188,9 @@ static void add_errors(const trial *t, size_t row)
 
 static cogmap_status score_windows(trial *t, size_t part, size_t parts, cogmap_error *error)
 {
-    size_t steps;
-    const cm_range share =
-        cm_share(count_held_out(t->split, affordable_steps(t->ddc), &steps), part, parts);
-    const cm_range *windows = t->split->windows + t->split->held_out.begin;
-    const size_t period = (steps / SCORED_READINGS) | 1;
-    for (const cm_range *w = windows + share.begin; w < windows + share.end; w++) {
+    const window_run run = held_out_part(t->split, affordable_steps(t->ddc), part, parts);
+    const size_t period = (run.steps / SCORED_READINGS) | 1;
+    for (const cm_range *w = run.begin; w < run.end; w++) {
         cogmap_filter_reset(t->filter);
         for (size_t step = w->begin; step < w->end; step++) {
             CM_TRY(cm_filter_take(t->filter, t->split->sequences, step, false, error));
@@ -223,12 +225,9 @@ static cogmap_status follow_held_out(trial *t, size_t part, size_t parts, cogmap
 {
     const cogmap_ddc *ddc = t->ddc;
     const int64_t ahead = ddc->params.ahead, lags = ddc->params.lags;
-    size_t steps;
-    const cm_range share =
-        cm_share(count_held_out(t->split, 2 * affordable_steps(ddc), &steps), part, parts);
-    const cm_range *windows = t->split->windows + t->split->held_out.begin;
-    const size_t period = cm_divide_up(steps, CALIBRATING_READINGS) | 1;
-    for (const cm_range *w = windows + share.begin; w < windows + share.end; w++) {
+    const window_run run = held_out_part(t->split, 2 * affordable_steps(ddc), part, parts);
+    const size_t period = cm_divide_up(run.steps, CALIBRATING_READINGS) | 1;
+    for (const cm_range *w = run.begin; w < run.end; w++) {
         cogmap_filter_reset(t->filter);
         for (size_t step = w->begin; step < w->end; step++) {
             CM_TRY(cm_filter_take(t->filter, t->split->sequences, step, false, error));

@@ -164,7 +164,7 @@ static cogmap_status resolve(const cogmap_filter *filter, int64_t *lag, cogmap_e
 static void read_mean(cogmap_filter *filter, int64_t lag, double *mean)
 {
     const cogmap_ddc *ddc = filter->ddc;
-    ddc->form->mean(filter, lag, mean);
+    ddc->form->expect(filter, lag, (cm_range){0, ddc->sizes.state}, mean);
     if (lag < filter->gap)
         cm_correct_mean(&ddc->calibration, &ddc->targets, lag - filter->gap, mean);
 }
@@ -200,8 +200,7 @@ cogmap_status cogmap_filter_functions(cogmap_filter *filter, int64_t lag, double
     const cogmap_ddc *ddc = filter->ddc;
     CM_TRY(cm_check_size("array of expectations", expectations, count, ddc->sizes.function, error));
     CM_TRY(resolve(filter, &lag, error));
-    if (count)
-        ddc->form->functions(filter, lag, expectations);
+    ddc->form->expect(filter, lag, (cm_range){ddc->sizes.state, ddc->targets.size}, expectations);
     for (size_t i = 0; i < count; i++)
         expectations[i] = cm_unstandardize(&ddc->targets, ddc->sizes.state + i, expectations[i]);
     return COGMAP_OK;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string.h>
+
 #include "ddc/ddc.h"
 
 struct cogmap_filter {
@@ -40,12 +42,9 @@ static inline void cm_read_delay_line(cogmap_filter *filter, double *code)
     const cogmap_ddc *ddc = filter->ddc;
     for (int64_t lag = 0; lag <= ddc->params.lags; lag++) {
         double *targets = lag ? code + ddc->code.past + (lag - 1) * ddc->code.carried : code;
-        const bool is_taken = lag == 0 || lag < filter->steps;
-        for (size_t i = 0; i < ddc->code.carried; i++)
-            targets[i] = 0;
-        if (is_taken)
-            ddc->form->mean(filter, lag, targets);
-        if (is_taken && ddc->sizes.function)
-            ddc->form->functions(filter, lag, targets + ddc->sizes.state);
+        if (lag == 0 || lag < filter->steps)
+            ddc->form->expect(filter, lag, (cm_range){0, ddc->targets.size}, targets);
+        else
+            memset(targets, 0, ddc->targets.size * sizeof *targets);
     }
 }

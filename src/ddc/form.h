@@ -31,8 +31,8 @@ typedef struct {
     double (*surprise)(cogmap_filter *filter);
 
     // A lag is within the options' range, and reaches no further back than the first step.
-    void (*mean)(cogmap_filter *filter, int64_t lag, double *state);
-    void (*functions)(cogmap_filter *filter, int64_t lag, double *expectations);
+    /** Write the expectations of some targets: the state, the functions, or both. */
+    void (*expect)(cogmap_filter *filter, int64_t lag, cm_range targets, double *expectations);
     void (*covariance)(cogmap_filter *filter, int64_t lag, double *covariance);
     void (*code)(cogmap_filter *filter, double *code);
 

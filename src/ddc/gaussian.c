@@ -314,13 +314,6 @@ static const double *moments_at(const cogmap_filter *filter, int64_t lag, bool w
     return estimate_at(filter, lag);
 }
 
-static void mean(cogmap_filter *filter, int64_t lag, double *state)
-{
-    const double *moments = moments_at(filter, lag, false);
-    for (size_t i = 0; i < filter->ddc->sizes.state; i++)
-        state[i] = moments[i];
-}
-
 static void covariance(cogmap_filter *filter, int64_t lag, double *matrix)
 {
     const size_t n = filter->ddc->sizes.state, width = filter->ddc->gaussian.width;
@@ -352,7 +345,7 @@ void cm_gaussian_describe_step(cogmap_filter *filter, int64_t lag, double *varia
         variables[2 * n + i] = inputs ? inputs[i] : 0;
 }
 
-static void functions(cogmap_filter *filter, int64_t lag, double *expectations)
+static void expect_functions(cogmap_filter *filter, int64_t lag, double *expectations)
 {
     const cogmap_ddc *ddc = filter->ddc;
     const cm_expansion *expansion = &ddc->gaussian.functions;
@@ -365,6 +358,16 @@ static void functions(cogmap_filter *filter, int64_t lag, double *expectations)
                  *high = ddc->targets.high + ddc->sizes.state;
     for (size_t i = 0; expansion->basis_count && i < expansion->outputs; i++)
         expectations[i] = CM_CLAMP(expectations[i], low[i], high[i]);
+}
+
+static void expect(cogmap_filter *filter, int64_t lag, cm_range targets, double *expectations)
+{
+    const size_t n = filter->ddc->sizes.state;
+    const double *mean = moments_at(filter, lag, false);
+    for (size_t i = targets.begin; i < n; i++)
+        *expectations++ = mean[i];
+    if (targets.end > n)
+        expect_functions(filter, lag, expectations);
 }
 
 // For a normal a, E[tanh a] is close to tanh(E[a] / sqrt(1 + pi var(a) / 2)).
@@ -389,5 +392,5 @@ static void code(cogmap_filter *filter, double *entries)
     }
 }
 
-const cm_form cm_gaussian_form = {plan, archive,   prepare,    write_prior, advance, surprise,
-                                  mean, functions, covariance, code,        NULL};
+const cm_form cm_gaussian_form = {plan,     archive, prepare,    write_prior, advance,
+                                  surprise, expect,  covariance, code,        NULL};

@@ -151,6 +151,20 @@ static cogmap_status fit_conditional(const fitting *job, bool is_dynamics, cm_di
     return COGMAP_OK;
 }
 
+static cogmap_status apply_decoder(void *data, cm_range rows, cogmap_error *error)
+{
+    const fitting *job = data;
+    const cogmap_ddc *ddc = job->ddc;
+    const cm_decoder *decoder = &ddc->gaussian.decoder;
+    CM_SCRATCH(arena);
+    cm_decoding decoding = cm_decoding_create(ddc->isa, decoder, &ddc->inputs, arena);
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t row = rows.begin; row < rows.end; row++)
+        cm_decode(&decoding, job->rows.inputs + row * ddc->inputs.size,
+                  job->decoded + row * decoder->outputs);
+    return COGMAP_OK;
+}
+
 // The decoder's targets are the state, with each angle's cosine, and then the sines.
 static cogmap_status decode_rows(fitting *job, cm_arena *arena, cogmap_error *error)
 {
@@ -166,12 +180,7 @@ static cogmap_status decode_rows(fitting *job, cm_arena *arena, cogmap_error *er
     CM_TRY(cm_decoder_fit(ddc->context, &ddc->inputs, job->rows.count, job->rows.inputs,
                           job->decoded, cm_random_seeded(ddc->seed, "decoder", 0),
                           &ddc->object.arena, decoder, error));
-    cm_decoding decoding = cm_decoding_create(ddc->isa, decoder, &ddc->inputs, arena);
-    CM_TRY(cm_arena_check(arena, error));
-    for (size_t row = 0; row < job->rows.count; row++)
-        cm_decode(&decoding, job->rows.inputs + row * ddc->inputs.size,
-                  job->decoded + row * decoder->outputs);
-    return COGMAP_OK;
+    return cm_run_shares(ddc->context, job->rows.count, apply_decoder, job, error);
 }
 
 cogmap_status cm_gaussian_fit(cogmap_ddc *ddc, const cm_split *split, cm_effort effort,

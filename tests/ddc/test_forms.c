@@ -74,6 +74,23 @@ static double variance_at(cogmap_filter *filter, int64_t lag)
     return variance;
 }
 
+// The gap brings in the calibration, to which each thread adds readings of its own.
+TEST(divisive_fit_on_three_threads_gives_the_same_filter)
+{
+    cogmap_ddc *threaded;
+    ASSERT_OK(fit_to(test_context("threads=3"), release_later(config_of(forms[3], test_seed())),
+                     record(test_seed()), SEQUENCES, &threaded));
+    cogmap_filter *one = release_later(filter_of(fit_form(3))),
+                  *three = release_later(filter_of(release_later(threaded)));
+    for (size_t t = 0; t < 40; t++) {
+        const double seen[] = {t < 10 ? 0.5 : NAN, t < 10 ? 0.4 : NAN}, control = 0;
+        ASSERT_OK(cogmap_filter_step_controlled(one, seen, 2, &control, 1, &test_error));
+        ASSERT_OK(cogmap_filter_step_controlled(three, seen, 2, &control, 1, &test_error));
+        ck_assert_double_eq_tol(mean_at(one, 0), mean_at(three, 0), 1e-9);
+        ck_assert_double_eq_tol(variance_at(one, 0), variance_at(three, 0), 1e-9);
+    }
+}
+
 // Kalman's errors are 0.209 now, 0.190 revised and 0.464 a step ahead; the prior's is 0.97.
 TEST_EACH(form_filters_revises_predicts_and_knows_its_error, CM_COUNT(forms))
 {

@@ -1,8 +1,8 @@
 #include "localize/frame_pair.h"
 
 #define FLOW_LIMIT 0.9 // a change beyond which pictures have too little in common for flow
-#define CLEAR_FIT 0.25
 #define CHANCE_FIT 0.1 // that of two unrelated frames
+#define CLEAR_FIT 0.25 // from which an alignment is seldom wrong
 
 // In alignment's unit of length.
 #define ALIGNED_STEP 0.5 // a usual one

@@ -80,10 +80,21 @@ static cm_motion guess(cm_step mean, cm_step_statistics errors, double margin, d
     return motion;
 }
 
+static cm_step_statistics usual_errors(const cm_motion_model *model)
+{
+    cm_step_statistics errors = model->steps;
+    errors.deviation[0] = hypot(errors.deviation[0], SPEED_ERROR * errors.mean.ahead);
+    errors.persistence[0] = fmax(errors.persistence[0], SPEED_PERSISTENCE);
+    return errors;
+}
+
+// By the regression that errs least, if it does better than the usual speed. On a route whose poses
+// only count its frames, none does.
 bool cm_visual_motion(const cm_motion_model *model, double rate, const cm_frame_pair *pair,
                       cm_motion *motion)
 {
-    double least_error = INFINITY;
+    const double usual_error = usual_errors(model).deviation[0];
+    double least_error = usual_error;
     for (cm_cue_set set = 0; set < CM_CUE_SETS; set++) {
         const cm_step_regression *regression = &model->regressions[set];
         double cues[CM_MOTION_CUES];
@@ -94,16 +105,13 @@ bool cm_visual_motion(const cm_motion_model *model, double rate, const cm_frame_
                             VISUAL_MARGIN, VISUAL_SCALE_ERROR, rate);
         }
     }
-    return least_error < INFINITY;
+    return least_error < usual_error;
 }
 
 cm_motion cm_usual_motion(const cm_motion_model *model, double rate, double turn)
 {
     const cm_step mean = {rate * model->steps.mean.ahead, rate * model->steps.mean.left, 0};
-    cm_step_statistics errors = model->steps;
-    errors.deviation[0] = hypot(errors.deviation[0], SPEED_ERROR * errors.mean.ahead);
-    errors.persistence[0] = fmax(errors.persistence[0], SPEED_PERSISTENCE);
-    cm_motion motion = guess(mean, errors, USUAL_MARGIN, USUAL_SCALE_ERROR, rate);
+    cm_motion motion = guess(mean, usual_errors(model), USUAL_MARGIN, USUAL_SCALE_ERROR, rate);
     if (!isnan(turn)) {
         motion.mean.turn = turn;
         motion.deviation[CM_YAW] = hypot(ALIGNMENT_ERROR, ALIGNED_TURN_ERROR * turn);

@@ -168,26 +168,16 @@ static void upset(const cogmap_map *map, cogmap_dataset *const *drives, cm_rando
     print_trials("kidnapped, until it is within 5 m", carried, 60);
 }
 
-static cogmap_map *make_map(void)
-{
-    cogmap_map *map;
-    const double began = seconds_now();
-    MUST(cogmap_map_create(context, import((const char *[]){"map-1", "map-2"}, 2), NULL, NULL, &map,
-                           &bench_error));
-    printf("Imported and mapped in %.0f s on %zu threads.\n\n", seconds_now() - began,
-           cogmap_context_threads(context));
-    return map;
-}
-
 int main(int count, char **arguments)
 {
     static const char *const names[QUERIES] = {"query-1", "query-2", "query-3"};
     if (!getenv("COGMAP_TEST_DATA"))
         return puts("skipped, as COGMAP_TEST_DATA is not set"), 77;
     MUST(cogmap_context_create(CONFIG("threads", "2"), &context, &bench_error));
-    cogmap_map *map = count > 1 ? NULL : make_map();
-    if (!map)
-        MUST(cogmap_map_load(context, arguments[1], &map, &bench_error));
+    cogmap_map *map;
+    MUST(count > 1 ? cogmap_map_load(context, arguments[1], &map, &bench_error)
+                   : cogmap_map_create(context, import((const char *[]){"map-1", "map-2"}, 2), NULL,
+                                       NULL, &map, &bench_error));
 
     cm_random random = cm_random_seeded(0, "rover", 0);
     cogmap_dataset *drives[QUERIES];

@@ -19,11 +19,11 @@ def rate(**options: object) -> float:
     env.action_space.seed(0)
     actions = [env.action_space.sample() for _ in range(STEPS)]
     env.reset(seed=0)
-    start = time.thread_time()
+    start = time.process_time()
     for action in actions:
         if any(env.step(action)[2:4]):
             env.reset()
-    return STEPS / (time.thread_time() - start)
+    return STEPS / (time.process_time() - start)
 
 
 print("| world | 32 x 32 | 32 x 32, continuous | 64 x 64 |\n|---|---|---|---|")

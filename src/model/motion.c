@@ -1,6 +1,6 @@
 #include "model/motion.h"
 
-#include <stdlib.h>
+#include "core/quantile.h"
 
 enum {
     LONGEST_LAG = 1024, // frames; dead reckoning is not trusted for longer
@@ -108,16 +108,11 @@ static double distance_between(const cm_path *path, size_t from, size_t to)
     return hypot(move.x, move.y);
 }
 
-static int compare_reals(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 // The upper quartile of the distance between frames `lag` apart, which neither a glitch nor a long
 // pause moves. 0 if no episode is that long, or nothing moves.
 static double typical_distance(const cm_path *path, const cogmap_dataset *dataset, size_t lag)
 {
-    double distances[SAMPLES];
+    float distances[SAMPLES];
     size_t count = 0, episode = 0;
     const size_t samples = CM_MIN(dataset->count, SAMPLES);
     for (size_t i = 0; i < samples; i++) {
@@ -126,11 +121,10 @@ static double typical_distance(const cm_path *path, const cogmap_dataset *datase
             episode++;
         if (frame + lag >= cm_dataset_episode(dataset, episode).end)
             continue;
-        distances[count] = distance_between(path, frame, frame + lag);
+        distances[count] = (float)distance_between(path, frame, frame + lag);
         count += distances[count] > 0;
     }
-    qsort(distances, count, sizeof *distances, compare_reals);
-    return count ? distances[count * 3 / 4] : 0;
+    return count ? cm_select_share(distances, count, 0.75) : 0;
 }
 
 // A walk that never turns back has no size to measure. It may well be circling a world that wraps.

@@ -97,22 +97,20 @@ cogmap_status cm_long_solve(const cogmap_context *context, size_t n, size_t colu
     if (n <= MOST_AT_ONCE)
         return cm_solve_ridge(n, columns, a, ridge, b, error);
 
-    cm_arena arena = {0};
+    CM_SCRATCH(arena);
     const size_t band_size = BAND * (n + columns);
     const elimination job = {.context = context,
                              .n = n,
                              .columns = columns,
                              .a = a,
                              .b = b,
-                             .left = CM_NEW(&arena, double, band_size),
-                             .right = CM_NEW(&arena, double, CM_MAX(band_size, n * columns)),
-                             .product = CM_NEW(&arena, double, band_size),
-                             .solved = CM_NEW(&arena, double, band_size)};
-    cogmap_status status = cm_arena_check(&arena, error);
-    for (size_t top = 0; top < n && status == COGMAP_OK; top += BAND)
-        status = eliminate(&job, top, ridge, error);
-    if (status == COGMAP_OK)
-        substitute_back(&job);
-    cm_arena_free(&arena);
-    return status;
+                             .left = CM_NEW(arena, double, band_size),
+                             .right = CM_NEW(arena, double, CM_MAX(band_size, n * columns)),
+                             .product = CM_NEW(arena, double, band_size),
+                             .solved = CM_NEW(arena, double, band_size)};
+    CM_TRY(cm_arena_check(arena, error));
+    for (size_t top = 0; top < n; top += BAND)
+        CM_TRY(eliminate(&job, top, ridge, error));
+    substitute_back(&job);
+    return COGMAP_OK;
 }

@@ -3,8 +3,8 @@
 bench_networks.py BUILD [WORD...]
 
 Each side is a process of its own. They take turns, and a row gives medians over the turns, against
-whichever peer was fastest: in float32, and in reduced precision. bf16 runs only where the processor
-has it. Words choose the rows whose titles hold one of them.
+whichever peer was fastest: in float32, and in reduced precision, which is set against our int16 at
+inference. bf16 runs only where the processor has it. Words choose the rows whose titles hold one of them.
 """
 
 import os
@@ -25,11 +25,9 @@ TUNED_ALLOCATOR = {
     "MALLOC_MMAP_MAX_": "0",
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
 }
-HELD_TO_AVX2 = {
-    "ONEDNN_MAX_CPU_ISA": "AVX2",
-    "ATEN_CPU_CAPABILITY": "avx2",
-    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
-}
+HOLDS = ("ONEDNN_MAX_CPU_ISA", "ATEN_CPU_CAPABILITY", "MKL_ENABLE_INSTRUCTIONS")
+HELD_TO = {"avx2": ("AVX2", "avx2", "AVX2"), "baseline": ("SSE41", "default", "SSE4_2")}
+FLAGS = Path("/proc/cpuinfo").read_text()
 
 
 @dataclass(frozen=True)
@@ -38,11 +36,12 @@ class Row:
     title: str
     settings: str
     threads: int = 2
+    held_to: str = ""
 
     @property
     def peers(self) -> list[str]:
         pytorch = ["eager", "compiled"]
-        if "bf16" in Path("/proc/cpuinfo").read_text() and "avx2" not in self.settings:
+        if "bf16" in FLAGS and not self.held_to:
             pytorch += ["eager-bf16", "compiled-bf16"]
         onnx = ["onnxruntime", "onnxruntime-int8"]
         return {"train": pytorch, "encode": pytorch + onnx, "stream": onnx}[self.job]
@@ -59,7 +58,8 @@ ROWS = [
     Row("train", "contrastive, 32 x 4 frames", "model.preset=contrastive train.batch=32"),
     Row("train", "resnet18-unet, 8 x 10 frames", "model.preset=resnet18-unet train.batch=8"),
     Row("train", "width 24, 48 x 80, 3 x 30 frames", UNTUNED),
-    Row("train", "paper, both held to AVX2", f"{PAPER} instruction_set=avx2"),
+    Row("train", "small, both held to AVX2", SMALL, held_to="avx2"),
+    Row("train", "small, both held to SSE", SMALL, held_to="baseline"),
     Row("encode", "paper", PAPER),
     Row("encode", "small", SMALL),
     Row("encode", "width 24, 48 x 80", UNTUNED),
@@ -107,6 +107,7 @@ def sgemm_rate(build: Path) -> float:
 
 def measure(row: Row, build: Path, model: str, sgemm: float) -> str:
     settings = [*row.settings.split(), f"threads={row.threads}"]
+    settings.append(f"instruction_set={row.held_to or 'auto'}")
     driver = [str(build / "tests/bench/model_driver"), row.job, model, *settings]
     peer = [
         sys.executable,
@@ -116,12 +117,13 @@ def measure(row: Row, build: Path, model: str, sgemm: float) -> str:
         row.job,
         model,
     ]
-    environment = TUNED_ALLOCATOR | (HELD_TO_AVX2 if "avx2" in row.settings else {})
+    environment = TUNED_ALLOCATOR | dict(zip(HOLDS, HELD_TO.get(row.held_to, ()), strict=False))
     environment["COGMAP_LIBRARY"] = str(build / "src/libcogmap.so")  # the twins' package loads it
     ours = Side("libcogmap", driver, {})
     alone = Side("libcogmap on one thread", [*driver, "threads=1"], {}) if row.threads > 1 else None
+    rounded = Side("int16", [*driver, "precision=int16"], {}) if row.job != "train" else None
     peers = [Side(engine, [*peer, engine, *settings], environment) for engine in row.peers]
-    sides = [side for side in (ours, alone, *peers) if side]
+    sides = [side for side in (ours, alone, rounded, *peers) if side]
     for _ in range(TURNS):
         for side in sides:
             side.take_turn(TURN_SECONDS)
@@ -139,7 +141,9 @@ def measure(row: Row, build: Path, model: str, sgemm: float) -> str:
         f"{best.rate:,.0f} ({best.name})",
         f"**{ours.rate / best.rate:.2f}**",
         f"{ours.rate / torch_rate:.2f}" if torch_rate else "",
-        f"{ours.rate / reduced.rate:.2f} ({reduced.name})" if reduced else "",
+        f"{rounded.rate:,.0f}" if rounded else "",
+        f"{reduced.rate:,.0f} ({reduced.name})" if reduced else "",
+        f"{(rounded or ours).rate / reduced.rate:.2f}" if reduced else "",
         f"{ours.rate / alone.rate:.2f}" if alone else "",
         f"{100 * ours.rate * operations / (row.threads * sgemm):.0f}",
         f"{ours.megabytes:,.0f}",
@@ -152,11 +156,13 @@ def main(build: str, *words: str) -> None:
     sgemm = sgemm_rate(Path(build))
     print(
         "| job | frames/s | fastest float32 peer | ratio | ratio to PyTorch "
-        "| ratio to reduced precision | 2 threads over 1 | % of sgemm | MB | leanest peer's MB |\n"
-        "|---|---|---|---|---|---|---|---|---|---|"
+        "| in int16 | fastest reduced peer | ratio "
+        "| 2 threads over 1 | % of sgemm | MB | leanest peer's MB |\n" + "|---" * 12 + "|"
     )
     with tempfile.TemporaryDirectory() as folder:
         for row in ROWS:
+            if {"avx2": "avx512f", "baseline": "avx2"}.get(row.held_to, "") not in FLAGS:
+                continue  # there is nothing wider to hold it back from
             if not words or any(word in f"{row.job} {row.title}" for word in words):
                 print(measure(row, Path(build), f"{folder}/model", sgemm), flush=True)
 

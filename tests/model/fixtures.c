@@ -34,13 +34,14 @@ cogmap_dataset *drifting_stripes(const size_t *lengths)
     return release_later(dataset);
 }
 
+// A little lighter, or it would be the same footage half a period on.
 cogmap_dataset *negative_of(const cogmap_dataset *dataset)
 {
     cogmap_dataset *negative;
     ASSERT_OK(cm_dataset_join_records(&dataset, 1, NULL, dataset->height, dataset->width, &negative,
                                       &test_error));
     for (size_t at = 0; at < dataset->count * cm_dataset_frame_size(dataset); at++)
-        negative->frames[at] = (uint8_t)~dataset->frames[at];
+        negative->frames[at] = (uint8_t)(259 - dataset->frames[at]);
     return release_later(negative);
 }
 

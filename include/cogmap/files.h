@@ -50,7 +50,8 @@ COGMAP_API cogmap_status cogmap_importer_finish(cogmap_importer *importer, cogma
 /**
  * Read a .npy file as the entry "array", or each numeric array of a .npz file under its name, in
  * row-major order. Floats of up to 32 bits become float32, bytes and booleans uint8, other integers
- * int64, and the rest float64.
+ * int64, and the rest float64. A .npy file with no room for a copy, in memory or under TMPDIR, is
+ * mapped, and must not be rewritten while the result lasts.
  */
 COGMAP_API cogmap_status cogmap_file_read_arrays(const char *path, cogmap_result **arrays,
                                                  cogmap_error *error);

@@ -11,7 +11,7 @@ enum {
 };
 
 static const double least_peak = 0.1;
-static const double least_angle = 15 * CM_PI / 180; // between two axes
+static const double least_angle = 15 * CM_DEGREE; // between two axes
 
 cm_vector cm_lag_vector(const cm_correlator *correlator, size_t lag)
 {

@@ -239,7 +239,7 @@ void cm_kernel(cm_to_polar)(float *x, float *y, size_t count)
         const cm_vec east = cm_load(x + i), north = cm_load(y + i);
         const cm_vec across = cm_max(east, -east), up = cm_max(north, -north);
         const cm_vec longer = cm_max(cm_max(across, up), cm_splat(FLT_MIN));
-        cm_vec angle = arctangent(cm_min(across, up) / longer) * (float)(180 / CM_PI);
+        cm_vec angle = arctangent(cm_min(across, up) / longer) * (float)(1 / CM_DEGREE);
         angle = cm_select(up > across, 90 - angle, angle);
         angle = cm_select(east < 0, 180 - angle, angle);
         cm_store(x + i, cm_sqrt(east * east + north * north));

@@ -44,7 +44,7 @@ static void fill_row(void *shared, size_t x, size_t worker)
     for (size_t unit = 0; unit < job->study->walk->units; unit++) {
         const double *rates = job->maps->rates + unit * fitted->grid.count + x * height;
         float *logs = fitted->log_rates + unit * fitted->states + x * row;
-        if (job->floors[unit] == 0)
+        if (job->floors[unit] <= 0)
             continue;
         for (size_t y = 0; y < height; y++) {
             logs[y] = (float)((rates[y] > 0 ? rates[y] : 0) + job->floors[unit]) * per_spike;

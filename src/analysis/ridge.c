@@ -147,6 +147,7 @@ static double squared_error(const ridge_job *job, size_t set, const cm_linear_ma
 static cogmap_status try_power(const ridge_job *job, unsigned chosen, size_t validation, int power,
                                const fold_fit *fit, double *squares)
 {
+    CM_TRY(cm_check_cancelled(job->study->context, fit->error));
     const cogmap_status status = solve(job, chosen, power, fit);
     *squares = status == COGMAP_OK ? squared_error(job, validation, &fit->found->map) : INFINITY;
     return status == COGMAP_ERROR_NUMERIC ? COGMAP_OK : status;

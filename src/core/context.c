@@ -24,9 +24,10 @@ static const cm_option context_rows[] = {
         "of the command line and the bindings."),
     CM_CHOICE_OPTION(context_params, instruction_set, "auto", "baseline|avx2|avx512|auto",
                      "Vector instructions to use. Baseline is SSE2 on x86-64 and NEON on aarch64."),
-    CM_CHOICE_OPTION(context_params, precision, "float32", "float32|int16",
-                     "Of the products in a trained network's wide layers. On x86-64, int16 encodes "
-                     "faster, and moves the latents by under a thousandth. Training is in float32."),
+    CM_CHOICE_OPTION(
+        context_params, precision, "float32", "float32|int16",
+        "Of the products in a trained network's wide layers. On x86-64, int16 encodes "
+        "faster, and moves the latents by under a thousandth. Training is in float32."),
 };
 const cm_option_table cm_context_options = CM_OPTION_TABLE("", context_rows);
 

@@ -33,6 +33,11 @@ static inline bool cm_step_is_known(cm_step step)
     return isfinite(step.ahead + step.left + step.turn);
 }
 
+static inline double cm_step_distance(cm_step step)
+{
+    return hypot(step.ahead, step.left);
+}
+
 static inline cm_pose cm_pose_from(const double row[3])
 {
     return (cm_pose){row[0], row[1], row[2]};

@@ -167,7 +167,7 @@ static void compare(const evidence *self, step_source *source, step_source *refe
         for (size_t from = 0; from + length < count; from += stride) {
             const cm_step b = sum_steps(self, reference, from, from + length),
                           a = sum_steps(self, source, from, from + length);
-            const double moved = hypot(b.ahead, b.left), least = 0.3 * usual / fmax(known, 1);
+            const double moved = cm_step_distance(b), least = 0.3 * usual / fmax(known, 1);
             if (!pass) {
                 usual += isnan(moved) ? 0 : moved, known += !isnan(moved);
                 continue;
@@ -175,10 +175,10 @@ static void compare(const evidence *self, step_source *source, step_source *refe
             if (fabs(b.turn) > 0.02 && a.turn != 0)
                 vote(&votes->turn, a.turn, b.turn);
             if (moved > least)
-                vote(&votes->length, hypot(a.ahead, a.left), moved);
-            if (fabs(b.ahead) > least && fabs(a.ahead) > 0.3 * hypot(a.ahead, a.left))
+                vote(&votes->length, cm_step_distance(a), moved);
+            if (fabs(b.ahead) > least && fabs(a.ahead) > 0.3 * cm_step_distance(a))
                 vote(&votes->ahead, a.ahead, b.ahead);
-            if (fabs(b.left) > least && fabs(a.left) > 0.3 * hypot(a.ahead, a.left))
+            if (fabs(b.left) > least && fabs(a.left) > 0.3 * cm_step_distance(a))
                 vote(&votes->left, a.left, b.left);
         }
     }

@@ -99,7 +99,7 @@ static bool are_alike(const footage *a, size_t in_a, const footage *b, size_t in
 }
 
 // A second exposure of the same views, as on a rail, differs by the sensor's noise, which is white.
-// Compression's errors are correlated between neighbouring colours or pixels.
+// Compression's errors are correlated between neighbouring pixels, or colours if there are any.
 static bool differ_by_white_noise(const cogmap_dataset *a, size_t in_a, const cogmap_dataset *b,
                                   size_t in_b, size_t length)
 {
@@ -108,14 +108,16 @@ static bool differ_by_white_noise(const cogmap_dataset *a, size_t in_a, const co
     const uint8_t *left = cm_dataset_frame(a, in_a), *right = cm_dataset_frame(b, in_b);
     const size_t size = CM_MIN(length * cm_dataset_frame_size(a), (size_t)NOISE_SAMPLES);
     int64_t variance = 0, with_colour = 0, with_pixel = 0;
+    bool is_grey = true;
     for (size_t i = 0; i + 3 < size; i++) {
         const int64_t difference = left[i] - right[i];
+        is_grey &= i % 3 == 2 || difference == left[i + 1] - right[i + 1];
         variance += difference * difference;
         with_colour += difference * (left[i + 1] - right[i + 1]);
         with_pixel += difference * (left[i + 3] - right[i + 3]);
     }
-    const double chance = fmax(0.04, 3 / sqrt((double)size)) * (double)variance;
-    return fabs((double)with_colour) < chance && fabs((double)with_pixel) < chance;
+    const double chance = fmax(0.04, 3 / sqrt((double)size / (is_grey ? 3 : 1))) * (double)variance;
+    return (is_grey || fabs((double)with_colour) < chance) && fabs((double)with_pixel) < chance;
 }
 
 static cogmap_status mark_shared(const cogmap_context *context, const footage *known,

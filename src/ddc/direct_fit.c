@@ -14,7 +14,6 @@ typedef struct {
 static const setting candidates[] = {{1.5, 10}, {4, 10}, {0.5, 10}, {0.5, 150}};
 
 enum {
-    CLUSTERED_POINTS = 2000,
     PROJECTED_POINTS = 16000,
     ROUNDS = 80,
     TRIAL_ROUNDS = 20,
@@ -28,13 +27,14 @@ static cm_points spread_points(const cm_training_set *set, const float *values, 
                                size_t most)
 {
     const size_t steps = cm_steps_in(set, set->learned).end;
-    const size_t period = (steps / most) | 1; // odd, as a window's length seldom is
+    const size_t period = cm_sampling_period(steps, most);
     return (cm_points){values, cm_divide_up(steps, period), period * size};
 }
 
 static cogmap_status place_gamma(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error)
 {
-    const cm_points states = spread_points(set, set->targets, ddc->targets.size, CLUSTERED_POINTS);
+    const cm_points states =
+        spread_points(set, set->targets, ddc->targets.size, CM_CLUSTERED_POINTS);
     return cm_features_place(ddc->context, &ddc->code.gamma, states, ddc->params.state_scale,
                              ddc->params.centers == CM_CENTERS_BOX,
                              cm_random_seeded(ddc->seed, "gamma", 0), error);
@@ -47,7 +47,7 @@ static cogmap_status place_sigma(cogmap_ddc *ddc, cm_update *update, size_t obse
     const size_t present = ddc->targets.size + ddc->code.gamma.units;
     inputs.values += ddc->sizes.observation - observed;
     CM_TRY(cm_features_project(&update->projection, observed, inputs, features, present, error));
-    const size_t period = CM_MAX(cm_divide_up(inputs.count, CLUSTERED_POINTS), 1);
+    const size_t period = CM_MAX(cm_divide_up(inputs.count, CM_CLUSTERED_POINTS), 1);
     cm_points points = {inputs.values, cm_divide_up(inputs.count, period), period * inputs.stride};
     if (update->projection.units) {
         const size_t width = cm_padded(update->projection.units);
@@ -131,10 +131,12 @@ static double delay_line_loss(const cogmap_ddc *ddc, const cm_training_set *set,
     return loss;
 }
 
-static cogmap_status sleep_briefly(cogmap_ddc *ddc, const cm_training_set *set, cogmap_error *error)
+static cogmap_status sleep_briefly(cogmap_ddc *ddc, const cm_training_set *set, size_t threads,
+                                   cogmap_error *error)
 {
     const size_t samples = CM_MIN(TRIAL_SAMPLES, (size_t)ddc->params.samples);
-    return cm_sleep(ddc, set, (cm_sleep_plan){set->learned, samples, TRIAL_ROUNDS, 0}, error);
+    return cm_sleep(ddc, set, (cm_sleep_plan){set->learned, samples, TRIAL_ROUNDS, threads, 0},
+                    error);
 }
 
 // A trial shares with the DDC all but the arrays that it learns.
@@ -158,7 +160,7 @@ static cogmap_status run_trial(void *data, size_t index, cogmap_error *error)
     adopt(ddc, job->settings[index]);
     cm_replay replay;
     CM_TRY(place_gamma(ddc, set, error));
-    CM_TRY(sleep_briefly(ddc, set, error));
+    CM_TRY(sleep_briefly(ddc, set, 1, error));
     CM_TRY(cm_replay_create(ddc, set, cm_first_windows(set, set->held_out, TRIAL_HELD_OUT), 0,
                             arena, &replay, error));
     job->losses[index] = delay_line_loss(ddc, set, &replay);
@@ -201,10 +203,11 @@ cogmap_status cm_direct_fit(cogmap_ddc *ddc, const cm_split *split, bool is_tria
     CM_TRY(place_gamma(ddc, &set, error));
     CM_TRY(place_sigmas(ddc, &set, arena, error));
     if (is_trial)
-        return sleep_briefly(ddc, &set, error);
+        return sleep_briefly(ddc, &set, ddc->context->threads, error);
     choose_support(ddc, &set);
     CM_TRY(choose_setting(ddc, &set, &asked, error));
-    const cm_sleep_plan plan = {set.learned, (size_t)asked.samples, ROUNDS, asked.gaps};
+    const cm_sleep_plan plan = {set.learned, (size_t)asked.samples, ROUNDS, ddc->context->threads,
+                                asked.gaps};
     return cm_sleep(ddc, &set, plan, error);
 }
 

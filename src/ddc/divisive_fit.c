@@ -49,7 +49,7 @@ static double velocity_at(const fitting *job, size_t row, size_t reach, size_t i
 // moves.
 static size_t measure_velocities(const fitting *job, double *squares)
 {
-    const size_t n = job->ddc->sizes.state, period = (job->rows.count / 4000) | 1;
+    const size_t n = job->ddc->sizes.state, period = cm_sampling_period(job->rows.count, 4000);
     const double count = (double)cm_divide_up(job->rows.count, period);
     for (size_t reach = 1;; reach++) {
         double total = 0;
@@ -229,7 +229,7 @@ static cogmap_status measure_sensors(const fitting *job, const cm_sequences *seq
     cogmap_ddc *ddc = job->ddc;
     cm_divisive *d = &ddc->divisive;
     const size_t m = ddc->sizes.observation, stride = ddc->inputs.size;
-    const size_t period = (job->rows.count * m / NOISE_VALUES) | 1,
+    const size_t period = cm_sampling_period(job->rows.count * m, NOISE_VALUES),
                  rows = cm_divide_up(job->rows.count, period);
     CM_SCRATCH(arena);
     double *sums = CM_NEW(arena, double, (d->cells * m)),

@@ -112,6 +112,7 @@ static void note(const trial *t, int64_t lag, size_t row)
 
 typedef struct {
     trial *trials;
+    size_t parts;
     trial_task *task;
 } trial_loop;
 
@@ -122,7 +123,7 @@ static cogmap_status run_trial(void *data, size_t part, cogmap_error *error)
     CM_OWNED cogmap_filter *filter = NULL;
     CM_TRY(cogmap_filter_create(t->ddc, &filter, error));
     t->filter = filter;
-    return loop->task(t, part, t->ddc->context->threads, error);
+    return loop->task(t, part, loop->parts, error);
 }
 
 static void join_trial(trial *total, const trial *t)
@@ -165,15 +166,16 @@ static trial create_trial(const cogmap_ddc *ddc, const cm_split *split, size_t c
 static cogmap_status run_trials(trial *total, trial_task *task, cogmap_error *error)
 {
     cogmap_context *context = total->ddc->context;
+    const size_t parts = CM_MIN(context->threads, 8); // each has room for every reading
     CM_SCRATCH(arena);
-    trial *trials = CM_NEW(arena, trial, context->threads);
-    for (size_t i = 0; trials && i < context->threads; i++)
+    trial *trials = CM_NEW(arena, trial, parts);
+    for (size_t i = 0; trials && i < parts; i++)
         trials[i] =
             i ? create_trial(total->ddc, total->split, total->record.capacity, arena) : *total;
     CM_TRY(cm_arena_check(arena, error));
-    CM_TRY(cm_run_parts(context, context->threads, run_trial, &(trial_loop){trials, task}, error));
+    CM_TRY(cm_run_parts(context, parts, run_trial, &(trial_loop){trials, parts, task}, error));
     *total = trials[0];
-    for (size_t i = 1; i < context->threads; i++)
+    for (size_t i = 1; i < parts; i++)
         join_trial(total, &trials[i]);
     return COGMAP_OK;
 }
@@ -189,7 +191,7 @@ static void add_errors(const trial *t, size_t row)
 static cogmap_status score_windows(trial *t, size_t part, size_t parts, cogmap_error *error)
 {
     const window_run run = held_out_part(t->split, affordable_steps(t->ddc), part, parts);
-    const size_t period = (run.steps / SCORED_READINGS) | 1;
+    const size_t period = cm_sampling_period(run.steps, SCORED_READINGS);
     for (const cm_range *w = run.begin; w < run.end; w++) {
         cogmap_filter_reset(t->filter);
         for (size_t step = w->begin; step < w->end; step++) {

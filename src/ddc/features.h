@@ -69,6 +69,16 @@ typedef struct {
     size_t count, stride;
 } cm_points;
 
+enum {
+    CM_CLUSTERED_POINTS = 2000 // are enough to place features on
+};
+
+/** For taking about `most` of `count` steps. It is odd, as a window's length seldom is. */
+static inline size_t cm_sampling_period(size_t count, size_t most)
+{
+    return (count / most) | 1;
+}
+
 /**
  * Set the weights of tanh units or bumps to suit the points. A larger scale makes sharper units.
  * Linear units get the bumps' logarithms, so the largest is that of the nearest centre. They are

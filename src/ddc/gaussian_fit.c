@@ -63,7 +63,8 @@ static void write_hidden_states(const fitting *job)
 static void measure_moments(const fitting *job, size_t period, double *moments)
 {
     const cm_gaussian *g = &job->ddc->gaussian;
-    const size_t n = g->size, stride = period > 1 ? 1 : (job->rows.count * n / MOMENT_VALUES) | 1;
+    const size_t n = g->size,
+                 stride = period > 1 ? 1 : cm_sampling_period(job->rows.count * n, MOMENT_VALUES);
     double *covariance = moments + g->width, count = 0;
     for (size_t row = 0; row < job->rows.count; row += stride) {
         if (job->rows.steps[row] % period != 0)

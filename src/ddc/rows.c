@@ -2,10 +2,6 @@
 
 #define USUAL_SCALE 1.5
 
-enum {
-    CLUSTERED_POINTS = 2000
-};
-
 typedef struct {
     const cogmap_ddc *ddc;
     const cm_sequences *sequences;
@@ -49,7 +45,7 @@ cogmap_status cm_rows_create(const cogmap_ddc *ddc, const cm_split *split, cm_ar
 cm_points cm_spread_rows(const double *values, size_t count, size_t stride, size_t size,
                          size_t most, cm_arena *arena)
 {
-    const size_t period = (count / most) | 1, rows = cm_divide_up(count, period);
+    const size_t period = cm_sampling_period(count, most), rows = cm_divide_up(count, period);
     float *points = CM_NEW(arena, float, (rows * size));
     for (size_t at = 0; points && at < rows * size; at++)
         points[at] = (float)values[at / size * period * stride + at % size];
@@ -60,7 +56,7 @@ cogmap_status cm_place_gamma_on(cogmap_ddc *ddc, const cm_rows *rows, cogmap_err
 {
     CM_SCRATCH(arena);
     const cm_points states = cm_spread_rows(rows->targets, rows->count, ddc->targets.size,
-                                            ddc->sizes.state, CLUSTERED_POINTS, arena);
+                                            ddc->sizes.state, CM_CLUSTERED_POINTS, arena);
     CM_TRY(cm_arena_check(arena, error));
     return cm_features_place(ddc->context, &ddc->code.gamma, states,
                              ddc->params.state_scale > 0 ? ddc->params.state_scale : USUAL_SCALE,

@@ -280,7 +280,7 @@ cogmap_status cm_sleep(cogmap_ddc *ddc, const cm_training_set *set, cm_sleep_pla
                        .plan = plan,
                        .updates = {&ddc->direct.observed, &ddc->direct.unobserved},
                        .chain_count = cm_divide_up(samples, plan.rounds)};
-    job.worker_count = is_delta ? 1 : CM_MIN(ddc->context->threads, job.chain_count);
+    job.worker_count = is_delta ? 1 : CM_MIN(plan.threads, job.chain_count);
     CM_SCRATCH(arena);
     double *sums = CM_NEW(arena, double, ddc->code.size);
     CM_TRY(allocate(&job, arena, error));

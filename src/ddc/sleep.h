@@ -6,7 +6,7 @@
 
 typedef struct {
     cm_range windows;
-    size_t samples, rounds;
+    size_t samples, rounds, threads;
     double gaps;
 } cm_sleep_plan;
 

@@ -186,7 +186,7 @@ cogmap_status cogmap_agent_step(cogmap_agent *agent, const double *motion, doubl
 {
     CM_REQUIRE(agent, error);
     const cm_step wanted = motion ? cm_step_from(motion) : (cm_step){0};
-    if (!cm_step_is_known(wanted) || hypot(wanted.ahead, wanted.left) > LONGEST_STEP)
+    if (!cm_step_is_known(wanted) || cm_step_distance(wanted) > LONGEST_STEP)
         return CM_FAIL(error, COGMAP_ERROR_ARGUMENT,
                        "motion is (%g, %g, %g); it must be finite, and at most %d blocks long",
                        wanted.ahead, wanted.left, wanted.turn, LONGEST_STEP);

@@ -1,6 +1,8 @@
 #include "io/npz.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 #include <zip.h>
 
@@ -39,6 +41,8 @@ static cogmap_status open_source(zip_source_t *source, int flags, zip_t **archiv
 static zip_source_t *source_of(const cm_file *file)
 {
     const int descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0);
+    if (descriptor < 0)
+        return NULL;
     FILE *stream = fdopen(descriptor, "rb");
     zip_source_t *source = stream ? zip_source_filep_create(stream, 0, -1, NULL) : NULL;
     if (!source)
@@ -56,7 +60,10 @@ cogmap_status cm_archive_open(const cm_file *file, cm_archive **archive, cogmap_
     CM_OWNED cm_archive *self = cm_object_create(sizeof *self, discard);
     if (!self)
         return CM_OUT_OF_MEMORY(error);
-    CM_TRY(open_source(source_of(file), ZIP_RDONLY, &self->zip, error));
+    zip_source_t *source = source_of(file);
+    if (!source && errno != ENOMEM)
+        return CM_FAIL(error, COGMAP_ERROR_FILE, "cannot be opened: %s", strerror(errno));
+    CM_TRY(open_source(source, ZIP_RDONLY, &self->zip, error));
     self->count = (size_t)zip_get_num_entries(self->zip, 0);
     if (self->count > MAX_MEMBERS)
         return CM_FAIL(error, COGMAP_ERROR_FORMAT, "holds more than the limit of %d arrays",

@@ -47,11 +47,6 @@ static inline cm_pose cm_pose_displace(cm_pose pose, const double offset[3], dou
                      pose.yaw + times * offset[CM_YAW]};
 }
 
-static inline double cm_step_distance(cm_step step)
-{
-    return hypot(step.ahead, step.left);
-}
-
 /** cm_pose_between, the short way round. */
 cm_step cm_lattice_step(const cm_lattice *lattice, cm_pose from, cm_pose to);
 

@@ -89,11 +89,14 @@ static cm_step_statistics usual_errors(const cm_motion_model *model)
 }
 
 // By the regression that errs least, if it does better than the usual speed. On a route whose poses
-// only count its frames, none does.
+// only count its frames, none does. With no lens, flow is also worth having for its turn alone.
 bool cm_visual_motion(const cm_motion_model *model, double rate, const cm_frame_pair *pair,
                       cm_motion *motion)
 {
-    const double usual_error = usual_errors(model).deviation[0];
+    const bool turns_by_flow = pair->alignment.fit == 0 &&
+                               model->regressions[CM_FLOW_AND_ALIGNMENT].errors.deviation[CM_YAW] <
+                                   model->steps.deviation[CM_YAW];
+    const double usual_error = turns_by_flow ? INFINITY : usual_errors(model).deviation[0];
     double least_error = usual_error;
     for (cm_cue_set set = 0; set < CM_CUE_SETS; set++) {
         const cm_step_regression *regression = &model->regressions[set];

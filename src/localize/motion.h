@@ -5,6 +5,8 @@
 #include "localize/frame_pair.h"
 #include "localize/modes.h"
 
+#define CM_SMALLEST_STEP 0.1 // of the mean step; below it the camera stands still
+
 /** One step's motion in the body frame, in local units. */
 typedef struct {
     cm_step mean;

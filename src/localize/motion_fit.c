@@ -5,8 +5,7 @@
 #include "localize/survey.h"
 #include "tensor/linalg.h"
 
-#define SMALLEST_STEP 0.1 // of the mean step; below it the camera stands still
-#define LARGEST_STEP 10   // of the usual long step; above it the poses jumped
+#define LARGEST_STEP 10 // of the usual long step; above it the poses jumped
 #define LARGEST_PERSISTENCE 0.98
 #define RIDGE 1e-3
 
@@ -52,7 +51,7 @@ static size_t find_moving_steps(const cm_posed_frames *posed, double view_distan
     for (size_t i = 0; i < posed->count; i++)
         mean += fmin(steps[i].progress, longest) / (double)posed->count;
     for (size_t i = 0; i < posed->count; i++)
-        if (steps[i].progress > SMALLEST_STEP * mean && steps[i].progress <= longest)
+        if (steps[i].progress > CM_SMALLEST_STEP * mean && steps[i].progress <= longest)
             steps[kept++] = steps[i];
     size_t count = 0;
     for (size_t i = 0; i < kept; i++)

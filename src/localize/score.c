@@ -3,7 +3,6 @@
 #include "analysis/space.h"
 #include "localize/trajectory.h"
 
-#define SMALLEST_STEP 0.1 // of the mean step; below it the camera stands still
 #define WITHIN_SPACINGS 2
 
 typedef struct {
@@ -36,7 +35,7 @@ static void find_moving_frames(const cm_trajectory *track, bool *is_moving)
             steps += !isnan(length);
         }
         for (size_t i = frames.begin + 1; i < frames.end; i++)
-            is_moving[i] = !(step_length(track, i) <= SMALLEST_STEP * sum / steps);
+            is_moving[i] = !(step_length(track, i) <= CM_SMALLEST_STEP * sum / steps);
     }
 }
 

@@ -16,6 +16,7 @@ static const double confirming_distances[] = {[CM_NETWORK] = 0.3, [CM_ROUTE] = 4
 
 // A look-alike can hold a hypothesis back while the camera goes on. So one that frames have lately
 // moved this many spacings from where the motion led is a new one, whether at once or by degrees.
+// Odometry may lag by degrees too, and has a check of its own.
 #define JUMP 2
 #define CORRECTION_MEMORY 16 // views
 
@@ -61,7 +62,8 @@ void cm_update_status(cogmap_localizer *localizer, cm_pose expected, const cm_ag
     struct cm_confirmation *confirmation = &localizer->adaptation.confirmation;
     const cm_pose best = localizer->present.modes[0].mean;
     const cm_step surprise = cm_lattice_step(lattice, expected, best);
-    const double kept = 1 - independence / CORRECTION_MEMORY;
+    const double kept =
+        localizer->adaptation.had_odometry > 0 ? 0 : 1 - independence / CORRECTION_MEMORY;
     cm_step *corrections = &confirmation->corrections;
     corrections->ahead = kept * corrections->ahead + surprise.ahead;
     corrections->left = kept * corrections->left + surprise.left;

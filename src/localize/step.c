@@ -114,6 +114,7 @@ void cm_localizer_advance(cogmap_localizer *localizer, int64_t time,
     localizer->belief->kind->advance(localizer->belief, ++localizer->steps, &motion,
                                      observation ? &evidence : NULL, &localizer->random);
     localizer->present = cm_localizer_recall(localizer, 0);
+    adaptation->had_odometry = is_measured;
 
     if (observation) {
         const cm_agreement agreement =
@@ -129,6 +130,5 @@ void cm_localizer_advance(cogmap_localizer *localizer, int64_t time,
     else
         adaptation->odometry.has_begun = 0;
     recent->had_frame = observation != NULL;
-    adaptation->had_odometry = is_measured;
     localizer->time = time;
 }

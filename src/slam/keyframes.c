@@ -114,7 +114,7 @@ void cm_track_run(cm_isa isa, const cogmap_dataset *dataset, const cm_camera_mod
         else
             velocity.turn /= 2;
         if (motion.fit > FADED_FIT)
-            speed = (speed + hypot(velocity.ahead, velocity.left)) / 2;
+            speed = (speed + cm_step_distance(velocity)) / 2;
         offset = motion.step;
 
         // A plain scene cannot fit as well as a rich one, even when nothing has moved.

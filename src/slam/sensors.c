@@ -41,11 +41,6 @@ static double quantile_or(comparison *self, double share, double otherwise)
     return count ? cm_quantile(self->sample, count, share) : otherwise;
 }
 
-static double length_of(cm_step step)
-{
-    return hypot(step.ahead, step.left);
-}
-
 static cogmap_status assess_alignments(comparison *self, cogmap_error *error)
 {
     cm_sensors *sensors = self->sensors;
@@ -75,16 +70,17 @@ static void find_unit(comparison *self)
 {
     cm_sensors *sensors = self->sensors;
     for (const cm_measured_step *step = self->steps; step < self->end; step++)
-        note(self, step->is_clear, length_of(step->image.step));
+        note(self, step->is_clear, cm_step_distance(step->image.step));
     const double image_stride = fmax(quantile_or(self, 0.5, 0.4), LEAST_IMAGE_STEP);
     for (const cm_measured_step *step = self->steps; step < self->end; step++)
-        note(self, step->has_moved && length_of(step->odometry) > 0, length_of(step->odometry));
+        note(self, step->has_moved && cm_step_distance(step->odometry) > 0,
+             cm_step_distance(step->odometry));
     sensors->stride = quantile_or(self, 0.5, 1);
     for (const cm_measured_step *step = self->steps; step < self->end; step++)
         note(self,
              step->is_clear && cm_step_is_known(step->odometry) &&
-                 length_of(step->image.step) > LEAST_IMAGE_STEP,
-             length_of(step->odometry) / length_of(step->image.step));
+                 cm_step_distance(step->image.step) > LEAST_IMAGE_STEP,
+             cm_step_distance(step->odometry) / cm_step_distance(step->image.step));
     sensors->image_unit = quantile_or(self, 0.5, sensors->stride / image_stride);
 
     // Few turns are too noisy to overrule the field of view. A mirrored camera's ratio is negative.

@@ -190,9 +190,9 @@ CM_INLINE void copy_panel(const cm_product *p, cm_range rows, cm_range columns, 
 {
     for (size_t j = columns.begin; j < columns.end && p->b_layout == CM_COLUMNS; j += CM_LANES)
         for (size_t i = rows.begin; i < rows.end; i += CM_LANES)
-            cm_transpose_square(p->b + j * p->b_stride + i, p->b_stride,
-                                panel + (i - rows.begin) * CM_PANEL_WIDTH + j - columns.begin,
-                                CM_PANEL_WIDTH);
+            cm_transpose_lanes(p->b + j * p->b_stride + i, p->b_stride,
+                               panel + (i - rows.begin) * CM_PANEL_WIDTH + j - columns.begin,
+                               CM_PANEL_WIDTH);
     for (size_t i = rows.begin; i < rows.end && p->b_layout == CM_ROWS;
          i++, panel += CM_PANEL_WIDTH)
         for (size_t j = 0; j < CM_PANEL_WIDTH; j += CM_LANES)

@@ -27,7 +27,10 @@ typedef enum {
     CM_FIXED_PANELS // the same in 16-bit integers, to which the rows of a are rounded too
 } cm_layout;
 
-/** With fixed panels, k is at most this, and a is in rows that are padded with zeros. */
+/**
+ * With fixed panels, k is at most this, and a is in rows that are padded with zeros. CM_PADDING
+ * floats are read past them.
+ */
 enum {
     CM_DEEPEST_FIXED = 1024
 };

@@ -4,7 +4,7 @@ void cm_kernel(cm_transpose)(const float *from, size_t rows, size_t columns, flo
 {
     for (size_t i = 0; i < rows; i += CM_LANES)
         for (size_t j = 0; j < columns; j += CM_LANES)
-            cm_transpose_square(from + i * columns + j, columns, to + j * rows + i, rows);
+            cm_transpose_lanes(from + i * columns + j, columns, to + j * rows + i, rows);
 }
 
 void cm_kernel(cm_make_panels)(const float *from, size_t rows, size_t columns, float *to)

@@ -49,8 +49,8 @@ CM_INLINE cm_vec cm_fixed_pair(cm_vec low, cm_vec high)
 #define ZIP(at) CM_JOIN(ZIP, CM_LANES)(at)
 
 // Interleaving the two halves of a square, log2(side) times over, transposes it.
-CM_INLINE void cm_transpose_square(const float *from, size_t from_stride, float *to,
-                                   size_t to_stride)
+CM_INLINE void cm_transpose_lanes(const float *from, size_t from_stride, float *to,
+                                  size_t to_stride)
 {
     cm_vec rows[CM_LANES], zipped[CM_LANES];
     CM_UNROLL

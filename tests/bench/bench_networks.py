@@ -118,7 +118,6 @@ def measure(row: Row, build: Path, model: str, sgemm: float) -> str:
         model,
     ]
     environment = TUNED_ALLOCATOR | dict(zip(HOLDS, HELD_TO.get(row.held_to, ()), strict=False))
-    environment["COGMAP_LIBRARY"] = str(build / "src/libcogmap.so")  # the twins' package loads it
     ours = Side("libcogmap", driver, {})
     alone = Side("libcogmap on one thread", [*driver, "threads=1"], {}) if row.threads > 1 else None
     rounded = Side("int16", [*driver, "precision=int16"], {}) if row.job != "train" else None
@@ -153,6 +152,7 @@ def measure(row: Row, build: Path, model: str, sgemm: float) -> str:
 
 
 def main(build: str, *words: str) -> None:
+    os.environ["COGMAP_LIBRARY"] = str(Path(build, "src/libcogmap.so"))  # for the peers' networks
     sgemm = sgemm_rate(Path(build))
     print(
         "| job | frames/s | fastest float32 peer | ratio | ratio to PyTorch "

@@ -80,3 +80,14 @@ TEST(footage_is_known_again_wherever_it_lies_resized_or_compressed)
     memset(cm_dataset_frame(test, 80), 0, 70 * size); // two drives may be as alike for a while
     ck_assert_uint_eq(shared(training, test), 0);
 }
+
+TEST(a_grey_cameras_second_exposure_is_no_copy)
+{
+    cogmap_dataset *first = footage(120, 1), *second = footage(120, 1);
+    for (size_t i = 0; i < 120 * cm_dataset_frame_size(first); i++)
+        second->frames[i] = first->frames[i] = first->frames[i - i % 3];
+    ck_assert_uint_eq(shared(first, second), 120);
+    for (size_t i = 0; i < 120 * cm_dataset_frame_size(first); i++)
+        second->frames[i] ^= 3;
+    ck_assert_uint_eq(shared(first, second), 0);
+}

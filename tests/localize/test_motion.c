@@ -51,3 +51,18 @@ TEST(a_turn_on_the_spot_is_told_from_a_step_ahead)
     ck_assert_double_lt(fabs(sum.ahead), true_ahead / 2);
     ck_assert_double_eq_tol(sum.turn / (2 * CM_PI), 1, 0.2);
 }
+
+// As in a map of version 0.1 that could not measure its lens.
+TEST(with_no_lens_flow_gives_the_turn_even_if_it_misjudges_the_speed)
+{
+    cm_motion_model model = {.steps = {.mean = {1, 0, 0}, .deviation = {0.01, 0, 0.2}}};
+    cm_step_regression *flow = &model.regressions[CM_FLOW_AND_ALIGNMENT];
+    *flow = (cm_step_regression){.is_fitted = 1, .errors.deviation = {2, 0, 0.01}};
+    flow->weights[CM_ALIGNMENT_CUES][CM_YAW] = 0.1;
+    const cm_frame_pair pair = {.change.flow = {3}};
+    cm_motion motion;
+    ck_assert(cm_visual_motion(&model, 1, &pair, &motion));
+    ck_assert_double_eq_tol(motion.mean.turn, 0.3, 1e-9);
+    flow->errors.deviation[CM_YAW] = 0.2;
+    ck_assert(!cm_visual_motion(&model, 1, &pair, &motion));
+}

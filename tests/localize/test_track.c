@@ -104,17 +104,17 @@ TEST(a_row_of_unknown_odometry_is_a_step_without_it)
     ck_assert_mem_eq(pose, poses + 3 * 11, sizeof pose);
 }
 
-// In feet, in metres for feet, and as it should be.
-TEST_EACH(odometry_in_another_unit_ends_tracking, 3)
+// In feet, in metres for feet, as it should be, and from badly measured wheels.
+TEST_EACH(odometry_in_another_unit_ends_tracking, 5)
 {
-    const double scale = (double[]){3.28, 1 / 3.28, 1}[_i];
+    const double scale = (double[]){3.28, 1 / 3.28, 1, 1.2, 1 / 1.2}[_i];
     const cogmap_dataset *drive = drive_from(7, 80);
     for (size_t i = 0; i < 80; i++)
         drive->odometry[3 * i] *= scale;
     const cogmap_result *track = localize(stored_map(""), drive, NULL, "");
     const int64_t *fixes = test_array(track, "fixes", COGMAP_INT64, 80);
     for (size_t i = 30; i < 80; i++)
-        ck_assert_int_eq(fixes[i] == COGMAP_FIX_TRACKING, scale == 1);
+        ck_assert_int_eq(fixes[i] == COGMAP_FIX_TRACKING, _i >= 2);
     ck_assert_double_eq_tol(log(test_number(track, "odometry_scale")), log(scale), 0.25);
 }
 

@@ -29,10 +29,11 @@ struct cm_pool {
     pthread_mutex_t mutex;
     pthread_cond_t wake;
     atomic_int sleepers;
-    atomic_bool busy, stopping;
+    atomic_bool busy;
 
     // Tasks are claimed by counting down, so a late worker never takes one of a finished loop.
     _Alignas(CM_ALIGNMENT) atomic_size_t unclaimed;
+    atomic_bool stopping; // beside what else an idle worker keeps reading
     size_t count;
     cm_task *task;
     void *job;

@@ -1,7 +1,6 @@
 // Linear layers, 1x1 convolutions and convolutions of an image: a few rows at a time, times a
 // matrix.
 #include "nn/engine.h"
-#include "tensor/update.h"
 
 enum {
     BLOCK_ROWS = 96
@@ -226,17 +225,6 @@ static void backward_part(void *job, size_t part, size_t worker)
     }
 }
 
-static void collect_weight_gradient(void *job, size_t part, size_t worker)
-{
-    (void)worker;
-    const sweep *s = job;
-    const cm_range lines = cm_share(s->map->weight_count / CM_PADDING, part, s->pass->parts);
-    const size_t at = lines.begin * CM_PADDING;
-    cm_dispatch(s->pass->isa, cm_add_parts)(
-        workspace_of(s, 0).weight_gradient + at, s->busy_parts, part_size(s->map, s->pass),
-        (lines.end - lines.begin) * CM_PADDING, s->step->weight_gradient + at);
-}
-
 static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
                      const cm_backward_step *step)
 {
@@ -245,7 +233,8 @@ static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands 
     if (map->spec.loss)
         cm_pass_fresh_sums(pass, map->output);
     cm_parallel_for(pass->context, s.busy_parts, backward_part, &s);
-    cm_pass_each_part(pass, collect_weight_gradient, &s);
+    cm_pass_add_parts(pass, workspace_of(&s, 0).weight_gradient, s.busy_parts, part_size(map, pass),
+                      map->weight_count, step->weight_gradient);
     for (size_t part = 0; part < s.busy_parts; part++)
         pass->loss += *workspace_of(&s, part).loss;
 }

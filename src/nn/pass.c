@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "nn/memory_plan.h"
+#include "tensor/update.h"
 
 cogmap_status cm_pack(const cm_graph *graph, const cogmap_context *context, const float *weights,
                       cm_packed **packed, cogmap_error *error)
@@ -278,4 +279,27 @@ static void transfer_part(void *argument, size_t part, size_t worker)
 void cm_pass_transfer(cm_pass *pass, const cm_value *shape, cm_source source, cm_sink sink)
 {
     cm_pass_each_part(pass, transfer_part, &(transfer_job){pass, shape, source, sink});
+}
+
+typedef struct {
+    const cm_pass *pass;
+    const float *first;
+    size_t parts, stride, count;
+    float *total;
+} sum_job;
+
+static void add_share(void *argument, size_t part, size_t worker)
+{
+    (void)worker;
+    const sum_job *job = argument;
+    const cm_range lines = cm_share(job->count / CM_PADDING, part, job->pass->parts);
+    const size_t at = lines.begin * CM_PADDING;
+    cm_dispatch(job->pass->isa, cm_add_parts)(job->first + at, job->parts, job->stride,
+                                              lines.end * CM_PADDING - at, job->total + at);
+}
+
+void cm_pass_add_parts(cm_pass *pass, const float *first, size_t parts, size_t stride, size_t count,
+                       float *total)
+{
+    cm_pass_each_part(pass, add_share, &(sum_job){pass, first, parts, stride, count, total});
 }

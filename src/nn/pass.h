@@ -112,3 +112,7 @@ void cm_pass_transfer(cm_pass *pass, const cm_value *shape, cm_source source, cm
 /** Write `rows` of a value, which a part has computed in `from`, through a sink. */
 void cm_pass_write(const cm_pass *pass, const cm_value *shape, const cm_sink *sink, size_t part,
                    cm_range rows, const float *from);
+
+/** Add `parts` arrays of `count` floats, `stride` apart, to `total`, in parallel. */
+void cm_pass_add_parts(cm_pass *pass, const float *first, size_t parts, size_t stride, size_t count,
+                       float *total);

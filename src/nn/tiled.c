@@ -1,4 +1,5 @@
-// Spreading a Winograd convolution over the threads.
+// Spreading a Winograd convolution over the threads. In training each transforms the weights and
+// their gradient for itself, as the transformed ones are too large to pass between cores.
 #include "nn/engine.h"
 #include "tensor/winograd.h"
 
@@ -19,8 +20,7 @@ static size_t packed_size(const cm_linear_map *map)
 static void pack(const cm_linear_map *map, cm_isa isa, const float *weights, float *packed)
 {
     const cm_convolution shape = shape_of(map);
-    cm_dispatch(isa, cm_winograd_pack)(&shape, weights, (cm_range){0, shape.inputs * shape.outputs},
-                                       packed);
+    cm_dispatch(isa, cm_winograd_pack)(&shape, weights, packed);
 }
 
 static size_t depth_of(const cm_linear_map *map)
@@ -28,70 +28,63 @@ static size_t depth_of(const cm_linear_map *map)
     return map->input->channels;
 }
 
-static size_t part_scratch(const cm_linear_map *map)
+static size_t tiles_size(const cm_linear_map *map)
 {
     const cm_convolution shape = shape_of(map), adjoint = cm_convolution_adjoint(shape);
     return CM_MAX(cm_winograd_scratch(&shape), cm_winograd_scratch(&adjoint));
 }
 
-// Each part's tiles; and in training the transformed weights, then each part's gradient of them.
+// A part's tiles. In training, its plain weights or gradient, and then both transformed.
+static size_t part_size(const cm_linear_map *map, const cm_pass *pass)
+{
+    return tiles_size(map) + (cm_pass_trains(pass) ? map->weight_count + 2 * packed_size(map) : 0);
+}
+
 static size_t scratch_size(const cm_linear_map *map, const cm_pass *pass)
 {
-    return pass->parts * part_scratch(map) +
-           (cm_pass_trains(pass) ? (1 + pass->parts) * packed_size(map) : 0);
+    return pass->parts * part_size(map, pass);
 }
 
 typedef struct {
-    cm_pass *pass;
+    const cm_linear_map *map;
+    const cm_pass *pass;
     cm_winograd_job whole;
-    size_t part_scratch, busy_parts;
-    const float *weights; // for `transformed` to be made from
-    float *transformed, *weight_gradient;
+    size_t busy_parts;
 } sweep;
 
-static sweep start_sweep(const cm_linear_map *map, cm_pass *pass, cm_convolution shape,
+static sweep start_sweep(const cm_linear_map *map, const cm_pass *pass, cm_convolution shape,
                          const cm_operands *operands)
 {
     const size_t tiles = cm_winograd_tiles(&shape, pass->frames);
-    float *transformed = operands->scratch + pass->parts * part_scratch(map);
-    return (sweep){
-        .pass = pass,
-        .whole = {.shape = shape,
-                  .weights = cm_pass_trains(pass) ? transformed : operands->weights,
-                  .layout = operands->is_fixed ? CM_FIXED_PANELS : CM_PANELS,
-                  .scratch = operands->scratch,
-                  .tiles = {0, tiles}},
-        .part_scratch = part_scratch(map),
-        .busy_parts = CM_MIN(pass->parts, tiles),
-        .weights = operands->weights,
-        .transformed = transformed,
-    };
+    return (sweep){map,
+                   pass,
+                   {.shape = shape,
+                    .weights = operands->weights,
+                    .layout = operands->is_fixed ? CM_FIXED_PANELS : CM_PANELS,
+                    .scratch = operands->scratch,
+                    .tiles = {0, tiles}},
+                   CM_MIN(pass->parts, tiles)};
 }
 
-static cm_range matrix_share(const sweep *s, size_t part)
+static cm_winograd_job share_of(const sweep *s, size_t part)
 {
-    const cm_range lines =
-        cm_share(s->whole.shape.inputs * s->whole.shape.outputs / CM_PADDING, part, s->pass->parts);
-    return (cm_range){lines.begin * CM_PADDING, lines.end * CM_PADDING};
-}
-
-static void transform_weights(void *job, size_t part, size_t worker)
-{
-    (void)worker;
-    const sweep *s = job;
-    cm_dispatch(s->pass->isa, cm_winograd_pack)(&s->whole.shape, s->weights, matrix_share(s, part),
-                                                s->transformed);
-}
-
-static void convolve_tiles(void *job, size_t part, size_t worker)
-{
-    const sweep *s = job;
     cm_winograd_job own = s->whole;
     own.tiles = cm_share(own.tiles.end, part, s->busy_parts);
     own.sink = cm_sink_for_part(own.sink, part, own.shape.outputs);
-    own.scratch += worker * s->part_scratch;
-    if (own.weight_gradient)
-        own.weight_gradient += part * cm_winograd_size(&own.shape);
+    own.scratch += part * part_size(s->map, s->pass);
+    return own;
+}
+
+static void forward_part(void *job, size_t part, size_t worker)
+{
+    (void)worker;
+    const sweep *s = job;
+    cm_winograd_job own = share_of(s, part);
+    if (cm_pass_trains(s->pass)) {
+        float *transformed = own.scratch + tiles_size(s->map) + s->map->weight_count;
+        pack(s->map, s->pass->isa, own.weights, transformed);
+        own.weights = transformed;
+    }
     cm_dispatch(s->pass->isa, cm_winograd)(&own);
 }
 
@@ -103,29 +96,27 @@ static void forward(const cm_linear_map *map, cm_pass *pass, const cm_operands *
     s.whole.used_outputs = map->output->channels;
     s.whole.source = operands->input;
     s.whole.sink = sink;
-    if (cm_pass_trains(pass))
-        cm_pass_each_part(pass, transform_weights, &s);
-    cm_parallel_for(pass->context, s.busy_parts, convolve_tiles, &s);
+    cm_parallel_for(pass->context, s.busy_parts, forward_part, &s);
 }
 
-// Into the space for the transformed gradients, which is free until the tiles are swept.
-static void transpose_tap(void *job, size_t tap, size_t worker)
+static void backward_part(void *job, size_t part, size_t worker)
 {
     (void)worker;
     const sweep *s = job;
-    const cm_convolution *adjoint = &s->whole.shape;
-    const size_t at = tap * adjoint->inputs * adjoint->outputs;
-    cm_dispatch(s->pass->isa, cm_transpose)(s->weights + at, adjoint->outputs, adjoint->inputs,
-                                            s->whole.weight_gradient + at);
-}
-
-static void collect_weight_gradient(void *job, size_t part, size_t worker)
-{
-    (void)worker;
-    const sweep *s = job;
-    cm_dispatch(s->pass->isa, cm_winograd_unpack)(&s->whole.shape, s->whole.weight_gradient,
-                                                  s->busy_parts, matrix_share(s, part),
-                                                  s->weight_gradient);
+    const cm_isa isa = s->pass->isa;
+    cm_winograd_job own = share_of(s, part);
+    const cm_convolution *adjoint = &own.shape;
+    float *plain = own.scratch + tiles_size(s->map), *transformed = plain + s->map->weight_count;
+    if (own.sink.data) {
+        for (size_t at = 0; at < s->map->weight_count; at += adjoint->inputs * adjoint->outputs)
+            cm_dispatch(isa, cm_transpose)(own.weights + at, adjoint->outputs, adjoint->inputs,
+                                           plain + at);
+        cm_dispatch(isa, cm_winograd_pack)(adjoint, plain, transformed);
+    }
+    own.weights = transformed;
+    own.weight_gradient = transformed + packed_size(s->map);
+    cm_dispatch(isa, cm_winograd)(&own);
+    cm_dispatch(isa, cm_winograd_unpack)(adjoint, own.weight_gradient, plain);
 }
 
 static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands *operands,
@@ -137,17 +128,9 @@ static void backward(const cm_linear_map *map, cm_pass *pass, const cm_operands 
     s.whole.source = step->gradient;
     s.whole.sink = step->input_sink ? *step->input_sink : (cm_sink){0};
     s.whole.layer_input = operands->input;
-    s.whole.weight_gradient = s.transformed + packed_size(map);
-    s.weight_gradient = step->weight_gradient;
-
-    if (step->input_sink) {
-        cm_parallel_for(pass->context, (size_t)map->spec.kernel * map->spec.kernel, transpose_tap,
-                        &s);
-        s.weights = s.whole.weight_gradient;
-        cm_pass_each_part(pass, transform_weights, &s);
-    }
-    cm_parallel_for(pass->context, s.busy_parts, convolve_tiles, &s);
-    cm_pass_each_part(pass, collect_weight_gradient, &s);
+    cm_parallel_for(pass->context, s.busy_parts, backward_part, &s);
+    cm_pass_add_parts(pass, operands->scratch + tiles_size(map), s.busy_parts, part_size(map, pass),
+                      map->weight_count, step->weight_gradient);
 }
 
 const cm_engine cm_tiled_engine = {packed_size, pack, depth_of, scratch_size, forward, backward};

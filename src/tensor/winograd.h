@@ -120,15 +120,7 @@ typedef struct {
 typedef void cm_winograd_kernel(const cm_winograd_job *job);
 CM_DECLARE_KERNEL(cm_winograd_kernel, cm_winograd);
 
-/**
- * Transform kernel x kernel matrices of weights. `elements` is a range of each matrix, with ends
- * that are multiples of CM_PADDING.
- */
-typedef void cm_winograd_pack_kernel(const cm_convolution *shape, const float *weights,
-                                     cm_range elements, float *transformed);
+/** Transform kernel x kernel matrices of weights; and as its adjoint, their gradient back. */
+typedef void cm_winograd_pack_kernel(const cm_convolution *shape, const float *from, float *to);
 CM_DECLARE_KERNEL(cm_winograd_pack_kernel, cm_winograd_pack);
-
-/** The adjoint: add `parts` transformed gradients, stored one after another, to `gradient`. */
-typedef void cm_winograd_unpack_kernel(const cm_convolution *shape, const float *transformed,
-                                       size_t parts, cm_range elements, float *gradient);
-CM_DECLARE_KERNEL(cm_winograd_unpack_kernel, cm_winograd_unpack);
+CM_DECLARE_KERNEL(cm_winograd_pack_kernel, cm_winograd_unpack);

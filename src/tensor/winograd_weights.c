@@ -65,28 +65,25 @@ CM_INLINE void pack_vector(const phase_layout *layout, const float *weights, flo
 }
 
 void cm_kernel(cm_winograd_pack)(const cm_convolution *shape, const float *weights,
-                                 cm_range elements, float *transformed)
+                                 float *transformed)
 {
     ptrdiff_t next_point = 0;
     for (int phase = 0; phase < cm_winograd_phases(shape); phase++) {
         const phase_layout layout = lay_out(shape, phase, &next_point);
-        for (size_t at = elements.begin; at < elements.end; at += CM_LANES)
+        for (size_t at = 0; at < shape->inputs * shape->outputs; at += CM_LANES)
             pack_vector(&layout, weights + at,
                         transformed + cm_in_panels(at / shape->outputs, at % shape->outputs,
                                                    shape->inputs, shape->outputs));
     }
 }
 
-CM_INLINE void unpack_vector(const phase_layout *layout, const float *transformed, size_t parts,
-                             size_t part_size, float *gradient)
+CM_INLINE void unpack_vector(const phase_layout *layout, const float *transformed, float *gradient)
 {
     cm_vec columns[TAPS][CM_SPAN], g[TAPS], u[CM_SPAN];
     for (int j = 0; j < CM_SPAN; j++) {
-        for (int i = 0; i < CM_SPAN; i++) {
-            u[i] = (cm_vec){0};
-            for (size_t part = 0; part < parts && layout->points[i][j] >= 0; part++)
-                u[i] += cm_load(transformed + part * part_size + layout->points[i][j]);
-        }
+        for (int i = 0; i < CM_SPAN; i++)
+            u[i] = layout->points[i][j] < 0 ? (cm_vec){0}
+                                            : cm_load(transformed + layout->points[i][j]);
         collect_taps(u, g);
         for (int i = 0; i < TAPS; i++)
             columns[i][j] = g[i];
@@ -95,22 +92,20 @@ CM_INLINE void unpack_vector(const phase_layout *layout, const float *transforme
         collect_taps(columns[i], g);
         for (int j = 0; j < TAPS; j++)
             if (layout->taps[i][j] >= 0)
-                cm_store(gradient + layout->taps[i][j],
-                         cm_load(gradient + layout->taps[i][j]) + g[j]);
+                cm_store(gradient + layout->taps[i][j], g[j]);
     }
 }
 
 void cm_kernel(cm_winograd_unpack)(const cm_convolution *shape, const float *transformed,
-                                   size_t parts, cm_range elements, float *gradient)
+                                   float *gradient)
 {
-    const size_t part_size = cm_winograd_size(shape);
     ptrdiff_t next_point = 0;
     for (int phase = 0; phase < cm_winograd_phases(shape); phase++) {
         const phase_layout layout = lay_out(shape, phase, &next_point);
-        for (size_t at = elements.begin; at < elements.end; at += CM_LANES)
+        for (size_t at = 0; at < shape->inputs * shape->outputs; at += CM_LANES)
             unpack_vector(&layout,
                           transformed + cm_in_panels(at / shape->inputs, at % shape->inputs,
                                                      shape->outputs, shape->inputs),
-                          parts, part_size, gradient + at);
+                          gradient + at);
     }
 }

@@ -73,10 +73,9 @@ TEST_EACH(winograd_and_its_weight_gradient_agree_with_a_plain_loop, CM_COUNT(kin
 {
     cm_random random = cm_random_seeded(_i, "winograd", 0);
     const problem p = random_problem(&random, _i % CM_COUNT(kinds));
-    const cm_range matrix = {0, p.shape.inputs * p.shape.outputs};
     for (int isa = 0; isa < test_isa_count(); isa++) {
         float *transformed = random_floats(&random, cm_winograd_size(&p.shape));
-        float *gradient = CM_NEW(&test_arena, float, p.weight_size);
+        float *gradient = random_floats(&random, p.weight_size);
         const cm_winograd_job job = {
             .shape = p.shape,
             .used_inputs = p.shape.inputs,
@@ -90,9 +89,9 @@ TEST_EACH(winograd_and_its_weight_gradient_agree_with_a_plain_loop, CM_COUNT(kin
             .layer_input.data = p.layer_input,
             .weight_gradient = random_floats(&random, cm_winograd_size(&p.shape)),
         };
-        cm_dispatch(isa, cm_winograd_pack)(&p.shape, p.weights, matrix, transformed);
+        cm_dispatch(isa, cm_winograd_pack)(&p.shape, p.weights, transformed);
         cm_dispatch(isa, cm_winograd)(&job);
-        cm_dispatch(isa, cm_winograd_unpack)(&p.shape, job.weight_gradient, 1, matrix, gradient);
+        cm_dispatch(isa, cm_winograd_unpack)(&p.shape, job.weight_gradient, gradient);
         assert_close(job.sink.data, p.output, p.output_size, 2e-5);
         assert_close(gradient, p.weight_gradient, p.weight_size, 2e-5);
     }

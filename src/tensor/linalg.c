@@ -108,6 +108,7 @@ cogmap_status cm_solve(size_t n, size_t columns, double *a, double *b, cogmap_er
     return solve(false, n, columns, a, b, error);
 }
 
+// dsyevd is faster, but would make the library need Fortran's runtime.
 cogmap_status cm_eigen_symmetric(size_t n, double *a, double *values, cogmap_error *error)
 {
     for (size_t i = 0; i < n; i++)
@@ -115,14 +116,12 @@ cogmap_status cm_eigen_symmetric(size_t n, double *a, double *values, cogmap_err
             return CM_FAIL(error, COGMAP_ERROR_NUMERIC,
                            "a %zu x %zu matrix has no eigenvalues, as it is not finite", n, n);
     CM_SCRATCH(arena);
-    const size_t work_size = 1 + 6 * n + 2 * n * n, index_count = 3 + 5 * n; // as dsyevd asks
+    const size_t work_size = 66 * n + 1; // (block size + 2) n, as dsyev recommends
     double *work = CM_NEW(arena, double, work_size);
-    lapack_int *indices = CM_NEW(arena, lapack_int, index_count);
     CM_TRY(cm_arena_check(arena, error));
     CM_TRY(cm_blas_enter(error));
-    const lapack_int info =
-        LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, 'V', 'L', (int)n, a, leading(n), values, work,
-                            (int)work_size, indices, (int)index_count);
+    const lapack_int info = LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'L', (int)n, a, leading(n),
+                                               values, work, (int)work_size);
     cm_blas_leave();
     return info == 0 ? COGMAP_OK
                      : CM_FAIL(error, COGMAP_ERROR_NUMERIC,

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The library draws with an empty environment, and needs no display libraries.
+# The library draws with an empty environment, and needs neither display libraries nor Fortran's.
 # Usage: headless.sh LIBRARY COMMAND
 set -euo pipefail
 folder=$(mktemp -d)
@@ -8,6 +8,9 @@ trap 'rm -rf "$folder"' EXIT
 libraries=$(ldd "$1")
 grep -q libc.so <<<"$libraries"
 if grep -Ei 'lib(GL|EGL|OpenGL|OSMesa|vulkan|X11|xcb|wayland)' <<<"$libraries"; then
+    exit 1
+fi
+if grep libgfortran <<<"$(readelf -d "$1")"; then
     exit 1
 fi
 

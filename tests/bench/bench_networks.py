@@ -4,7 +4,8 @@ bench_networks.py BUILD [WORD...]
 
 Each side is a process of its own. They take turns, and a row gives medians over the turns, against
 whichever peer was fastest: in float32, and in reduced precision, which is set against our int16 at
-inference. bf16 runs only where the processor has it. Words choose the rows whose titles hold one of them.
+inference. bf16 runs only where the processor has it.
+Words choose the rows whose titles hold one of them.
 """
 
 import os

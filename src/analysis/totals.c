@@ -20,9 +20,7 @@ static void total_part(void *shared, size_t task, size_t worker)
     (void)worker;
     const total_job *job = shared;
     const size_t part = task / job->slices;
-    const cm_range slice =
-        cm_share(job->walk->stride / CM_PADDING, task % job->slices, job->slices);
-    const cm_range units = {slice.begin * CM_PADDING, slice.end * CM_PADDING};
+    const cm_range units = cm_padded_share(job->walk->stride, task % job->slices, job->slices);
     const cm_range share = cm_share(job->walk->frames, part, job->parts);
     cm_sum_groups_kernel *sum_groups = cm_dispatch(job->isa, cm_sum_groups);
     for (size_t first = share.begin; first < share.end; first += FRAMES_AT_ONCE) {

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -108,4 +109,11 @@ size_t cm_spare_memory(void)
     spare =
         fmin(spare, left_under(RLIMIT_DATA, page * read_number("/proc/self", "statm", "", DATA)));
     return (size_t)fmin(fmax(spare, 0), 0x1p62);
+}
+
+void cm_ask_for_huge_pages(void *block, size_t bytes)
+{
+    const size_t page = 2 << 20, skipped = -(uintptr_t)block % page;
+    if (bytes >= skipped + page)
+        madvise((char *)block + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
 }

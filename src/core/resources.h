@@ -8,5 +8,8 @@ size_t cm_usable_cpus(void);
 /** Bytes that it could still allocate and fill. */
 size_t cm_spare_memory(void);
 
+/** For the whole ones that lie within a block. It is only a hint. */
+void cm_ask_for_huge_pages(void *block, size_t bytes);
+
 /** The CPUs that cgroups allow, or infinity. `root` goes before /proc and /sys: "" but in tests. */
 double cm_cpu_quota(const char *root);

@@ -11,7 +11,6 @@
 #include "io/file.h"
 
 enum {
-    HUGE_PAGE = 2 << 20,
     BYTES_AT_ONCE = 64 << 20 // between two looks at whether to cancel
 };
 
@@ -43,9 +42,7 @@ static cogmap_status allocate(size_t size, cm_mapping **mapping, cogmap_error *e
         return CM_OUT_OF_MEMORY(error);
     self->size = size;
     // Faults on small pages would take longer than filling them.
-    const size_t skipped = -(uintptr_t)self->data % HUGE_PAGE;
-    if (size > skipped + 2 * HUGE_PAGE)
-        madvise(self->data + skipped, size - skipped, MADV_HUGEPAGE);
+    cm_ask_for_huge_pages(self->data, size);
     *mapping = cm_retain(self);
     return COGMAP_OK;
 }

@@ -1,13 +1,12 @@
 #include "nn/memory_plan.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
+#include "core/resources.h"
 #include "tensor/dispatch.h"
 
 enum {
-    MARGIN = 256,
-    HUGE_PAGE = 2 << 20
+    MARGIN = 256
 };
 
 // Far above any real buffer, and low enough that offsets cannot overflow.
@@ -55,18 +54,6 @@ static size_t place_buffers(cm_buffer *buffers, size_t count)
     return total;
 }
 
-// Tiles touch many rows at once, which small pages turn into as many misses of the TLB.
-static void ask_for_huge_pages(char *block, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    const size_t skipped = -(uintptr_t)block & (HUGE_PAGE - 1);
-    if (bytes >= skipped + HUGE_PAGE)
-        madvise(block + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#else
-    (void)block, (void)bytes;
-#endif
-}
-
 cogmap_status cm_plan_allocate(cm_memory_plan *plan, cogmap_error *error)
 {
     CM_TRY(cm_arena_check(plan->arena, error));
@@ -76,7 +63,8 @@ cogmap_status cm_plan_allocate(cm_memory_plan *plan, cogmap_error *error)
         return CM_FAIL(error, COGMAP_ERROR_MEMORY,
                        "out of memory: the network's activations need %.0f MB",
                        (double)total * 4e-6);
-    ask_for_huge_pages((char *)block, total * sizeof *block);
+    // Tiles touch many rows at once, which small pages turn into as many misses of the TLB.
+    cm_ask_for_huge_pages(block, total * sizeof *block);
     for (size_t i = 0; i < plan->count; i++)
         *plan->buffers[i].address = block + MARGIN + plan->buffers[i].offset;
     return COGMAP_OK;

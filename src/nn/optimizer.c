@@ -26,10 +26,8 @@ typedef struct {
 static cm_range share_of(const cm_optimizer *optimizer, size_t index, size_t part)
 {
     const cm_parameter *parameter = &optimizer->graph->parameters[index];
-    const cm_range lines =
-        cm_share(parameter->size / CM_PADDING, part, optimizer->context->threads);
-    return (cm_range){parameter->offset + lines.begin * CM_PADDING,
-                      parameter->offset + lines.end * CM_PADDING};
+    const cm_range share = cm_padded_share(parameter->size, part, optimizer->context->threads);
+    return (cm_range){parameter->offset + share.begin, parameter->offset + share.end};
 }
 
 static void check_part(void *argument, size_t part, size_t worker)

@@ -292,10 +292,9 @@ static void add_share(void *argument, size_t part, size_t worker)
 {
     (void)worker;
     const sum_job *job = argument;
-    const cm_range lines = cm_share(job->count / CM_PADDING, part, job->pass->parts);
-    const size_t at = lines.begin * CM_PADDING;
-    cm_dispatch(job->pass->isa, cm_add_parts)(job->first + at, job->parts, job->stride,
-                                              lines.end * CM_PADDING - at, job->total + at);
+    const cm_range share = cm_padded_share(job->count, part, job->pass->parts);
+    cm_dispatch(job->pass->isa, cm_add_parts)(job->first + share.begin, job->parts, job->stride,
+                                              share.end - share.begin, job->total + share.begin);
 }
 
 void cm_pass_add_parts(cm_pass *pass, const float *first, size_t parts, size_t stride, size_t count,

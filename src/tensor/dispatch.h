@@ -15,6 +15,13 @@ static inline size_t cm_padded(size_t count)
     return cm_round_up(count, CM_PADDING);
 }
 
+/** cm_share of a padded count, in whole multiples of the padding. */
+static inline cm_range cm_padded_share(size_t count, size_t part, size_t parts)
+{
+    const cm_range lines = cm_share(count / CM_PADDING, part, parts);
+    return (cm_range){lines.begin * CM_PADDING, lines.end * CM_PADDING};
+}
+
 #if defined(__x86_64__)
 #define CM_DECLARE_KERNEL(type, name) extern type name##_baseline, name##_avx2, name##_avx512
 #define cm_dispatch(isa, name) \
